@@ -51,5 +51,5 @@ export default defineConfig(
   forbid('electron/main/**/*.ts', RENDERER),
   forbid('electron/headless/**/*.ts', ELECTRON, RENDERER),
   forbid('electron/engine/**/*.{ts,tsx}', ELECTRON, RENDERER, HOSTS),
-  forbid('electron/engine/{columns,mining}/**/*.ts', ELECTRON, RENDERER, HOSTS, NETWORKING),
+  forbid('electron/engine/{base/columns,mining}/**/*.ts', ELECTRON, RENDERER, HOSTS, NETWORKING),
 );

@@ -1,6 +1,6 @@
 import '@fontsource-variable/inter/wght.css';
 import '@fontsource-variable/jetbrains-mono/wght.css';
-import '@shared/tokens.css';
+import '@shared/charts/tokens.css';
 import './base.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/app';

@@ -1,6 +1,6 @@
-import type { Traffic } from '@engine/flows/traffic';
-import { formatTime } from '@shared/time';
-import { formatCount, formatDuration, plural } from '@shared/units';
+import type { Traffic } from '@engine/traffic/traffic';
+import { formatTime } from '@shared/base/time';
+import { formatCount, formatDuration, plural } from '@shared/base/units';
 import { printable } from './terminal';
 
 export function describeTraffic(

@@ -1,12 +1,12 @@
-import type { Session } from '@engine/analysis/session';
-import { effectOf } from '@engine/rules/effect';
-import { matchingRules, type Known } from '@engine/rules/known';
-import { mergeRules } from '@engine/rules/rule-book';
-import { readRuleFiles } from '@engine/rules/rule-files';
-import { sidOf } from '@engine/rules/snort/signature';
+import type { Session } from '@engine/app/analysis/session';
+import { effectOf } from '@engine/features/rules/effect';
+import { matchingRules, type Known } from '@engine/features/rules/known';
+import { mergeRules } from '@engine/features/rules/rule-book';
+import { readRuleFiles } from '@engine/features/rules/rule-files';
+import { sidOf } from '@engine/features/rules/snort/signature';
 import type { Rule, UnusableRule } from '@shared/api/rules';
-import { isoTime } from '@shared/time';
-import { formatCount, plural } from '@shared/units';
+import { isoTime } from '@shared/base/time';
+import { formatCount, plural } from '@shared/base/units';
 import { printTable, warn } from './terminal';
 
 /** Rules fail for the same few reasons, so each reason is told once. */

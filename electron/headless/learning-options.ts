@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { DEFAULT_ALARM_BUDGET, DEFAULT_TREE, type TreeSettings } from '@shared/learning';
-import { formatShare } from '@shared/units';
+import { formatShare } from '@shared/base/units';
+import { DEFAULT_ALARM_BUDGET, DEFAULT_TREE, type TreeSettings } from '@shared/methods/learning';
 import { collect, wholeNumber } from './options';
 
 export interface LearningFlags {

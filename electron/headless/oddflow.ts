@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/base/errors';
 import { version } from '../../package.json';
 import { warn } from './terminal';
 

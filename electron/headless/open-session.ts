@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
-import { WorkerPool } from '@engine/analysis/pool';
-import type { Runner } from '@engine/analysis/runner';
-import { Session } from '@engine/analysis/session';
-import type { SavedCase } from '@engine/case/case-file';
-import { verifyEvidence, type EvidenceFile } from '@engine/case/evidence';
-import { isStoredFile } from '@engine/case/is-stored-file';
-import { NO_CASEWORK } from '@shared/casework';
+import { Session } from '@engine/app/analysis/session';
+import type { SavedCase } from '@engine/app/case/case-file';
+import { verifyEvidence, type EvidenceFile } from '@engine/app/case/evidence';
+import { WorkerPool } from '@engine/base/pool/pool';
+import type { Runner } from '@engine/base/pool/runner';
+import { isStoredFile } from '@engine/base/stored/is-stored-file';
+import { NO_CASEWORK } from '@shared/case/casework';
 import { settingsOf, type AnalysisFlags } from './options';
 import { temporaryFolder } from './outputs';
 import { clearProgress, showProgress, warn } from './terminal';
@@ -13,8 +13,8 @@ import { clearProgress, showProgress, warn } from './terminal';
 /** Its files are looked for where they were, and beside the case file. */
 async function loadCase(path: string, runner: Runner): Promise<SavedCase> {
   const [{ CASE_FORMAT }, { readStored }] = await Promise.all([
-    import('@engine/case/case-file'),
-    import('@engine/case/stored-file'),
+    import('@engine/app/case/case-file'),
+    import('@engine/base/stored/stored-file'),
   ]);
   const saved = await readStored(CASE_FORMAT, path);
   const verified = (files: EvidenceFile[]): Promise<EvidenceFile[]> =>

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { parseNetwork } from '@shared/addresses';
-import { DEFAULT_SETTINGS, type Settings } from '@shared/casework';
-import { DATE_ORDERS, type DateOrder } from '@shared/table-mapping';
+import { DEFAULT_SETTINGS, type Settings } from '@shared/case/casework';
+import { parseNetwork } from '@shared/network/addresses';
+import { DATE_ORDERS, type DateOrder } from '@shared/traffic/table-mapping';
 
 export interface ReadingFlags {
   timeZone?: string;
@@ -68,7 +68,7 @@ export async function settingsOf(flags: AnalysisFlags, base = DEFAULT_SETTINGS):
     labelColumn: flags.label ?? base.labelColumn,
   };
   if (flags.map) {
-    const { readMappings } = await import('@engine/tables/planning/saved-mappings');
+    const { readMappings } = await import('@engine/ingest/tables/planning/saved-mappings');
     settings.mappings = [
       ...(await Promise.all(flags.map.map((path) => readMappings(path)))).flat(),
       ...base.mappings,

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { isSameFile } from '@engine/case/evidence';
-import { messageOf, UserError } from '@shared/errors';
+import { isSameFile } from '@engine/app/case/evidence';
+import { messageOf, UserError } from '@shared/base/errors';
 
 export const STANDARD_OUTPUT = '-';
 

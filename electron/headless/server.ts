@@ -8,10 +8,10 @@ import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
-import type { Engine } from '@engine/api/engine';
-import { bundledFile } from '@engine/bundle';
-import { messageOf, UserError } from '@shared/errors';
-import { PAGE_HEADERS } from '@shared/page-policy';
+import type { Engine } from '@engine/app/engine';
+import { bundledFile } from '@engine/base/bundle';
+import { messageOf, UserError } from '@shared/base/errors';
+import { PAGE_HEADERS } from '@shared/base/page-policy';
 
 const LOOPBACK = '127.0.0.1';
 /** Any port, so that an SSH tunnel may end on another. */

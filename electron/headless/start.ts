@@ -1,7 +1,7 @@
 /** `npm start`: the desktop window, or the browser's where Electron cannot start. */
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { bundledFile } from '@engine/bundle';
+import { bundledFile } from '@engine/base/bundle';
 import { warn } from './terminal';
 
 /** An Electron that fails later than this did start, and has crashed. */

@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
 import { DateTime } from 'luxon';
-import type { TimeRange } from '@shared/time';
+import type { TimeRange } from '@shared/base/time';
 import { warn } from './terminal';
 
 function refuse(message: string): never {

@@ -1,5 +1,5 @@
 import { ipcMain, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
-import type { Engine, Line } from '@engine/api/engine';
+import type { Engine, Line } from '@engine/app/engine';
 import type { Download } from '@shared/api/handles';
 import type { PickOptions } from '@shared/api/host';
 import { CHANNEL } from './channels';

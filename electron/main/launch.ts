@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { DEFAULT_DATA_FOLDER } from '@engine/case/default-data-folder';
+import { DEFAULT_DATA_FOLDER } from '@engine/base/stored/default-data-folder';
 
 /** What the app was started with. Chromium's own switches are among the arguments, and are passed over. */
 export function parseLaunch(argv: string[], isPackaged: boolean): { paths: string[]; dataFolder: string } {

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app } from 'electron';
-import { Engine } from '@engine/api/engine';
+import { Engine } from '@engine/app/engine';
 import { bridgeWindow } from './bridge';
 import { confineSession, confineWebContents } from './hardening';
 import { parseLaunch } from './launch';

@@ -1,5 +1,5 @@
 import { app, Menu, type MenuItemConstructorOptions } from 'electron';
-import type { Engine } from '@engine/api/engine';
+import type { Engine } from '@engine/app/engine';
 import type { MenuCommand } from '@shared/api/host';
 import { CHANNEL } from './channels';
 import { showWindow } from './window';

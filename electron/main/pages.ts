@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { extname, join, sep } from 'node:path';
 import { protocol } from 'electron';
-import type { Engine } from '@engine/api/engine';
-import { bundledFile } from '@engine/bundle';
-import { PAGE_HEADERS } from '@shared/page-policy';
+import type { Engine } from '@engine/app/engine';
+import { bundledFile } from '@engine/base/bundle';
+import { PAGE_HEADERS } from '@shared/base/page-policy';
 
 export const SCHEME = 'oddflow';
 export const WINDOW_ADDRESS = `${SCHEME}://window/`;

@@ -1,5 +1,5 @@
 import { BrowserWindow, nativeTheme } from 'electron';
-import { bundledFile } from '@engine/bundle';
+import { bundledFile } from '@engine/base/bundle';
 import { SANDBOXED } from './hardening';
 import { WINDOW_ADDRESS } from './pages';
 

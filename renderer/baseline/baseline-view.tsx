@@ -1,8 +1,8 @@
 import { FolderOpen, History, RefreshCw, Save, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { BaselineOverview } from '@shared/api/baselines';
-import { formatTime } from '@shared/time';
-import { formatDuration, plural } from '@shared/units';
+import { formatTime } from '@shared/base/time';
+import { formatDuration, plural } from '@shared/base/units';
 import { save, withFiles } from '../engine/actions';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';

@@ -1,8 +1,8 @@
 import { CircleCheck, CircleSlash } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import { NOVELTY_KINDS, type Newcomer, type Novelties, type NoveltyKind } from '@shared/baselines';
-import { formatTime, isoTime } from '@shared/time';
-import { formatBytes, formatCount, formatShare } from '@shared/units';
+import { formatTime, isoTime } from '@shared/base/time';
+import { formatBytes, formatCount, formatShare } from '@shared/base/units';
+import { NOVELTY_KINDS, type Newcomer, type Novelties, type NoveltyKind } from '@shared/case/baselines';
 import { useSummary, useTimeZone } from '../stores/case';
 import { addClause } from '../stores/selection';
 import { HostLink } from '../widgets/host-link';

@@ -1,6 +1,6 @@
 import { Import, Share2, Trash2 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import { formatCount, plural } from '@shared/units';
+import { formatCount, plural } from '@shared/base/units';
 import { withFiles } from '../engine/actions';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';

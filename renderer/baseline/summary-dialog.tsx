@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import { formatCount, plural } from '@shared/units';
+import { formatCount, plural } from '@shared/base/units';
 import { save } from '../engine/actions';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';

@@ -1,12 +1,12 @@
-import { largest } from '@shared/statistics';
 import { scaleLinear, scaleSqrt } from 'd3';
 import type { PointerEvent, ReactElement } from 'react';
 import type { Coverage } from '@shared/api/packets';
+import { largest } from '@shared/base/statistics';
+import { formatTime, type TimeRange } from '@shared/base/time';
+import { formatCompact, formatCount, formatDuration } from '@shared/base/units';
 import { BottomAxis, LeftAxis } from '@shared/charts/axis';
 import { barsPath } from '@shared/charts/bars';
 import { timeTicks } from '@shared/charts/ticks';
-import { formatTime, type TimeRange } from '@shared/time';
-import { formatCompact, formatCount, formatDuration } from '@shared/units';
 import { useTimeZone } from '../stores/case';
 import { hideTip, showTip } from '../widgets/chart-tip';
 import type { Size } from '../widgets/sized';

@@ -1,6 +1,6 @@
 import type { Coverage } from '@shared/api/packets';
-import type { CaptureSummary } from '@shared/capture';
-import { formatCount, formatDuration, formatShare } from '@shared/units';
+import { formatCount, formatDuration, formatShare } from '@shared/base/units';
+import type { CaptureSummary } from '@shared/traffic/capture';
 
 export interface HealthCheck {
   name: string;

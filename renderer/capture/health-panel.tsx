@@ -1,9 +1,9 @@
 import { CircleCheck, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Coverage } from '@shared/api/packets';
-import type { FileSummary } from '@shared/capture';
-import { formatTime } from '@shared/time';
-import { formatBytes, formatCount, formatDuration, plural } from '@shared/units';
+import { formatTime } from '@shared/base/time';
+import { formatBytes, formatCount, formatDuration, plural } from '@shared/base/units';
+import type { FileSummary } from '@shared/traffic/capture';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useSummary, useTimeZone } from '../stores/case';

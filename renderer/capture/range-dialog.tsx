@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import { useState, type ReactElement } from 'react';
-import { formatTime, type TimeRange } from '@shared/time';
+import { formatTime, type TimeRange } from '@shared/base/time';
 import { api } from '../engine/connection';
 import { useTimeZone } from '../stores/case';
 import { attempt } from '../stores/toasts';

@@ -1,8 +1,8 @@
 import { useState, type ReactElement } from 'react';
-import { parseNetwork } from '@shared/addresses';
 import type { CaseStatus } from '@shared/api/cases';
-import type { Settings } from '@shared/casework';
-import { describeRange } from '@shared/time';
+import { describeRange } from '@shared/base/time';
+import type { Settings } from '@shared/case/casework';
+import { parseNetwork } from '@shared/network/addresses';
 import { api } from '../engine/connection';
 import { TableMappings } from '../import/import-dialog';
 import { useCase, useSummary } from '../stores/case';

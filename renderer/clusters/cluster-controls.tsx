@@ -1,6 +1,6 @@
 import { RotateCcw } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import { CLUSTER_DEFAULTS, CLUSTER_RANGES, type ClusterParameters } from '@shared/clusters';
+import { CLUSTER_DEFAULTS, CLUSTER_RANGES, type ClusterParameters } from '@shared/methods/clusters';
 import { api } from '../engine/connection';
 import { attempt } from '../stores/toasts';
 import { IconButton } from '../widgets/button';

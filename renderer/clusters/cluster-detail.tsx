@@ -1,7 +1,7 @@
 import { Columns2, Eye, ListFilter } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
+import { formatBits, formatCount, formatShare } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
-import { formatBits, formatCount, formatShare } from '@shared/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { FlowTable } from '../flows/flow-table';

@@ -1,6 +1,6 @@
 import { FilterX } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
-import { formatCount, formatShare, plural } from '@shared/units';
+import { formatCount, formatShare, plural } from '@shared/base/units';
 import { setFocus } from '../stores/selection';
 import { Badge } from '../widgets/badge';
 import { Panel } from '../widgets/panel';

@@ -1,8 +1,8 @@
 import { interpolateLab, max } from 'd3';
 import { memo, useEffect, useEffectEvent, useMemo, type PointerEvent, type ReactElement } from 'react';
 import type { Circle, ClusterLayout } from '@shared/api/clusters';
-import { bubbleRadius } from '@shared/clusters';
-import { formatBits, formatCompact, formatCount, plural } from '@shared/units';
+import { formatBits, formatCompact, formatCount, plural } from '@shared/base/units';
+import { bubbleRadius } from '@shared/methods/clusters';
 import { setFocus } from '../stores/selection';
 import { usePalette } from '../stores/theme';
 import { hideTip, showTip } from '../widgets/chart-tip';

@@ -1,7 +1,7 @@
 import type { PointerEvent, ReactElement } from 'react';
+import { formatTime, type TimeRange } from '@shared/base/time';
+import { formatCount, plural } from '@shared/base/units';
 import { TIMELINE_MARGIN, TimelineChart } from '@shared/charts/timeline-chart';
-import { formatTime, type TimeRange } from '@shared/time';
-import { formatCount, plural } from '@shared/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useTimeZone } from '../stores/case';

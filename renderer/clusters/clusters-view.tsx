@@ -1,7 +1,7 @@
 import { Boxes } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
 import type { ClusterOverview as Overview } from '@shared/api/clusters';
-import { formatCount, plural } from '@shared/units';
+import { formatCount, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useFilter, useSelection } from '../stores/selection';

@@ -1,10 +1,10 @@
 import { range, scaleSymlog } from 'd3';
 import type { PointerEvent, ReactElement } from 'react';
 import type { CategoryProfile, ClusterProfile, NumberProfile } from '@shared/api/clusters';
+import { FORMAT, formatCompact, formatCount, formatShare } from '@shared/base/units';
 import { BottomAxis } from '@shared/charts/axis';
 import { barsPath } from '@shared/charts/bars';
 import type { Tick } from '@shared/charts/ticks';
-import { FORMAT, formatCompact, formatCount, formatShare } from '@shared/units';
 import { hideTip, showTip } from '../widgets/chart-tip';
 import { Legend } from '../widgets/panel';
 import { Sized } from '../widgets/sized';

@@ -1,7 +1,7 @@
 import { max } from 'd3';
 import { useState, type ReactElement } from 'react';
 import type { HostGraph, HostNode } from '@shared/api/clusters';
-import { plural } from '@shared/units';
+import { plural } from '@shared/base/units';
 import { showView } from '../stores/selection';
 import { hideTip, showTip } from '../widgets/chart-tip';
 import { Sized } from '../widgets/sized';

@@ -1,8 +1,8 @@
 import { useMemo } from 'react';
 import type { CountedCluster } from '@shared/api/clusters';
-import type { Target } from '@shared/casework';
-import { CLUSTER_DEFAULTS, type Cluster, type ClusterParameters } from '@shared/clusters';
+import type { Target } from '@shared/case/casework';
 import { quote } from '@shared/filter/write';
+import { CLUSTER_DEFAULTS, type Cluster, type ClusterParameters } from '@shared/methods/clusters';
 import { useCase, useDetector, useParameters } from '../stores/case';
 
 /** The origin of the filter clause that this view sets, and so does not follow itself. */

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState, type DependencyList } from 'react';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/base/errors';
 import { useCase } from '../stores/case';
 
 export interface Query<Data> {

@@ -1,10 +1,16 @@
 import { curveStepBefore, curveLinear, least, line, pointer, scaleLinear, scaleLog } from 'd3';
 import { CircleSlash } from 'lucide-react';
 import type { PointerEvent, ReactElement } from 'react';
+import { formatNumber, formatShare } from '@shared/base/units';
 import { BottomAxis, LeftAxis } from '@shared/charts/axis';
 import { numberTicks } from '@shared/charts/ticks';
-import { formatArea, formatRate, type CurvePoint, type Evaluation, type Figures } from '@shared/evaluation';
-import { formatNumber, formatShare } from '@shared/units';
+import {
+  formatArea,
+  formatRate,
+  type CurvePoint,
+  type Evaluation,
+  type Figures,
+} from '@shared/methods/evaluation';
 import { hideTip, showTip } from '../widgets/chart-tip';
 import { Sized, type Size } from '../widgets/sized';
 import { Empty } from '../widgets/states';

@@ -7,8 +7,8 @@ import {
   type Evaluation,
   type Figures,
   type Tally,
-} from '@shared/evaluation';
-import type { Study } from '@shared/learning';
+} from '@shared/methods/evaluation';
+import type { Study } from '@shared/methods/learning';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { Cautions } from '../learn/cautions';

@@ -1,14 +1,5 @@
 import type { ReactElement } from 'react';
-import {
-  formatRate,
-  orDash,
-  trustInAlarm,
-  type Cell,
-  type Evaluation,
-  type Figures,
-  type Tally,
-} from '@shared/evaluation';
-import { formatTime } from '@shared/time';
+import { formatTime } from '@shared/base/time';
 import {
   formatBits,
   formatCompact,
@@ -17,7 +8,16 @@ import {
   formatNumber,
   formatShare,
   plural,
-} from '@shared/units';
+} from '@shared/base/units';
+import {
+  formatRate,
+  orDash,
+  trustInAlarm,
+  type Cell,
+  type Evaluation,
+  type Figures,
+  type Tally,
+} from '@shared/methods/evaluation';
 import { BudgetSlider } from '../learn/budget-slider';
 import { choose, useChoices } from '../learn/study';
 import { useCase, useTimeZone } from '../stores/case';

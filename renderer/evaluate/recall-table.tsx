@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
-import type { Cell, Evaluation, Figures, Tally } from '@shared/evaluation';
-import { formatTime } from '@shared/time';
-import { formatCount } from '@shared/units';
+import { formatTime } from '@shared/base/time';
+import { formatCount } from '@shared/base/units';
+import type { Cell, Evaluation, Figures, Tally } from '@shared/methods/evaluation';
 import { ShareBar } from '../learn/share-bar';
 import { useTimeZone } from '../stores/case';
 import { Segmented } from '../widgets/fields';

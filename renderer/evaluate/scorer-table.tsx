@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { formatArea, formatRate, orDash, type Evaluation, type Figures } from '@shared/evaluation';
-import { formatCompact } from '@shared/units';
+import { formatCompact } from '@shared/base/units';
+import { formatArea, formatRate, orDash, type Evaluation, type Figures } from '@shared/methods/evaluation';
 import { choose } from '../learn/study';
 import { Tip } from '../widgets/button';
 import { Panel } from '../widgets/panel';

@@ -1,3 +1,5 @@
+import { formatTime } from '@shared/base/time';
+import { plural } from '@shared/base/units';
 import { openingAt, type Opening } from '@shared/filter/complete';
 import {
   ALIASES,
@@ -9,8 +11,6 @@ import {
 } from '@shared/filter/fields';
 import type { Span } from '@shared/filter/tokens';
 import { fieldName, quote } from '@shared/filter/write';
-import { formatTime } from '@shared/time';
-import { plural } from '@shared/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useCase, useListedFindings } from '../stores/case';

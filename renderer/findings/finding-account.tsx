@@ -1,9 +1,9 @@
 import { Fragment, memo, type ReactElement } from 'react';
+import { describeRange } from '@shared/base/time';
+import { formatBytes, formatCount, plural } from '@shared/base/units';
 import { ComparisonChart } from '@shared/charts/comparison-chart';
-import type { Evidence, Finding } from '@shared/findings';
-import { countedReasons, describeNames, signedBits } from '@shared/reasons';
-import { formatBytes, formatCount, plural } from '@shared/units';
-import { describeRange } from '@shared/time';
+import type { Evidence, Finding } from '@shared/findings/finding';
+import { countedReasons, describeNames, signedBits } from '@shared/findings/reasons';
 import { useSummary, useTimeZone } from '../stores/case';
 import { showView, type ViewId } from '../stores/selection';
 import { HostLink } from '../widgets/host-link';

@@ -1,8 +1,8 @@
 import { BellOff, Copy, Ellipsis, FileDown, ListFilter, ScanSearch } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
-import { VERDICTS } from '@shared/casework';
-import type { RankedFinding } from '@shared/ranking';
-import { formatBits } from '@shared/units';
+import { formatBits } from '@shared/base/units';
+import { VERDICTS } from '@shared/case/casework';
+import type { RankedFinding } from '@shared/findings/ranking';
 import { FlowTable } from '../flows/flow-table';
 import { copyWiresharkFilter, exportPackets } from '../packets/export-packets';
 import { useSummary } from '../stores/case';

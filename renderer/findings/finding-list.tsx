@@ -1,10 +1,10 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { StickyNote } from 'lucide-react';
 import { memo, useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react';
+import { formatNumber } from '@shared/base/units';
 import { Sparkline } from '@shared/charts/sparkline';
-import type { Finding } from '@shared/findings';
-import type { RankedFinding } from '@shared/ranking';
-import { formatNumber } from '@shared/units';
+import type { Finding } from '@shared/findings/finding';
+import type { RankedFinding } from '@shared/findings/ranking';
 import { KnownBadge } from '../rules/known-matches';
 import { useAnnotation } from '../stores/casework';
 import { setFocus } from '../stores/selection';

@@ -1,6 +1,6 @@
-import type { Target } from '@shared/casework';
+import type { Target } from '@shared/case/casework';
 import { quote } from '@shared/filter/write';
-import type { Finding } from '@shared/findings';
+import type { Finding } from '@shared/findings/finding';
 import { addClause } from '../stores/selection';
 
 export function findingTarget({ key, title }: Finding): Target {

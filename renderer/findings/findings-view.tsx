@@ -1,10 +1,11 @@
 import { CircleCheck, CircleSlash, FilterX } from 'lucide-react';
 import { useMemo, type ReactElement } from 'react';
 import type { Results } from '@shared/api/cases';
-import { rankFindings, type RankedFinding } from '@shared/ranking';
-import { formatCount, plural } from '@shared/units';
+import { formatCount, plural } from '@shared/base/units';
+import { rankFindings, type RankedFinding } from '@shared/findings/ranking';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
+import { KnownMatches } from '../rules/known-matches';
 import { useCase, useListedFindings, useSummary } from '../stores/case';
 import { removeClauses, setFocus, showView, useFilter, useSelection } from '../stores/selection';
 import { Button } from '../widgets/button';
@@ -16,7 +17,6 @@ import { View } from '../widgets/view';
 import { FindingDetail } from './finding-detail';
 import { FindingList } from './finding-list';
 import styles from './findings.module.css';
-import { KnownMatches } from '../rules/known-matches';
 import { Stories } from './stories';
 import { Thresholds } from './thresholds';
 

@@ -1,9 +1,9 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { StoryChart, storyHeight } from '@shared/charts/story-chart';
-import type { Story } from '@shared/findings';
-import type { RankedFinding } from '@shared/ranking';
-import { stepsOf } from '@shared/stories';
+import type { Story } from '@shared/findings/finding';
+import type { RankedFinding } from '@shared/findings/ranking';
+import { stepsOf } from '@shared/findings/stories';
 import { useSummary, useTimeZone } from '../stores/case';
 import { setFocus } from '../stores/selection';
 import { Sized } from '../widgets/sized';

@@ -1,14 +1,14 @@
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
-import type { FindingSet, Histogram } from '@shared/findings';
+import { plural } from '@shared/base/units';
+import type { FindingSet, Histogram } from '@shared/findings/finding';
 import {
   AUTOMATIC,
   listFindings,
   NOTHING_SUPPRESSED,
   rankFindings,
   type RankedFinding,
-} from '@shared/ranking';
-import { plural } from '@shared/units';
+} from '@shared/findings/ranking';
 import { useCase } from '../stores/case';
 import { edit, setThreshold } from '../stores/casework';
 import { Button } from '../widgets/button';

@@ -1,7 +1,7 @@
 import { Minus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { CommonValues as Values } from '@shared/api/flows';
-import { formatCompact, formatCount, plural } from '@shared/units';
+import { formatCompact, formatCount, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { valueClause } from '../filter/clauses';

@@ -1,9 +1,9 @@
 import { ArrowLeftRight, Bookmark, Copy, FilterX, Filter, Radar, Server } from 'lucide-react';
 import type { FlowRow } from '@shared/api/flows';
-import { annotationOf, type Target } from '@shared/casework';
+import { isoTime } from '@shared/base/time';
+import { annotationOf, type Target } from '@shared/case/casework';
 import type { Vocabulary } from '@shared/filter/fields';
 import { allOf, quote } from '@shared/filter/write';
-import { isoTime } from '@shared/time';
 import { useCase } from '../stores/case';
 import { annotate } from '../stores/casework';
 import { addClause, showView } from '../stores/selection';

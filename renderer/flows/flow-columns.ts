@@ -1,8 +1,8 @@
 import type { FlowFields, Value } from '@shared/api/flows';
+import { formatTime, isoTime, type TimeRange } from '@shared/base/time';
+import { formatBytes, formatCount, formatDuration } from '@shared/base/units';
 import type { Vocabulary } from '@shared/filter/fields';
 import { fieldName, negate, quote } from '@shared/filter/write';
-import { formatTime, isoTime, type TimeRange } from '@shared/time';
-import { formatBytes, formatCount, formatDuration } from '@shared/units';
 import { valueClause } from '../filter/clauses';
 
 export interface FlowColumn {

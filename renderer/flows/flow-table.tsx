@@ -3,7 +3,7 @@ import { DropdownMenu } from 'radix-ui';
 import { useState, type ReactElement } from 'react';
 import { create } from 'zustand';
 import type { Ordering } from '@shared/api/flows';
-import { formatCount, plural } from '@shared/units';
+import { formatCount, plural } from '@shared/base/units';
 import { save } from '../engine/actions';
 import { api } from '../engine/connection';
 import { useFlowFields } from '../filter/vocabulary';

@@ -1,6 +1,6 @@
 import type { Top, Volume } from '@shared/api/hosts';
-import { annotationOf } from '@shared/casework';
-import { formatBytes, formatCount } from '@shared/units';
+import { formatBytes, formatCount } from '@shared/base/units';
+import { annotationOf } from '@shared/case/casework';
 import { useCase } from '../stores/case';
 import type { TableColumn } from '../widgets/table';
 

@@ -2,7 +2,7 @@ import { Download, SearchX } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { create } from 'zustand';
 import type { HostRow, HostScope } from '@shared/api/hosts';
-import { annotationOf } from '@shared/casework';
+import { annotationOf } from '@shared/case/casework';
 import { save } from '../engine/actions';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';

@@ -1,11 +1,11 @@
 import { BellOff, Copy, Filter, List, SearchX } from 'lucide-react';
 import { useState, type PointerEvent, type ReactElement } from 'react';
 import type { HostProfile } from '@shared/api/hosts';
-import type { Target } from '@shared/casework';
+import { formatTime, type TimeRange } from '@shared/base/time';
+import { formatBytes, formatCount, plural } from '@shared/base/units';
+import type { Target } from '@shared/case/casework';
 import { TIMELINE_MARGIN, TimelineChart } from '@shared/charts/timeline-chart';
 import { allOf } from '@shared/filter/write';
-import { formatTime, type TimeRange } from '@shared/time';
-import { formatBytes, formatCount, plural } from '@shared/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useListedFindings, useSummary, useTimeZone } from '../stores/case';

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import type { HostProfile, PeerRow, ServiceRow, Top } from '@shared/api/hosts';
+import { formatCount, formatShare, plural } from '@shared/base/units';
 import { allOf, quote } from '@shared/filter/write';
-import { formatCount, formatShare, plural } from '@shared/units';
 import { FlowTable } from '../flows/flow-table';
 import { addClause, showView } from '../stores/selection';
 import { Segmented } from '../widgets/fields';

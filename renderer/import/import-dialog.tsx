@@ -2,7 +2,7 @@ import { Download } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { FileHandle } from '@shared/api/handles';
 import type { TablePreview } from '@shared/api/tables';
-import type { TableMapping } from '@shared/table-mapping';
+import type { TableMapping } from '@shared/traffic/table-mapping';
 import { save } from '../engine/actions';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';

@@ -1,7 +1,7 @@
 import { ArrowLeftRight } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { TablePreview } from '@shared/api/tables';
-import { MAPPED_FIELDS, type MappedField, type TableMapping } from '@shared/table-mapping';
+import { MAPPED_FIELDS, type MappedField, type TableMapping } from '@shared/traffic/table-mapping';
 import { Button } from '../widgets/button';
 import { zonesWith } from '../widgets/time-zones';
 import styles from './import.module.css';

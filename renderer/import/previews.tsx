@@ -1,9 +1,9 @@
 import { CalendarClock, CircleAlert, Table2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { PreviewFlow, TablePreview } from '@shared/api/tables';
-import { MAPPED_FIELDS, type MappedField } from '@shared/table-mapping';
-import { formatTime } from '@shared/time';
-import { formatNumber } from '@shared/units';
+import { formatTime } from '@shared/base/time';
+import { formatNumber } from '@shared/base/units';
+import { MAPPED_FIELDS, type MappedField } from '@shared/traffic/table-mapping';
 import { useCase } from '../stores/case';
 import { Empty } from '../widgets/states';
 import { Table, type TableColumn } from '../widgets/table';

@@ -1,8 +1,8 @@
 import { CircleCheck } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
 import { POLICY_KINDS, type Inventory, type PolicyKind, type PolicyUse } from '@shared/api/inventory';
-import { formatTime } from '@shared/time';
-import { capitalised, formatBytes, formatCount, plural } from '@shared/units';
+import { formatTime } from '@shared/base/time';
+import { capitalised, formatBytes, formatCount, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useSummary, useTimeZone } from '../stores/case';

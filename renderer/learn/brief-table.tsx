@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { FlowBrief } from '@shared/learning';
-import { formatTime } from '@shared/time';
+import { formatTime } from '@shared/base/time';
+import type { FlowBrief } from '@shared/methods/learning';
 import { useSummary, useTimeZone } from '../stores/case';
 import { inspectFlow } from '../stores/selection';
 import { Panel } from '../widgets/panel';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { DEFAULT_ALARM_BUDGET } from '@shared/learning';
-import { formatShare } from '@shared/units';
+import { formatShare } from '@shared/base/units';
+import { DEFAULT_ALARM_BUDGET } from '@shared/methods/learning';
 import { Slider } from '../widgets/fields';
 import { choose, useChoices } from './study';
 

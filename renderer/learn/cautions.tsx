@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { formatRate } from '@shared/evaluation';
-import { describeLeak, type Study } from '@shared/learning';
+import { formatRate } from '@shared/methods/evaluation';
+import { describeLeak, type Study } from '@shared/methods/learning';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import styles from './learn.module.css';

@@ -1,13 +1,13 @@
 import { CircleCheck, CircleSlash } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { formatBits, formatCount, formatShare, plural } from '@shared/base/units';
 import {
   HYBRID_VERDICTS,
   type HybridVerdict,
   type HybridView,
   type Study,
   type TreeView,
-} from '@shared/learning';
-import { formatBits, formatCount, formatShare, plural } from '@shared/units';
+} from '@shared/methods/learning';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { Panel } from '../widgets/panel';

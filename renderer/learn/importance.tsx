@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Study, TreeView } from '@shared/learning';
+import type { Study, TreeView } from '@shared/methods/learning';
 import { Badge } from '../widgets/badge';
 import { IconButton } from '../widgets/button';
 import { ShareBar } from './share-bar';

@@ -1,6 +1,6 @@
 import { FileCheck, FileInput, GitFork, Radar } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Study } from '@shared/learning';
+import type { Study } from '@shared/methods/learning';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useCase } from '../stores/case';

@@ -1,7 +1,7 @@
 import { Rows3, ScanSearch, SearchX } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
-import type { Lookalikes, LookalikeSearch } from '@shared/learning';
-import { formatBits, formatCount, formatShare, plural } from '@shared/units';
+import { formatBits, formatCount, formatShare, plural } from '@shared/base/units';
+import type { Lookalikes, LookalikeSearch } from '@shared/methods/learning';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useCase } from '../stores/case';

@@ -1,9 +1,9 @@
 import { BookmarkPlus, Route, Rows3 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import { formatRate } from '@shared/evaluation';
+import { formatCount, plural } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
-import type { Study, TreeView } from '@shared/learning';
-import { formatCount, plural } from '@shared/units';
+import { formatRate } from '@shared/methods/evaluation';
+import type { Study, TreeView } from '@shared/methods/learning';
 import { Button } from '../widgets/button';
 import { Facts } from '../widgets/panel';
 import styles from './learn.module.css';

@@ -1,8 +1,8 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { FlowPath, Trace, TreeView } from '@shared/learning';
-import { formatTime } from '@shared/time';
-import { formatCount } from '@shared/units';
+import { formatTime } from '@shared/base/time';
+import { formatCount } from '@shared/base/units';
+import type { FlowPath, Trace, TreeView } from '@shared/methods/learning';
 import type { Query } from '../engine/use-engine';
 import { useTimeZone } from '../stores/case';
 import { inspectFlow } from '../stores/selection';

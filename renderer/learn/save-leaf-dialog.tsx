@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
+import { capitalised } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
-import type { NodeView } from '@shared/learning';
-import { capitalised } from '@shared/units';
+import type { NodeView } from '@shared/methods/learning';
 import { SaveRuleDialog } from '../rules/save-rule-dialog';
 import { Checkbox } from '../widgets/fields';
 

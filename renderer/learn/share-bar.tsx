@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { formatRate } from '@shared/evaluation';
+import { formatRate } from '@shared/methods/evaluation';
 import styles from './learn.module.css';
 
 /** A share as a small bar with its figure, for lists and table cells. */

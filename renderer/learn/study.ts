@@ -2,15 +2,15 @@ import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { FileHandle } from '@shared/api/handles';
 import type { Picked } from '@shared/api/learning';
-import { DEFAULT_BASE_RATE } from '@shared/evaluation';
+import { DEFAULT_BASE_RATE } from '@shared/methods/evaluation';
 import {
   DEFAULT_ALARM_BUDGET,
   DEFAULT_TREE,
   type Study,
   type Teacher,
   type TreeSettings,
-} from '@shared/learning';
-import type { WindowSpec } from '@shared/window-features';
+} from '@shared/methods/learning';
+import type { WindowSpec } from '@shared/traffic/window-features';
 import { withFiles } from '../engine/actions';
 import { api } from '../engine/connection';
 import { useCase, useSummary } from '../stores/case';

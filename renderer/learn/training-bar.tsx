@@ -1,8 +1,8 @@
 import { FileCheck, FileInput, SlidersHorizontal, X } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { FileHandle } from '@shared/api/handles';
-import type { Study } from '@shared/learning';
-import { formatShare } from '@shared/units';
+import { formatShare } from '@shared/base/units';
+import type { Study } from '@shared/methods/learning';
 import { withFiles } from '../engine/actions';
 import { useSummary } from '../stores/case';
 import { Button, IconButton } from '../widgets/button';

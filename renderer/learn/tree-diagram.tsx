@@ -1,10 +1,10 @@
 import clsx from 'clsx';
 import { hierarchy, linkHorizontal, tree as tidyTree, type HierarchyPointNode } from 'd3';
 import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react';
-import { formatRate } from '@shared/evaluation';
+import { formatBits, formatCompact, plural } from '@shared/base/units';
 import { fieldName } from '@shared/filter/write';
-import type { NodeView, TreeView } from '@shared/learning';
-import { formatBits, formatCompact, plural } from '@shared/units';
+import { formatRate } from '@shared/methods/evaluation';
+import type { NodeView, TreeView } from '@shared/methods/learning';
 import { hideTip, showTip } from '../widgets/chart-tip';
 import styles from './learn.module.css';
 

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { DEFAULT_TREE, type TreeSettings } from '@shared/learning';
-import { describeWindow } from '@shared/window-features';
+import { DEFAULT_TREE, type TreeSettings } from '@shared/methods/learning';
+import { describeWindow } from '@shared/traffic/window-features';
 import { Button, IconButton } from '../widgets/button';
 import { Dialog } from '../widgets/dialog';
 import { Checkbox, Select, Slider } from '../widgets/fields';

@@ -1,9 +1,9 @@
 import { ChevronsLeftRight, ChevronsRightLeft, Maximize } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
-import { formatRate, orDash } from '@shared/evaluation';
+import { formatCount, plural } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
-import type { NodeView, Study, Trace, TreeView } from '@shared/learning';
-import { formatCount, plural } from '@shared/units';
+import { formatRate, orDash } from '@shared/methods/evaluation';
+import type { NodeView, Study, Trace, TreeView } from '@shared/methods/learning';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useFilter } from '../stores/selection';

@@ -1,10 +1,10 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
-import { isIpv4, type Network } from '@shared/addresses';
 import type { MapQuery, MapSide, Measure } from '@shared/api/map';
+import type { TimeRange } from '@shared/base/time';
+import { formatBits, formatBytes, formatCount } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
-import type { TimeRange } from '@shared/time';
-import { formatBits, formatBytes, formatCount } from '@shared/units';
+import { isIpv4, type Network } from '@shared/network/addresses';
 import { useCase } from '../stores/case';
 import { go, useFilter, useSelection, type Clause } from '../stores/selection';
 

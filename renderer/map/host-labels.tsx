@@ -1,8 +1,8 @@
 import type { ZoomTransform } from 'd3';
 import type { ReactElement } from 'react';
-import { formatIpv4 } from '@shared/addresses';
 import { overlap, type Frame } from '@shared/charts/ip-space';
 import { NAMED_SIDE } from '@shared/charts/ip-space-backdrop';
+import { formatIpv4 } from '@shared/network/addresses';
 import styles from './map.module.css';
 import type { Mark } from './marks';
 

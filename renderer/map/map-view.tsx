@@ -1,8 +1,8 @@
 import { House } from 'lucide-react';
 import { useEffect, useMemo, type ReactElement } from 'react';
 import type { MapOverview, MapQuery } from '@shared/api/map';
+import { formatCount, plural } from '@shared/base/units';
 import { ALL_IPV4, type WeightedBlock } from '@shared/charts/ip-space';
-import { formatCount, plural } from '@shared/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useSummary } from '../stores/case';

@@ -1,9 +1,16 @@
 import { useMemo } from 'react';
-import { formatBlock, isIpv4, networkCovers, networks, parseNetwork, type Network } from '@shared/addresses';
 import type { MapSide } from '@shared/api/map';
+import { plural } from '@shared/base/units';
 import { ALL_IPV4, networkOfBlock } from '@shared/charts/ip-space';
 import { allOf, oneOf } from '@shared/filter/write';
-import { plural } from '@shared/units';
+import {
+  formatBlock,
+  isIpv4,
+  networkCovers,
+  networks,
+  parseNetwork,
+  type Network,
+} from '@shared/network/addresses';
 import { useCase } from '../stores/case';
 import { addClause, removeClauses, useSelection, type Clause } from '../stores/selection';
 import type { Pane } from './choices';

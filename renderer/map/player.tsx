@@ -1,6 +1,6 @@
 import { ListFilter, Pause, Play, Square } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
-import { describeRange, type TimeRange } from '@shared/time';
+import { describeRange, type TimeRange } from '@shared/base/time';
 import { brushTime, useBrushedTime } from '../shell/time-brush';
 import { useTimeZone } from '../stores/case';
 import { IconButton } from '../widgets/button';

@@ -1,10 +1,10 @@
 import clsx from 'clsx';
 import { ChevronRight, ZoomIn } from 'lucide-react';
 import { useState, type PointerEvent, type ReactElement } from 'react';
-import { registrationOf } from '@shared/address-registry';
-import { formatBlock, isIpv4, networkCovers, networkOf, networks } from '@shared/addresses';
 import type { MapQuery, PrefixNode } from '@shared/api/map';
-import { plural } from '@shared/units';
+import { plural } from '@shared/base/units';
+import { registrationOf } from '@shared/network/address-registry';
+import { formatBlock, isIpv4, networkCovers, networkOf, networks } from '@shared/network/addresses';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { hideTip, showTip } from '../widgets/chart-tip';

@@ -1,7 +1,6 @@
 import { pointer } from 'd3';
 import { useCallback, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { KeyboardEvent, MouseEvent, PointerEvent, ReactElement } from 'react';
-import { formatBlock, isIpv4, type Network } from '@shared/addresses';
 import type { MapArea, MapQuery } from '@shared/api/map';
 import {
   blockCovers,
@@ -19,6 +18,7 @@ import {
   type WeightedBlock,
 } from '@shared/charts/ip-space';
 import { IpSpaceGrid, IpSpaceLabels } from '@shared/charts/ip-space-backdrop';
+import { formatBlock, isIpv4, type Network } from '@shared/network/addresses';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { Canvas } from '../widgets/canvas';

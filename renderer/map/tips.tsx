@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
-import { registrationOf } from '@shared/address-registry';
-import { formatBlock, type Network } from '@shared/addresses';
 import type { MapSide, Totals } from '@shared/api/map';
-import { formatBits, formatBytes, formatCount, plural } from '@shared/units';
+import { formatBits, formatBytes, formatCount, plural } from '@shared/base/units';
+import { registrationOf } from '@shared/network/address-registry';
+import { formatBlock, type Network } from '@shared/network/addresses';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useMapQuery } from './choices';

@@ -1,7 +1,7 @@
 import { useEffect, useId, useState, type KeyboardEvent, type ReactElement } from 'react';
-import { networks } from '@shared/addresses';
 import type { Measure } from '@shared/api/map';
-import { plural } from '@shared/units';
+import { plural } from '@shared/base/units';
+import { networks } from '@shared/network/addresses';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useSummary } from '../stores/case';

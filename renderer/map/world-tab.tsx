@@ -1,8 +1,8 @@
 import { Database, FileUp, Globe, Network, Trash2 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { MapQuery, Region, RegionKind, RegionSource, RegionTotals } from '@shared/api/map';
-import { formatTime } from '@shared/time';
-import { formatBytes, formatCompact, formatCount } from '@shared/units';
+import { formatTime } from '@shared/base/time';
+import { formatBytes, formatCompact, formatCount } from '@shared/base/units';
 import { withFiles } from '../engine/actions';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';

@@ -1,8 +1,8 @@
 import { ArrowUpRight, NotebookPen, Pin as PinIcon, Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Annotation, Pin } from '@shared/casework';
-import { svgAddress } from '@shared/pins';
-import { capitalised, formatCount } from '@shared/units';
+import { capitalised, formatCount } from '@shared/base/units';
+import type { Annotation, Pin } from '@shared/case/casework';
+import { svgAddress } from '@shared/case/pins';
 import { useCase, useListedFindings } from '../stores/case';
 import { edit } from '../stores/casework';
 import { addClause, showView, type ViewId } from '../stores/selection';

@@ -1,9 +1,9 @@
 import { Copy, PackageX } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { FlowDetail, FlowEnd } from '@shared/api/packets';
-import type { StateName } from '@shared/network';
-import { formatTime } from '@shared/time';
-import { formatBytes, formatCount, formatDuration, plural } from '@shared/units';
+import { formatTime } from '@shared/base/time';
+import { formatBytes, formatCount, formatDuration, plural } from '@shared/base/units';
+import type { StateName } from '@shared/network/protocols';
 import { useTimeZone } from '../stores/case';
 import { copyText } from '../stores/toasts';
 import { AnnotationEditor } from '../widgets/annotation-editor';

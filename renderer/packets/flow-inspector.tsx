@@ -1,7 +1,7 @@
 import { Copy, FileDown, X } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { FlowDetail } from '@shared/api/packets';
-import { formatBytes, plural } from '@shared/units';
+import { formatBytes, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { inspectFlow } from '../stores/selection';

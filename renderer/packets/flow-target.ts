@@ -1,5 +1,5 @@
 import type { FlowDetail, FlowEnd } from '@shared/api/packets';
-import type { Target } from '@shared/casework';
+import type { Target } from '@shared/case/casework';
 import { quote } from '@shared/filter/write';
 
 export function endText({ address, port }: FlowEnd): string {

@@ -1,7 +1,7 @@
 import { ArrowLeft, ArrowRight, ChevronLeft, ChevronRight } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { PACKETS_PER_PAGE, type FlowDetail, type PacketPage, type PacketRow } from '@shared/api/packets';
-import { formatCount } from '@shared/units';
+import { formatCount } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { IconButton } from '../widgets/button';

@@ -1,7 +1,7 @@
 import { Copy, MessageSquareOff } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { FlowDetail } from '@shared/api/packets';
-import { plural } from '@shared/units';
+import { plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { copyText } from '../stores/toasts';

@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
-import type { Contrast, MiningRequest, MiningSettings } from '@shared/patterns';
+import type { Contrast, MiningRequest, MiningSettings } from '@shared/methods/patterns';
 import { useChoices, useHasLabels } from '../learn/study';
 import { useCase } from '../stores/case';
 import { useFilter } from '../stores/selection';

@@ -1,7 +1,7 @@
 import { CircleSlash, Shapes } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import type { Contrast, Mined, MinedRule, MiningRequest, MiningSettings } from '@shared/patterns';
-import { formatCount, formatShare, plural } from '@shared/units';
+import { formatCount, formatShare, plural } from '@shared/base/units';
+import type { Contrast, Mined, MinedRule, MiningRequest, MiningSettings } from '@shared/methods/patterns';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { Badge } from '../widgets/badge';

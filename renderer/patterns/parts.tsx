@@ -1,7 +1,7 @@
 import { BellOff, BookMarked, ListFilter, Rows3 } from 'lucide-react';
 import { useState, type ReactElement, type ReactNode } from 'react';
-import type { Pattern } from '@shared/patterns';
-import { formatShare } from '@shared/units';
+import { formatShare } from '@shared/base/units';
+import type { Pattern } from '@shared/methods/patterns';
 import { SaveRuleDialog } from '../rules/save-rule-dialog';
 import { addClause, type Clause } from '../stores/selection';
 import { SuppressDialog } from '../suppressions/suppress-dialog';

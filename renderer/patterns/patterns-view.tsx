@@ -1,6 +1,6 @@
 import { CircleSlash, FileCheck, Radar, Shapes } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Contrast } from '@shared/patterns';
+import type { Contrast } from '@shared/methods/patterns';
 import { pickTruth, useHasAttacks, useHasLabels } from '../learn/study';
 import { useCase } from '../stores/case';
 import { showView } from '../stores/selection';

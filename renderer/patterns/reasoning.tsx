@@ -1,8 +1,8 @@
 import { GitFork } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Contrast, Digits, EpisodeRule, Mined, MinedRule } from '@shared/patterns';
-import { formatDuration, formatShare, plural } from '@shared/units';
-import { describeWindow } from '@shared/window-features';
+import { formatDuration, formatShare, plural } from '@shared/base/units';
+import type { Contrast, Digits, EpisodeRule, Mined, MinedRule } from '@shared/methods/patterns';
+import { describeWindow } from '@shared/traffic/window-features';
 import { addWindows, choose } from '../learn/study';
 import { inspectFlow, showView } from '../stores/selection';
 import { Button } from '../widgets/button';

@@ -1,7 +1,7 @@
 import { Shapes } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
-import type { Contrast, Summary, SummaryLine } from '@shared/patterns';
-import { capitalised, formatCount, formatShare, plural } from '@shared/units';
+import { capitalised, formatCount, formatShare, plural } from '@shared/base/units';
+import type { Contrast, Summary, SummaryLine } from '@shared/methods/patterns';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { addClause } from '../stores/selection';

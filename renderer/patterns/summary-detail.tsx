@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { Contrast, SideCounts, SummaryLine } from '@shared/patterns';
-import { formatCount, formatShare, plural } from '@shared/units';
+import { formatCount, formatShare, plural } from '@shared/base/units';
+import type { Contrast, SideCounts, SummaryLine } from '@shared/methods/patterns';
 import { useListedFindings } from '../stores/case';
 import { showView } from '../stores/selection';
 import { Panel } from '../widgets/panel';

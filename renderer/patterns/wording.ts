@@ -1,4 +1,4 @@
-import type { EpisodeRule, MinedRule, MiningSettings } from '@shared/patterns';
+import type { EpisodeRule, MinedRule, MiningSettings } from '@shared/methods/patterns';
 
 export const REFERENCE_NAMES: Record<MiningSettings['reference'], string> = {
   dst: 'destination',

@@ -1,12 +1,12 @@
-import { largest } from '@shared/statistics';
 import { scaleLinear } from 'd3';
 import type { ReactElement } from 'react';
+import { largest } from '@shared/base/statistics';
+import { formatTime } from '@shared/base/time';
+import { formatCount, formatDuration, formatShare, plural } from '@shared/base/units';
 import { BottomAxis, LeftAxis } from '@shared/charts/axis';
 import { barsPath } from '@shared/charts/bars';
 import { numberTicks } from '@shared/charts/ticks';
-import type { ServiceReport } from '@shared/payloads';
-import { formatTime } from '@shared/time';
-import { formatCount, formatDuration, formatShare, plural } from '@shared/units';
+import type { ServiceReport } from '@shared/methods/payloads';
 import { useTimeZone } from '../stores/case';
 import { Legend, Panel } from '../widgets/panel';
 import styles from './payloads.module.css';

@@ -1,9 +1,9 @@
 import { Check, PanelRight, ShieldAlert, Undo2 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import type { Target } from '@shared/casework';
-import type { NotedMessage, ServiceReport } from '@shared/payloads';
-import { formatTime } from '@shared/time';
-import { formatShare } from '@shared/units';
+import { formatTime } from '@shared/base/time';
+import { formatShare } from '@shared/base/units';
+import type { Target } from '@shared/case/casework';
+import type { NotedMessage, ServiceReport } from '@shared/methods/payloads';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useTimeZone } from '../stores/case';

@@ -1,8 +1,8 @@
 import { CircleCheck } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { NotedMessage, ServiceReport } from '@shared/payloads';
-import { formatTime, isoTime } from '@shared/time';
-import { formatCount, formatNumber, formatShare } from '@shared/units';
+import { formatTime, isoTime } from '@shared/base/time';
+import { formatCount, formatNumber, formatShare } from '@shared/base/units';
+import type { NotedMessage, ServiceReport } from '@shared/methods/payloads';
 import { useTimeZone } from '../stores/case';
 import { inspectFlow } from '../stores/selection';
 import { Segmented } from '../widgets/fields';

@@ -1,9 +1,9 @@
 import { line, scaleLinear, scaleSqrt } from 'd3';
 import type { ReactElement } from 'react';
+import { formatTime } from '@shared/base/time';
+import { formatCount, formatDuration, formatShare, plural } from '@shared/base/units';
 import { BottomAxis, LeftAxis } from '@shared/charts/axis';
-import type { Training, VoteReport } from '@shared/payloads';
-import { formatTime } from '@shared/time';
-import { formatCount, formatDuration, formatShare, plural } from '@shared/units';
+import type { Training, VoteReport } from '@shared/methods/payloads';
 import { useTimeZone } from '../stores/case';
 import { Legend, Panel } from '../widgets/panel';
 import styles from './payloads.module.css';

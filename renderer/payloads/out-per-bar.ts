@@ -1,5 +1,5 @@
 import { sum } from 'd3';
-import { VOTE_BINS } from '@shared/payloads';
+import { VOTE_BINS } from '@shared/methods/payloads';
 
 const ROUNDING = 1e-4;
 

@@ -1,4 +1,4 @@
-import { PAYLOAD_DEFAULTS, type PayloadParameters } from '@shared/payloads';
+import { PAYLOAD_DEFAULTS, type PayloadParameters } from '@shared/methods/payloads';
 import { api } from '../engine/connection';
 import { useParameters } from '../stores/case';
 import { attempt } from '../stores/toasts';

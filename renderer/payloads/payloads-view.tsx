@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react';
-import { SENSOR_NAMES, type MessageId, type SensorId, type ServiceReport } from '@shared/payloads';
-import { plural } from '@shared/units';
+import { plural } from '@shared/base/units';
+import { SENSOR_NAMES, type MessageId, type SensorId, type ServiceReport } from '@shared/methods/payloads';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useDetector } from '../stores/case';

@@ -1,7 +1,7 @@
 import { Settings2 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import type { Unjudged } from '@shared/payloads';
-import { plural } from '@shared/units';
+import { plural } from '@shared/base/units';
+import type { Unjudged } from '@shared/methods/payloads';
 import { Button } from '../widgets/button';
 import { Dialog } from '../widgets/dialog';
 import { Checkbox, Select } from '../widgets/fields';

@@ -1,8 +1,8 @@
-import { largest } from '@shared/statistics';
+import { largest } from '@shared/base/statistics';
+import type { TimeRange } from '@shared/base/time';
+import { formatCompact } from '@shared/base/units';
 import { logHeights } from '@shared/charts/bars';
 import { timeTicks, type Tick } from '@shared/charts/ticks';
-import type { TimeRange } from '@shared/time';
-import { formatCompact } from '@shared/units';
 
 /** At the usual spacing, a narrow chart of a day would get a single tick. */
 const CROWDING = 1.6;

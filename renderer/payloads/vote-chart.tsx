@@ -1,15 +1,15 @@
 import { RotateCcw } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
+import { formatCount, formatShare, plural } from '@shared/base/units';
 import { BottomAxis, LeftAxis } from '@shared/charts/axis';
 import { barsPath, logHeights } from '@shared/charts/bars';
-import { VOTE_BINS, type ServiceReport, type VoteReport } from '@shared/payloads';
-import { formatCount, formatShare, plural } from '@shared/units';
+import { VOTE_BINS, type ServiceReport, type VoteReport } from '@shared/methods/payloads';
 import { IconButton } from '../widgets/button';
 import { Slider } from '../widgets/fields';
 import { Legend, Panel } from '../widgets/panel';
 import { outPerBar } from './out-per-bar';
-import { logCountTicks } from './ticks';
 import { changePayloads, usePayloadParameters } from './parameters';
+import { logCountTicks } from './ticks';
 import styles from './payloads.module.css';
 import { Plot } from './plot';
 

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { RuleEffect } from '@shared/api/rules';
-import { formatBytes, formatCount, formatShare, plural } from '@shared/units';
+import { formatBytes, formatCount, formatShare, plural } from '@shared/base/units';
 import { showView } from '../stores/selection';
 import { SeverityBadge } from '../widgets/badge';
 import { HostLink } from '../widgets/host-link';

@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import type { RuleImport, UnusableRule } from '@shared/api/rules';
-import { formatCount, plural } from '@shared/units';
+import { formatCount, plural } from '@shared/base/units';
 import { Button } from '../widgets/button';
 import { Dialog } from '../widgets/dialog';
 import { Facts } from '../widgets/panel';

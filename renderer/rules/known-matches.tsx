@@ -2,7 +2,7 @@ import { BookMarked } from 'lucide-react';
 import { useEffect, type ReactElement } from 'react';
 import { create } from 'zustand';
 import type { KnownSummary } from '@shared/api/rules';
-import { formatCount, plural } from '@shared/units';
+import { formatCount, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { showView } from '../stores/selection';

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Rule } from '@shared/api/rules';
-import { plural } from '@shared/units';
+import { plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { refreshQueries } from '../stores/case';
 import { attempt, notify } from '../stores/toasts';

@@ -1,10 +1,10 @@
 import { ListFilter, Pencil, Trash2 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { Rule, RuleEffect } from '@shared/api/rules';
+import { describeRange } from '@shared/base/time';
+import { formatCount } from '@shared/base/units';
 import { TimelineChart } from '@shared/charts/timeline-chart';
 import { allOf, quote } from '@shared/filter/write';
-import { describeRange } from '@shared/time';
-import { formatCount } from '@shared/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { FlowTable } from '../flows/flow-table';

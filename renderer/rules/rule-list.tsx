@@ -1,7 +1,7 @@
 import { Download, Ellipsis, ToggleLeft, ToggleRight, Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { ORIGIN_NAMES, type RuleHead, type RuleOutcome } from '@shared/api/rules';
-import { formatCount, plural } from '@shared/units';
+import { formatCount, plural } from '@shared/base/units';
 import { save } from '../engine/actions';
 import { api } from '../engine/connection';
 import { setFocus } from '../stores/selection';

@@ -1,6 +1,6 @@
 import { TriangleAlert, X } from 'lucide-react';
 import { useState, type ReactElement, type ReactNode } from 'react';
-import { plural } from '@shared/units';
+import { plural } from '@shared/base/units';
 import { ProblemActions } from '../start/problem-actions';
 import { useCase, useSummary } from '../stores/case';
 import { showView } from '../stores/selection';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/base/errors';
 import { FlowInspector } from '../packets/flow-inspector';
 import { useSummary } from '../stores/case';
 import { useSelection } from '../stores/selection';

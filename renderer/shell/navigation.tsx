@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { formatCount } from '@shared/units';
+import { formatCount } from '@shared/base/units';
 import { useCase, useListedFindings, useSummary } from '../stores/case';
 import { showView, useSelection, type ViewId } from '../stores/selection';
 import { Activity } from './activity';

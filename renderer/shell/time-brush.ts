@@ -1,4 +1,4 @@
-import { describeRange, isoTime, type TimeRange } from '@shared/time';
+import { describeRange, isoTime, type TimeRange } from '@shared/base/time';
 import { addClause, removeClauses, useSelection, type Clause } from '../stores/selection';
 
 export const TIME_ORIGIN = 'timeline';

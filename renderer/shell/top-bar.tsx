@@ -14,7 +14,7 @@ import {
   Undo2,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { formatDuration, plural } from '@shared/units';
+import { formatDuration, plural } from '@shared/base/units';
 import { addFiles, closeCase, openFiles, save } from '../engine/actions';
 import { api } from '../engine/connection';
 import { FilterBar } from '../filter/filter-bar';

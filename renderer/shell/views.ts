@@ -37,8 +37,8 @@ import { ReportView } from '../report/report-view';
 import { RulesView } from '../rules/rules-view';
 import { SimplicityView } from '../simplicity/simplicity-view';
 import { SqlView } from '../sql/sql-view';
-import { SuppressionsView } from '../suppressions/suppressions-view';
 import type { ViewId } from '../stores/selection';
+import { SuppressionsView } from '../suppressions/suppressions-view';
 
 export const GROUPS = ['Explore', 'Methods', 'Case'] as const;
 

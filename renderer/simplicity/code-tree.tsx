@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { linkVertical } from 'd3';
 import type { ReactElement } from 'react';
-import { isOnPath, nodesBelow, rankCost } from '@shared/simplicity-codes';
-import { formatCompact } from '@shared/units';
+import { formatCompact } from '@shared/base/units';
+import { isOnPath, nodesBelow, rankCost } from '@shared/methods/simplicity-codes';
 import { hideTip, showTip } from '../widgets/chart-tip';
 import type { Size } from '../widgets/sized';
 import styles from './simplicity.module.css';

@@ -1,8 +1,14 @@
 import type { ReactElement } from 'react';
 import type { Branch, SimplicityOverview, WorkedEvent } from '@shared/api/simplicity';
-import type { MeasureTerm, Term } from '@shared/simplicity';
-import { intervalOfNode, nodeOfInterval, nodesAround, rankCode, rankCost } from '@shared/simplicity-codes';
-import { formatBits, formatCount } from '@shared/units';
+import { formatBits, formatCount } from '@shared/base/units';
+import type { MeasureTerm, Term } from '@shared/methods/simplicity';
+import {
+  intervalOfNode,
+  nodeOfInterval,
+  nodesAround,
+  rankCode,
+  rankCost,
+} from '@shared/methods/simplicity-codes';
 import { Panel } from '../widgets/panel';
 import { Sized } from '../widgets/sized';
 import { CodeTree, type TreeNode } from './code-tree';

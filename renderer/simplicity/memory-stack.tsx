@@ -1,10 +1,10 @@
 import clsx from 'clsx';
 import type { ReactElement } from 'react';
 import type { WorkedEvent } from '@shared/api/simplicity';
-import type { EventKind, Term } from '@shared/simplicity';
-import { stackCost } from '@shared/simplicity-codes';
-import { formatTime } from '@shared/time';
-import { formatBits, formatCount } from '@shared/units';
+import { formatTime } from '@shared/base/time';
+import { formatBits, formatCount } from '@shared/base/units';
+import type { EventKind, Term } from '@shared/methods/simplicity';
+import { stackCost } from '@shared/methods/simplicity-codes';
 import { useTimeZone } from '../stores/case';
 import { Panel } from '../widgets/panel';
 import styles from './simplicity.module.css';

@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactElement } from 'react';
 import type { SimplicityOverview } from '@shared/api/simplicity';
-import { SIMPLICITY_DEFAULTS, type Field, type SimplicityParameters } from '@shared/simplicity';
-import { formatCount, plural } from '@shared/units';
+import { formatCount, plural } from '@shared/base/units';
+import { SIMPLICITY_DEFAULTS, type Field, type SimplicityParameters } from '@shared/methods/simplicity';
 import { api } from '../engine/connection';
 import { useParameters } from '../stores/case';
 import { attempt } from '../stores/toasts';

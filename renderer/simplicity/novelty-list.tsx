@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { CircleCheck, Sparkles } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Branch, SimplicityOverview } from '@shared/api/simplicity';
-import { formatBits, formatCount, plural } from '@shared/units';
+import { formatBits, formatCount, plural } from '@shared/base/units';
 import { showView } from '../stores/selection';
 import { Button } from '../widgets/button';
 import { Empty } from '../widgets/states';

@@ -2,7 +2,7 @@ import { sum } from 'd3';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { SimplicityOverview, WorkedEvent } from '@shared/api/simplicity';
-import { plural } from '@shared/units';
+import { plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useCase } from '../stores/case';

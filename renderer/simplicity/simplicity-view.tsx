@@ -1,8 +1,8 @@
 import { FilterX } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { Novelty, SimplicityOverview, WorkedEvent } from '@shared/api/simplicity';
-import { strongestTerm, type Term } from '@shared/simplicity';
-import { formatCompact } from '@shared/units';
+import { formatCompact } from '@shared/base/units';
+import { strongestTerm, type Term } from '@shared/methods/simplicity';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { Segmented } from '../widgets/fields';

@@ -7,10 +7,10 @@ import {
   type ReactElement,
 } from 'react';
 import type { UnexpectednessGrid } from '@shared/api/simplicity';
+import { formatTime } from '@shared/base/time';
+import { formatBits, formatCount, plural } from '@shared/base/units';
 import { BottomAxis, LeftAxis } from '@shared/charts/axis';
 import { numberTicks, timeTicks } from '@shared/charts/ticks';
-import { formatTime } from '@shared/time';
-import { formatBits, formatCount, plural } from '@shared/units';
 import { useTimeZone } from '../stores/case';
 import type { Palette } from '../stores/theme';
 import { Canvas } from '../widgets/canvas';

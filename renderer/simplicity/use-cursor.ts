@@ -1,7 +1,7 @@
 import { useRef, useState } from 'react';
 import type { Branch } from '@shared/api/simplicity';
 import { quote } from '@shared/filter/write';
-import type { Dimension } from '@shared/simplicity';
+import type { Dimension } from '@shared/methods/simplicity';
 import { api } from '../engine/connection';
 import { useEngine, type Query } from '../engine/use-engine';
 import { useFilter, useSelection } from '../stores/selection';

@@ -1,5 +1,6 @@
 import { format } from 'd3';
 import type { SimplicityOverview } from '@shared/api/simplicity';
+import { formatBits, formatBytes, formatCount, plural } from '@shared/base/units';
 import {
   bitsOf,
   type Dimension,
@@ -8,9 +9,8 @@ import {
   type Measure,
   type MeasureTerm,
   type Term,
-} from '@shared/simplicity';
-import { stackCost } from '@shared/simplicity-codes';
-import { formatBits, formatBytes, formatCount, plural } from '@shared/units';
+} from '@shared/methods/simplicity';
+import { stackCost } from '@shared/methods/simplicity-codes';
 
 export const DIMENSION_TITLES: Record<Dimension, string> = {
   source: 'Source',

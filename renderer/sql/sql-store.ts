@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { SqlResult } from '@shared/api/flows';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/base/errors';
 import { api } from '../engine/connection';
 import { useCase } from '../stores/case';
 

@@ -1,8 +1,8 @@
 import { BookOpen, CircleAlert, Download, History, Play, Square, SquareTerminal } from 'lucide-react';
 import { useMemo, useRef, type KeyboardEvent, type ReactElement } from 'react';
 import type { SqlResult, Value } from '@shared/api/flows';
-import { parseAddress } from '@shared/addresses';
-import { formatCount, formatDuration, plural } from '@shared/units';
+import { formatCount, formatDuration, plural } from '@shared/base/units';
+import { parseAddress } from '@shared/network/addresses';
 import { save } from '../engine/actions';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';

@@ -1,8 +1,8 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { CaseStatus } from '@shared/api/cases';
+import { formatDuration, plural } from '@shared/base/units';
 import { TimelineChart } from '@shared/charts/timeline-chart';
-import { formatDuration, plural } from '@shared/units';
 import { closeCase } from '../engine/actions';
 import { api } from '../engine/connection';
 import { ProgressBar, STAGE_NAMES } from '../shell/activity';

@@ -2,7 +2,7 @@ import { FileClock, FileWarning, Trash2 } from 'lucide-react';
 import { DateTime } from 'luxon';
 import { useState, type ReactElement } from 'react';
 import type { RecentCase } from '@shared/api/cases';
-import { formatBytes, plural } from '@shared/units';
+import { formatBytes, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { refreshQueries } from '../stores/case';

@@ -1,10 +1,10 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { CaseStatus, Results } from '@shared/api/cases';
-import type { CaptureSummary } from '@shared/capture';
-import { NO_CASEWORK, type Casework } from '@shared/casework';
-import type { DetectorStatus } from '@shared/findings';
-import { listFindings, type RankedFinding } from '@shared/ranking';
+import { NO_CASEWORK, type Casework } from '@shared/case/casework';
+import type { DetectorStatus } from '@shared/findings/finding';
+import { listFindings, type RankedFinding } from '@shared/findings/ranking';
+import type { CaptureSummary } from '@shared/traffic/capture';
 import { api, engineEvents } from '../engine/connection';
 import { resetSelection } from './selection';
 import { attempt, showError } from './toasts';

@@ -1,4 +1,4 @@
-import { annotationOf, type Annotation, type Casework, type Target } from '@shared/casework';
+import { annotationOf, type Annotation, type Casework, type Target } from '@shared/case/casework';
 import { api } from '../engine/connection';
 import { refreshQueries, useCase } from './case';
 import { attempt, notify } from './toasts';

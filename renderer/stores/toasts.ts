@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { messageOf } from '@shared/errors';
+import { messageOf } from '@shared/base/errors';
 
 export interface Toast {
   id: number;

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { AffectedFinding, SuppressionEffect } from '@shared/api/suppressions';
-import { formatCount, formatShare } from '@shared/units';
+import { formatCount, formatShare } from '@shared/base/units';
 import { SeverityBadge } from '../widgets/badge';
 
 const MOST_SHOWN = 50;

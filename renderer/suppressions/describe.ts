@@ -1,6 +1,6 @@
 import type { SuppressionEffect } from '@shared/api/suppressions';
-import type { Suppression } from '@shared/casework';
-import { plural } from '@shared/units';
+import { plural } from '@shared/base/units';
+import type { Suppression } from '@shared/case/casework';
 
 export const KIND_NAMES: Record<Suppression['kind'], string> = {
   pattern: 'Pattern',

@@ -1,8 +1,8 @@
 import { useId, useState, type FormEvent, type ReactElement } from 'react';
-import type { Suppression } from '@shared/casework';
-import type { Finding } from '@shared/findings';
-import { isSameRule } from '@shared/suppressions';
-import { plural } from '@shared/units';
+import { plural } from '@shared/base/units';
+import type { Suppression } from '@shared/case/casework';
+import { isSameRule } from '@shared/case/suppressions';
+import type { Finding } from '@shared/findings/finding';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useCase } from '../stores/case';

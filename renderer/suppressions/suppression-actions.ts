@@ -1,5 +1,5 @@
-import type { Suppression } from '@shared/casework';
-import { isSameRule } from '@shared/suppressions';
+import type { Suppression } from '@shared/case/casework';
+import { isSameRule } from '@shared/case/suppressions';
 import { api } from '../engine/connection';
 import { refreshQueries } from '../stores/case';
 import { edit } from '../stores/casework';

@@ -1,9 +1,9 @@
 import { BellOff, Filter, Pencil, Plus, Trash2 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { SuppressionEffect } from '@shared/api/suppressions';
-import type { Suppression } from '@shared/casework';
-import { isSameRule, suppressionFilter } from '@shared/suppressions';
-import { plural } from '@shared/units';
+import { plural } from '@shared/base/units';
+import type { Suppression } from '@shared/case/casework';
+import { isSameRule, suppressionFilter } from '@shared/case/suppressions';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useVocabulary } from '../filter/vocabulary';

@@ -1,6 +1,6 @@
-import type { Suppression } from '@shared/casework';
+import type { Suppression } from '@shared/case/casework';
 import { quote } from '@shared/filter/write';
-import type { Finding } from '@shared/findings';
+import type { Finding } from '@shared/findings/finding';
 import { api } from '../engine/connection';
 import { useEngine } from '../engine/use-engine';
 import { useFilter } from '../stores/selection';

@@ -1,7 +1,7 @@
 import { Check, CircleHelp, ShieldAlert, X, type LucideIcon } from 'lucide-react';
 import { useState, type ReactElement, type Ref } from 'react';
-import { VERDICTS, type Target, type Verdict } from '@shared/casework';
-import { capitalised } from '@shared/units';
+import { capitalised } from '@shared/base/units';
+import { VERDICTS, type Target, type Verdict } from '@shared/case/casework';
 import { annotate, useAnnotation } from '../stores/casework';
 import { Badge } from './badge';
 import { Button } from './button';

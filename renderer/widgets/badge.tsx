@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Verdict } from '@shared/casework';
-import type { Severity } from '@shared/findings';
-import { capitalised } from '@shared/units';
+import { capitalised } from '@shared/base/units';
+import type { Verdict } from '@shared/case/casework';
+import type { Severity } from '@shared/findings/finding';
 import styles from './controls.module.css';
 
 /** `tone` is a design token. */

@@ -1,6 +1,6 @@
 import { FileCode, ImageDown, Pin, Share } from 'lucide-react';
 import { useState, type ReactElement, type RefObject } from 'react';
-import { svgAddress } from '@shared/pins';
+import { svgAddress } from '@shared/case/pins';
 import { save } from '../engine/actions';
 import { api } from '../engine/connection';
 import { edit } from '../stores/casework';

@@ -1,4 +1,4 @@
-import { closingMark, openingMark, REVELATIONS, svgAddress } from '@shared/pins';
+import { closingMark, openingMark, REVELATIONS, svgAddress } from '@shared/case/pins';
 
 const SVG = 'http://www.w3.org/2000/svg';
 const PAINT = [

@@ -11,7 +11,7 @@ import {
   type ReactElement,
   type ReactNode,
 } from 'react';
-import { formatNumber } from '@shared/units';
+import { formatNumber } from '@shared/base/units';
 import { save } from '../engine/actions';
 import { api } from '../engine/connection';
 import { IconButton } from './button';

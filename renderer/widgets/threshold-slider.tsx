@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
+import { formatCompact, formatNumber } from '@shared/base/units';
 import { barsPath, logHeights } from '@shared/charts/bars';
-import type { Histogram } from '@shared/findings';
-import { formatCompact, formatNumber } from '@shared/units';
+import type { Histogram } from '@shared/findings/finding';
 import { useCase, useDetector } from '../stores/case';
 import { setThreshold } from '../stores/casework';
 import { Sized } from './sized';

@@ -1,6 +1,6 @@
 import { CircleSlash } from 'lucide-react';
 import { useRef, type ReactElement, type ReactNode } from 'react';
-import type { Provides } from '@shared/capture';
+import type { Provides } from '@shared/traffic/capture';
 import { useSummary } from '../stores/case';
 import { FigureMenu } from './figure-menu';
 import styles from './layout.module.css';

@@ -1,4 +1,4 @@
-import type { Lesson, Novelties, SummaryPreview } from '../baselines';
+import type { Lesson, Novelties, SummaryPreview } from '../case/baselines';
 import type { Download, FileHandle } from './handles';
 
 export interface BaselineOverview {

@@ -1,7 +1,7 @@
-import type { CaptureSummary, Glimpse } from '../capture';
-import type { Casework, Settings } from '../casework';
-import type { FindingSet, Suppressed } from '../findings';
-import type { TimeRange } from '../time';
+import type { TimeRange } from '../base/time';
+import type { Casework, Settings } from '../case/casework';
+import type { FindingSet, Suppressed } from '../findings/finding';
+import type { CaptureSummary, Glimpse } from '../traffic/capture';
 import type { Download, FileHandle } from './handles';
 
 export type Stage = 'checking' | 'reading' | 'baseline' | 'scoring' | 'clustering' | 'ready' | 'stopped';

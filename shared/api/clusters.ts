@@ -1,5 +1,5 @@
-import type { Cluster } from '../clusters';
-import type { Unit } from '../units';
+import type { Unit } from '../base/units';
+import type { Cluster } from '../methods/clusters';
 
 export interface Circle {
   x: number;

@@ -1,5 +1,5 @@
 import type { Vocabulary } from '../filter/fields';
-import type { Severity } from '../findings';
+import type { Severity } from '../findings/finding';
 import type { Download } from './handles';
 
 export type Value = string | number | null;

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../time';
+import type { TimeRange } from '../base/time';
 
 export const POLICY_KINDS = {
   vpn: 'VPN',

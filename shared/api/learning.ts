@@ -1,4 +1,4 @@
-import type { Bars, Cell, Evaluation, Tally } from '../evaluation';
+import type { Bars, Cell, Evaluation, Tally } from '../methods/evaluation';
 import type {
   FlowPath,
   HybridVerdict,
@@ -9,7 +9,7 @@ import type {
   Study,
   Trace,
   TreeView,
-} from '../learning';
+} from '../methods/learning';
 
 /** Flows that no filter of their own describes. */
 export type Picked =

@@ -1,5 +1,5 @@
+import type { TimeRange } from '../base/time';
 import type { Block, WeightedBlock } from '../charts/ip-space';
-import type { TimeRange } from '../time';
 import type { FileHandle } from './handles';
 
 /** Which flows a map shows. Those of `context` appear; those that also pass `filter` and begin `during` are lit. */

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../time';
+import type { TimeRange } from '../base/time';
 import type { Download } from './handles';
 
 export interface FlowDetail {

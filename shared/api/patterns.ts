@@ -1,4 +1,4 @@
-import type { Contrast, Mined, MiningRequest, Summary } from '../patterns';
+import type { Contrast, Mined, MiningRequest, Summary } from '../methods/patterns';
 
 export interface PatternsApi {
   patternSummary(contrast: Contrast, of: 'anomalous' | 'normal'): Summary;

@@ -1,5 +1,5 @@
-import type { Target } from '../casework';
-import type { MessageId, NotedMessage, ServiceReport, Surprise, Unjudged } from '../payloads';
+import type { Target } from '../case/casework';
+import type { MessageId, NotedMessage, ServiceReport, Surprise, Unjudged } from '../methods/payloads';
 
 interface PayloadOverview {
   /** Those with the strongest alerts first. */

@@ -1,5 +1,5 @@
-import type { Severity } from '../findings';
-import type { TimeRange } from '../time';
+import type { TimeRange } from '../base/time';
+import type { Severity } from '../findings/finding';
 import type { Download, FileHandle } from './handles';
 import type { Top } from './hosts';
 import type { TimeSeries } from './timeline';

@@ -1,5 +1,5 @@
-import type { Dimension, EventKind, Field, Measure, SimplicityParameters, Term } from '../simplicity';
-import type { TimeRange } from '../time';
+import type { TimeRange } from '../base/time';
+import type { Dimension, EventKind, Field, Measure, SimplicityParameters, Term } from '../methods/simplicity';
 
 /** A value, or with no `dimension` a whole context, that the baseline lacks. */
 export interface Novelty {

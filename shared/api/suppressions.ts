@@ -1,5 +1,5 @@
-import type { Suppression } from '../casework';
-import type { Severity } from '../findings';
+import type { Suppression } from '../case/casework';
+import type { Severity } from '../findings/finding';
 
 export interface AffectedFinding {
   key: string;

@@ -1,4 +1,4 @@
-import type { DateOrder, TableMapping } from '../table-mapping';
+import type { DateOrder, TableMapping } from '../traffic/table-mapping';
 import type { Download, FileHandle } from './handles';
 
 export interface PreviewFlow {

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../time';
+import type { TimeRange } from '../base/time';
 
 /** One value per equal slice of time. */
 export interface TimeSeries {

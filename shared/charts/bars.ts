@@ -1,4 +1,4 @@
-import { largest } from '../statistics';
+import { largest } from '../base/statistics';
 
 /** One path for a row of equal bars. A bar of any value above zero stays visible. */
 export function barsPath(

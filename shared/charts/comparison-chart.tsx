@@ -1,8 +1,8 @@
 import { scaleLinear, scaleLog, scaleSymlog } from 'd3';
 import type { ReactElement } from 'react';
-import type { Comparison } from '../findings';
-import { largest } from '../statistics';
-import { FORMAT, formatCompact, formatCount } from '../units';
+import { largest } from '../base/statistics';
+import { FORMAT, formatCompact, formatCount } from '../base/units';
+import type { Comparison } from '../findings/finding';
 import { BottomAxis, LeftAxis } from './axis';
 import { logHeights } from './bars';
 import { numberTicks, type Tick } from './ticks';

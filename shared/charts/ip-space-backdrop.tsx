@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { REGISTRATIONS, registrationOf } from '../address-registry';
-import { formatBlock, formatNetwork, isIpv4 } from '../addresses';
+import { REGISTRATIONS, registrationOf } from '../network/address-registry';
+import { formatBlock, formatNetwork, isIpv4 } from '../network/addresses';
 import { hilbertIndex } from './hilbert';
 import {
   blockOfNetwork,

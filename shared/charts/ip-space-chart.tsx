@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { largest } from '../statistics';
+import { largest } from '../base/statistics';
 import { frameWithin, layOut, type Block, type WeightedBlock } from './ip-space';
 import { IpSpaceGrid, IpSpaceLabels } from './ip-space-backdrop';
 

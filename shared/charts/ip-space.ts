@@ -1,4 +1,4 @@
-import { IPV4_MARK, IPV4_PREFIX, type Network } from '../addresses';
+import { IPV4_MARK, IPV4_PREFIX, type Network } from '../network/addresses';
 import { hilbertIndex, hilbertPoint } from './hilbert';
 
 /** A block of IPv4, with a prefix from 0 to 32. On a Hilbert curve it is a square if the prefix is even. */

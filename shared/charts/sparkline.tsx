@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { largest } from '../statistics';
+import { largest } from '../base/statistics';
 import { barsPath } from './bars';
 
 interface SparklineProps {

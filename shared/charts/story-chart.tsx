@@ -1,7 +1,7 @@
 import { scaleLinear } from 'd3';
 import type { ReactElement } from 'react';
-import { STAGE_TITLES, type StoryStep } from '../stories';
-import type { TimeRange } from '../time';
+import type { TimeRange } from '../base/time';
+import { STAGE_TITLES, type StoryStep } from '../findings/stories';
 import { BottomAxis } from './axis';
 import { timeTicks } from './ticks';
 

@@ -1,4 +1,4 @@
-import { formatTime, zoneOffset, type TimeRange } from '../time';
+import { formatTime, zoneOffset, type TimeRange } from '../base/time';
 
 export interface Tick {
   /** In pixels along the axis. */

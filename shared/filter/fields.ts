@@ -1,4 +1,4 @@
-import { ICMP, ICMP6, SCTP, STATE_NAMES, TCP, TUNNEL_NAMES, UDP } from '../network';
+import { ICMP, ICMP6, SCTP, STATE_NAMES, TCP, TUNNEL_NAMES, UDP } from '../network/protocols';
 
 type FieldType = 'address' | 'number' | 'bytes' | 'seconds' | 'time' | 'text' | 'choice' | 'key' | 'flag';
 

@@ -1,4 +1,4 @@
-import { parseNetwork, type Network } from '../addresses';
+import { parseNetwork, type Network } from '../network/addresses';
 import {
   fieldsOf,
   findField,

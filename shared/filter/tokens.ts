@@ -1,4 +1,4 @@
-import { UserError } from '../errors';
+import { UserError } from '../base/errors';
 
 /** Offsets into the filter's text; `end` is exclusive. */
 export interface Span {

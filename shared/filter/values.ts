@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { DateTime } from 'luxon';
-import { parseNetwork, type Network } from '../addresses';
+import { parseNetwork, type Network } from '../network/addresses';
 import type { Field } from './fields';
 import { FilterError, type Token } from './tokens';
 

@@ -1,6 +1,6 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
-import { ACK, FIN, PSH, SYN, TCP, UDP } from '@shared/network';
-import { seededRandom } from '@shared/random';
+import { ACK, FIN, PSH, SYN, TCP, UDP } from '@shared/network/protocols';
+import { seededRandom } from '@shared/base/random';
 
 export interface Ends {
   proto: number;

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatCompact } from '@shared/units';
+import { formatCompact } from '@shared/base/units';
 import { ODDFLOW } from '../support/window';
 
 const REPORT_PEAK =

@@ -1,7 +1,7 @@
 // Recall and CPU time of the neighbour search against brute force: npx tsx tests/benchmarks/neighbours.ts [FLOWS]
-import { sampleRows } from '@engine/columns/sampling';
-import { layGroundwork, type Groundwork } from '@engine/detectors/cluster/partition';
-import { lofOptions } from '@engine/detectors/lof';
+import { sampleRows } from '@engine/base/columns/sampling';
+import { layGroundwork, type Groundwork } from '@engine/detect/detectors/cluster/partition';
+import { lofOptions } from '@engine/detect/detectors/lof';
 import type { Points } from '@engine/mining/distance/collapse';
 import { indexPoints, NeighbourSearch } from '@engine/mining/distance/neighbours';
 import { placeRows } from '@engine/mining/distance/space';

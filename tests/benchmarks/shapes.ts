@@ -1,9 +1,9 @@
 import { closeSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeSample } from '@engine/sample/write-sample';
-import { formatIpv4 } from '@shared/addresses';
-import { SYN, TCP, UDP } from '@shared/network';
-import { mix32, seededRandom } from '@shared/random';
+import { writeSample } from '@engine/features/sample/write-sample';
+import { formatIpv4 } from '@shared/network/addresses';
+import { SYN, TCP, UDP } from '@shared/network/protocols';
+import { mix32, seededRandom } from '@shared/base/random';
 import { BulkCapture, noise, type Ends } from './bulk-capture';
 
 const START = 1_710_000_000;

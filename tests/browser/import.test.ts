@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
-import { readMappings } from '@engine/tables/planning/saved-mappings';
+import { readMappings } from '@engine/ingest/tables/planning/saved-mappings';
 import { lines } from '../support/tables';
 import { BROWSER, newFolder, NO_BROWSER, openWindow } from '../support/window';
 

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { withhold } from '@shared/pins';
+import { withhold } from '@shared/case/pins';
 import { writeMmdb } from '../support/mmdb';
 import { EPOCH } from '../support/traffic';
 import { BROWSER, newFolder, openWindow, type TestWindow } from '../support/window';

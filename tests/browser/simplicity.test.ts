@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { writeSample } from '@engine/sample/write-sample';
+import { writeSample } from '@engine/features/sample/write-sample';
 import { BROWSER, newFolder, openWindow, type TestWindow } from '../support/window';
 
 describe.skipIf(!BROWSER)('the Simplicity view', () => {

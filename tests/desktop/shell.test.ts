@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { bundledFile } from '@engine/bundle';
+import { bundledFile } from '@engine/base/bundle';
 import { clientOn } from '../support/engine-client';
 import { writeFlowLog } from '../support/logs';
 import { newFolder } from '../support/window';

@@ -1,15 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dissect } from '@engine/capture/evidence/dissect';
-import { flowDetail } from '@engine/capture/evidence/flow-detail';
-import { flowStream } from '@engine/capture/evidence/flow-stream';
-import { packetPage } from '@engine/capture/evidence/packet-page';
-import { CapturedPackets } from '@engine/capture/packet-store';
-import { readCaptures } from '@engine/capture/read-captures';
-import { StreamBuffer } from '@engine/capture/stream-buffer';
-import { listFiles } from '@engine/sources/files';
-import { UserError } from '@shared/errors';
+import { dissect } from '@engine/features/packets/dissect';
+import { flowDetail } from '@engine/features/packets/flow-detail';
+import { flowStream } from '@engine/features/packets/flow-stream';
+import { packetPage } from '@engine/features/packets/packet-page';
+import { CapturedPackets } from '@engine/ingest/capture/packet-store';
+import { readCaptures } from '@engine/ingest/capture/read-captures';
+import { StreamBuffer } from '@engine/ingest/capture/stream-buffer';
+import { listFiles } from '@engine/ingest/files/files';
+import { UserError } from '@shared/base/errors';
 import {
   bytesOf,
   clientHello,

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CASE_FORMAT } from '@engine/case/case-file';
-import { decodeStored, encodeStored } from '@engine/case/stored-file';
-import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/casework';
-import { UserError } from '@shared/errors';
+import { CASE_FORMAT } from '@engine/app/case/case-file';
+import { decodeStored, encodeStored } from '@engine/base/stored/stored-file';
+import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
+import { UserError } from '@shared/base/errors';
 
 const caseWith = (note: string) => ({
   id: '3f0c9a52-6f0e-4c55-9d0b-1b2f3a4c5d6e',

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { networkContains, parseAddress, parseNetwork } from '@shared/addresses';
+import { networkContains, parseAddress, parseNetwork } from '@shared/network/addresses';
 import { filterError, parseFilter } from '@shared/filter/parse';
 import { allOf, clausesOf, fieldName, negate, quote } from '@shared/filter/write';
-import { ABSENT } from '@shared/network';
+import { ABSENT } from '@shared/network/protocols';
 import { sessionOf } from '../support/session';
 import { EPOCH, trafficOf } from '../support/traffic';
 

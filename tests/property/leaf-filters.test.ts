@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { flowsOfNode, treeView } from '@engine/learning/classifier/tree-view';
+import { flowsOfNode, treeView } from '@engine/features/learning/classifier/tree-view';
 import { allOf } from '@shared/filter/write';
-import { DEFAULT_TREE } from '@shared/learning';
-import { seededRandom } from '@shared/random';
+import { DEFAULT_TREE } from '@shared/methods/learning';
+import { seededRandom } from '@shared/base/random';
 import { datasetOf } from '../support/datasets';
 import { sessionOf } from '../support/session';
 import { trafficOf } from '../support/traffic';

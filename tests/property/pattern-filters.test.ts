@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mined, summarised } from '@engine/findings/patterns/contrast';
+import { mined, summarised } from '@engine/features/patterns/contrast';
 import { allOf } from '@shared/filter/write';
-import { seededRandom } from '@shared/random';
+import { seededRandom } from '@shared/base/random';
 import { datasetOf } from '../support/datasets';
 import { findingsOf, sessionOf } from '../support/session';
 import { trafficOf } from '../support/traffic';

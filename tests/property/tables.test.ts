@@ -1,4 +1,4 @@
-import { UserError } from '@shared/errors';
+import { UserError } from '@shared/base/errors';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { flowLines, lines, readText } from '../support/tables';

@@ -1,10 +1,10 @@
-import { assess } from '@engine/analysis/stages';
-import type { Scene } from '@engine/detectors/detector';
-import { DETECTORS } from '@engine/detectors/registry';
-import { assembleFindings } from '@engine/findings/assemble';
-import { ICMP, UDP } from '@shared/network';
-import { seededRandom } from '@shared/random';
-import { AUTOMATIC, listFindings, NOTHING_SUPPRESSED } from '@shared/ranking';
+import { assess } from '@engine/detect/tasks';
+import type { Scene } from '@engine/traffic/behaviours/scene';
+import { DETECTORS } from '@engine/detect/detectors/registry';
+import { assembleFindings } from '@engine/detect/findings/assemble';
+import { ICMP, UDP } from '@shared/network/protocols';
+import { seededRandom } from '@shared/base/random';
+import { AUTOMATIC, listFindings, NOTHING_SUPPRESSED } from '@shared/findings/ranking';
 import { campusFlows } from './campus';
 import { sceneOf, type FlowSpec } from './traffic';
 

@@ -1,5 +1,5 @@
-import { ABSENT, ICMP, TCP, UDP } from '@shared/network';
-import { seededRandom } from '@shared/random';
+import { ABSENT, ICMP, TCP, UDP } from '@shared/network/protocols';
+import { seededRandom } from '@shared/base/random';
 import type { FlowSpec } from './traffic';
 
 /** An hour of look-ups, web traffic, pings and inbound probes, with heavy tails in hosts and sizes. */

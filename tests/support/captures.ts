@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import ipaddr from 'ipaddr.js';
 import { afterAll } from 'vitest';
-import type { Traffic } from '@engine/flows/traffic';
-import { readTraffic } from '@engine/sources/read-traffic';
-import type { ReadOptions } from '@engine/sources/source';
-import { ACK, FIN, PSH, SYN, TCP, UDP } from '@shared/network';
+import type { Traffic } from '@engine/traffic/traffic';
+import { readTraffic } from '@engine/ingest/read-traffic';
+import type { ReadOptions } from '@engine/ingest/files/source';
+import { ACK, FIN, PSH, SYN, TCP, UDP } from '@shared/network/protocols';
 import { inlineRunner } from './inline-runner';
 import { EPOCH } from './traffic';
 

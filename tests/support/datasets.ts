@@ -1,6 +1,6 @@
 import type { Dataset } from '@engine/mining/dataset';
 import type { Points } from '@engine/mining/distance/collapse';
-import { seededRandom } from '@shared/random';
+import { seededRandom } from '@shared/base/random';
 
 /** Columns of numbers are numeric, and columns of text categorical. */
 export function datasetOf(columns: Record<string, number[] | string[]>): Dataset {

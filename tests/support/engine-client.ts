@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { createBirpc } from 'birpc';
 import { vi } from 'vitest';
-import { Engine } from '@engine/api/engine';
+import { Engine } from '@engine/app/engine';
 import type { Api, Remote } from '@shared/api';
 import type { CaseStatus } from '@shared/api/cases';
 import type { Host } from '@shared/api/host';

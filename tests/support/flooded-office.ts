@@ -1,4 +1,4 @@
-import { seededRandom } from '@shared/random';
+import { seededRandom } from '@shared/base/random';
 import type { FlowSpec } from './traffic';
 
 export const UNANSWERED = {

@@ -1,5 +1,5 @@
-import type { Runner, UntypedRun } from '@engine/analysis/runner';
-import { runTask } from '@engine/analysis/tasks';
+import type { Runner, UntypedRun } from '@engine/base/pool/runner';
+import { runTask } from '@engine/app/analysis/tasks';
 
 const run: UntypedRun = (module, name, input, onProgress) =>
   runTask(module, name, input, onProgress ?? (() => {}));

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { seededRandom } from '@shared/random';
+import { seededRandom } from '@shared/base/random';
 import { EPOCH } from './traffic';
 
 /** Four hours of web and DNS. Two hosts guess passwords throughout; an upload comes only at the end. */

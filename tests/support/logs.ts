@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { seededRandom } from '@shared/random';
+import { seededRandom } from '@shared/base/random';
 import { EPOCH } from './traffic';
 
 export const FLOW_LOG_HEADER =

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { parseNetwork, IPV4_PREFIX } from '@shared/addresses';
+import { parseNetwork, IPV4_PREFIX } from '@shared/network/addresses';
 
 /** A value of the MaxMind DB format: a text under 29 bytes, a 32-bit number, or a map of these. */
 function encode(value): Buffer {

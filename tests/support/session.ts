@@ -1,8 +1,8 @@
-import { Session } from '@engine/analysis/session';
-import { markNetworks } from '@engine/flows/address-book';
-import { groupConversations } from '@engine/flows/conversations';
-import { networks } from '@shared/addresses';
-import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/casework';
+import { Session } from '@engine/app/analysis/session';
+import { markNetworks } from '@engine/traffic/address-book';
+import { groupConversations } from '@engine/traffic/behaviours/conversations';
+import { networks } from '@shared/network/addresses';
+import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
 import { inlineRunner } from './inline-runner';
 
 /** A session over ready-made traffic, on which no detector has run. Close it, as it may start the database. */

@@ -1,12 +1,12 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { addressText } from '@engine/flows/address-book';
-import { textAt } from '@engine/flows/text-dictionary';
-import type { Traffic } from '@engine/flows/traffic';
-import type { ReadOptions } from '@engine/sources/source';
-import { readTables } from '@engine/tables/read-tables';
-import { ABSENT, protocolName, STATE_NAMES } from '@shared/network';
+import { addressText } from '@engine/traffic/address-book';
+import { textAt } from '@engine/traffic/text-dictionary';
+import type { Traffic } from '@engine/traffic/traffic';
+import type { ReadOptions } from '@engine/ingest/files/source';
+import { readTables } from '@engine/ingest/tables/read-tables';
+import { ABSENT, protocolName, STATE_NAMES } from '@shared/network/protocols';
 import { inlineRunner } from './inline-runner';
 
 type Content = string | Uint8Array;

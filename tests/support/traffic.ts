@@ -1,10 +1,10 @@
-import { buildScene } from '@engine/analysis/scene';
-import { AddressBookBuilder } from '@engine/flows/address-book';
-import { createFlowTable } from '@engine/flows/flow-table';
-import { TextDictionaryBuilder } from '@engine/flows/text-dictionary';
-import type { Traffic } from '@engine/flows/traffic';
-import { parseAddress } from '@shared/addresses';
-import { ABSENT, ICMP, STATE, TCP } from '@shared/network';
+import { buildScene } from '@engine/traffic/behaviours/scene';
+import { AddressBookBuilder } from '@engine/traffic/address-book';
+import { createFlowTable } from '@engine/traffic/flow-table';
+import { TextDictionaryBuilder } from '@engine/traffic/text-dictionary';
+import type { Traffic } from '@engine/traffic/traffic';
+import { parseAddress } from '@shared/network/addresses';
+import { ABSENT, ICMP, STATE, TCP } from '@shared/network/protocols';
 
 export const EPOCH = 1_700_000_000;
 

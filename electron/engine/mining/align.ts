@@ -1,4 +1,4 @@
-import { sharedColumn } from '@shared/memory';
+import { sharedColumn } from '@shared/base/memory';
 import type { CategoricalColumn, Dataset, NumericColumn } from './dataset';
 
 type AnyColumn = NumericColumn | CategoricalColumn;

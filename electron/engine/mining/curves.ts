@@ -1,5 +1,5 @@
-import type { Curve, CurvePoint } from '@shared/evaluation';
-import { firstPassing } from '../columns/order';
+import type { Curve, CurvePoint } from '@shared/methods/evaluation';
+import { firstPassing } from '../base/columns/order';
 
 /** A point is kept once the curve has moved this far, or its false-alarm rate has grown by this factor. */
 const STEP = 1 / 200;

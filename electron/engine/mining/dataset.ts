@@ -1,5 +1,5 @@
-import { mix32 } from '@shared/random';
-import type { Unit } from '@shared/units';
+import { mix32 } from '@shared/base/random';
+import type { Unit } from '@shared/base/units';
 
 export interface NumericColumn {
   name: string;

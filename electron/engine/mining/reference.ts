@@ -1,5 +1,5 @@
-import { quantile } from '@shared/statistics';
-import { sampleRows } from '../columns/sampling';
+import { quantile } from '@shared/base/statistics';
+import { sampleRows } from '../base/columns/sampling';
 import {
   columnNamed,
   countLevels,

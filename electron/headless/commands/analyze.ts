@@ -1,10 +1,10 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { Session } from '@engine/analysis/session';
-import { summarised } from '@engine/findings/patterns/contrast';
-import { analysisJson } from '@engine/report/result-json';
+import type { Session } from '@engine/app/analysis/session';
+import { summarised } from '@engine/features/patterns/contrast';
+import { analysisJson } from '@engine/features/report/result-json';
 import { DEFAULT_REPORT_OPTIONS, REPORT_FORMATS, type ReportFormat } from '@shared/api/reports';
-import type { Summary } from '@shared/patterns';
-import { formatCount } from '@shared/units';
+import { formatCount } from '@shared/base/units';
+import type { Summary } from '@shared/methods/patterns';
 import { describeTraffic } from '../describe-traffic';
 import { withSession } from '../open-session';
 import { collect, withAnalysisOptions, type AnalysisFlags } from '../options';
@@ -51,7 +51,7 @@ function printPatterns({ lines }: Summary): void {
 }
 
 async function writeFlows(path: string, session: Session): Promise<void> {
-  const { analysisColumns, trafficColumns, writeFlowsCsv } = await import('@engine/report/flows-csv');
+  const { analysisColumns, trafficColumns, writeFlowsCsv } = await import('@engine/features/flows/flows-csv');
   const columns = { ...trafficColumns(session.traffic), ...analysisColumns(session) };
   await writeOutput(path, (out) => writeFlowsCsv(out, columns, session.traffic.flows.record.keys()));
 }
@@ -69,7 +69,7 @@ async function writeReports(
   session: Session,
   { html, report: paths = [], pseudonymise = false, showPasswords }: Flags,
 ): Promise<void> {
-  const { makeReport, WRITERS } = await import('@engine/report/make-report');
+  const { makeReport, WRITERS } = await import('@engine/features/report/make-report');
   const { report } = await makeReport(session, {
     ...DEFAULT_REPORT_OPTIONS,
     pseudonymise,

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { Command } from 'commander';
-import { WorkerPool } from '@engine/analysis/pool';
-import { loadBaseline } from '@engine/case/baseline';
-import { readBaseline, writeBaseline } from '@engine/case/baseline-file';
-import { messageOf, UserError } from '@shared/errors';
-import { plural } from '@shared/units';
+import { WorkerPool } from '@engine/base/pool/pool';
+import { loadBaseline } from '@engine/features/baselines/baseline';
+import { readBaseline, writeBaseline } from '@engine/features/baselines/baseline-file';
+import { messageOf, UserError } from '@shared/base/errors';
+import { plural } from '@shared/base/units';
 import { settingsOf, withAnalysisOptions, type AnalysisFlags } from '../options';
 import { checkOutputs, temporaryFolder } from '../outputs';
 import { clearProgress, printable, showProgress, warn } from '../terminal';

@@ -1,13 +1,18 @@
 import { Command } from 'commander';
-import { WorkerPool } from '@engine/analysis/pool';
-import type { Traffic } from '@engine/flows/traffic';
-import { hybridJudge, knownClass, TOO_FEW_NORMAL, type Judged } from '@engine/learning/classifier/hybrid';
-import { judge, train } from '@engine/learning/classifier/training';
-import { readLesson } from '@engine/learning/study';
-import { writeCsv, type Cell } from '@engine/report/csv';
-import { readTraffic } from '@engine/sources/read-traffic';
-import { describeLeak } from '@shared/learning';
-import { formatCount } from '@shared/units';
+import { writeCsv, type Cell } from '@engine/base/csv';
+import { WorkerPool } from '@engine/base/pool/pool';
+import {
+  hybridJudge,
+  knownClass,
+  TOO_FEW_NORMAL,
+  type Judged,
+} from '@engine/features/learning/classifier/hybrid';
+import { judge, train } from '@engine/features/learning/classifier/training';
+import { readLesson } from '@engine/features/learning/study';
+import { readTraffic } from '@engine/ingest/read-traffic';
+import type { Traffic } from '@engine/traffic/traffic';
+import { formatCount } from '@shared/base/units';
+import { describeLeak } from '@shared/methods/learning';
 import { describeTraffic } from '../describe-traffic';
 import { trainOption, treeSettingsOf, withLearningOptions, type LearningFlags } from '../learning-options';
 import { settingsOf, withReadingOptions, type ReadingFlags } from '../options';

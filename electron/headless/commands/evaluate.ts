@@ -1,7 +1,8 @@
 import { Command, Option } from 'commander';
-import { evaluate, talliesAt } from '@engine/learning/evaluation/evaluate';
-import { evaluationJson } from '@engine/learning/evaluation/evaluation-json';
-import { leaksOf, type PathStudy } from '@engine/learning/study';
+import { evaluate, talliesAt } from '@engine/features/learning/evaluation/evaluate';
+import { evaluationJson } from '@engine/features/learning/evaluation/evaluation-json';
+import { leaksOf, type PathStudy } from '@engine/features/learning/study';
+import { formatCount, formatNumber, plural } from '@shared/base/units';
 import {
   DEFAULT_BASE_RATE,
   figuresOf,
@@ -11,9 +12,8 @@ import {
   trustInAlarm,
   type Evaluation,
   type Tally,
-} from '@shared/evaluation';
-import { describeLeak } from '@shared/learning';
-import { formatCount, formatNumber, plural } from '@shared/units';
+} from '@shared/methods/evaluation';
+import { describeLeak } from '@shared/methods/learning';
 import { describeTraffic } from '../describe-traffic';
 import {
   share,

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import { WorkerPool } from '@engine/analysis/pool';
-import type { Traffic } from '@engine/flows/traffic';
-import { readTraffic } from '@engine/sources/read-traffic';
+import { WorkerPool } from '@engine/base/pool/pool';
+import { readTraffic } from '@engine/ingest/read-traffic';
+import type { Traffic } from '@engine/traffic/traffic';
 import { settingsOf, withReadingOptions, type ReadingFlags } from '../options';
 import { checkOutputs, STANDARD_OUTPUT, temporaryFolder, writeJson, writeOutput } from '../outputs';
 import { clearProgress, showProgress, warn } from '../terminal';
@@ -12,7 +12,7 @@ interface Flags extends ReadingFlags {
 }
 
 async function writeFlows(path: string, traffic: Traffic): Promise<void> {
-  const { trafficColumns, writeFlowsCsv } = await import('@engine/report/flows-csv');
+  const { trafficColumns, writeFlowsCsv } = await import('@engine/features/flows/flows-csv');
   await writeOutput(path, (out) => writeFlowsCsv(out, trafficColumns(traffic), traffic.flows.record.keys()));
 }
 
@@ -28,7 +28,7 @@ async function inspect(files: string[], flags: Flags): Promise<void> {
       runner,
       onProgress: ({ done }) => showProgress('reading', done),
     }).finally(() => runner.cancel()),
-    import('@engine/report/result-json'),
+    import('@engine/features/report/result-json'),
     import('../describe-traffic'),
   ]);
   const timings = { read: (performance.now() - started) / 1000 };

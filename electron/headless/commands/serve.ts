@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { Engine } from '@engine/api/engine';
-import { DEFAULT_DATA_FOLDER } from '@engine/case/default-data-folder';
-import { listFiles } from '@engine/sources/files';
+import { Engine } from '@engine/app/engine';
+import { DEFAULT_DATA_FOLDER } from '@engine/base/stored/default-data-folder';
+import { listFiles } from '@engine/ingest/files/files';
 import { timeZone, wholeNumber } from '../options';
 import { serve } from '../server';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { addressText } from '@engine/flows/address-book';
-import { textAt } from '@engine/flows/text-dictionary';
-import { ACK } from '@shared/network';
+import { addressText } from '@engine/traffic/address-book';
+import { textAt } from '@engine/traffic/text-dictionary';
+import { ACK } from '@shared/network/protocols';
 import {
   addressBytes,
   bytesOf,

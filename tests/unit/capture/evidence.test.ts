@@ -1,13 +1,13 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { coverageOf } from '@engine/capture/evidence/coverage';
-import { dissect } from '@engine/capture/evidence/dissect';
-import { exportPcapng } from '@engine/capture/evidence/export-pcapng';
-import { flowStream } from '@engine/capture/evidence/flow-stream';
-import { packetPage } from '@engine/capture/evidence/packet-page';
-import { wiresharkFilter } from '@engine/capture/evidence/wireshark-filter';
-import { CapturedPackets } from '@engine/capture/packet-store';
+import { coverageOf } from '@engine/features/packets/coverage';
+import { dissect } from '@engine/features/packets/dissect';
+import { exportPcapng } from '@engine/features/packets/export-pcapng';
+import { flowStream } from '@engine/features/packets/flow-stream';
+import { packetPage } from '@engine/features/packets/packet-page';
+import { wiresharkFilter } from '@engine/features/packets/wireshark-filter';
+import { CapturedPackets } from '@engine/ingest/capture/packet-store';
 import {
   dnsMessages,
   framesOf,

@@ -15,11 +15,11 @@ import {
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { openPackets } from '@engine/capture/packet-store';
-import { readCaptures } from '@engine/capture/read-captures';
-import { firstPacketOf, frameNumber } from '@engine/flows/packet-index';
-import { fileFault, listFiles } from '@engine/sources/files';
-import { NeedsAnswer } from '@engine/sources/needs-answer';
+import { openPackets } from '@engine/ingest/capture/packet-store';
+import { readCaptures } from '@engine/ingest/capture/read-captures';
+import { firstPacketOf, frameNumber } from '@engine/traffic/packet-index';
+import { fileFault, listFiles } from '@engine/ingest/files/files';
+import { NeedsAnswer } from '@engine/base/needs-answer';
 import {
   bytesOf,
   captureFolder,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { communityId } from '@engine/flows/community-id';
-import { ACK, FIN, ICMP, RST, SYN } from '@shared/network';
+import { communityId } from '@engine/traffic/community-id';
+import { ACK, FIN, ICMP, RST, SYN } from '@shared/network/protocols';
 import {
   bytesOf,
   ethernet,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inferHomeNetworks } from '@engine/flows/home-networks';
+import { inferHomeNetworks } from '@engine/traffic/home-networks';
 import { trafficOf, type FlowSpec } from '../../support/traffic';
 
 const many = (count: number, flow: (at: number) => Partial<FlowSpec>) =>

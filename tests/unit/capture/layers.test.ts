@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { openPackets } from '@engine/capture/packet-store';
-import { ACK, UDP } from '@shared/network';
+import { openPackets } from '@engine/ingest/capture/packet-store';
+import { ACK, UDP } from '@shared/network/protocols';
 import {
   bytesOf,
   dnsMessages,

@@ -1,7 +1,7 @@
-import { addressText } from '@engine/flows/address-book';
-import { textAt } from '@engine/flows/text-dictionary';
-import type { Traffic } from '@engine/flows/traffic';
-import { STATE_NAMES, TUNNEL_NAMES } from '@shared/network';
+import { addressText } from '@engine/traffic/address-book';
+import { textAt } from '@engine/traffic/text-dictionary';
+import type { Traffic } from '@engine/traffic/traffic';
+import { STATE_NAMES, TUNNEL_NAMES } from '@shared/network/protocols';
 import { readCapture } from '../../support/captures';
 import { EPOCH } from '../../support/traffic';
 

@@ -1,15 +1,15 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Session } from '@engine/analysis/session';
-import { CASE_FORMAT } from '@engine/case/case-file';
-import { SUMMARY_FORMAT } from '@engine/case/site-summary';
-import { readStored, type StoredFormat } from '@engine/case/stored-file';
-import { SUPPRESSIONS_FORMAT } from '@engine/case/suppressions';
-import { RULE_BOOK_FORMAT } from '@engine/rules/rule-book';
-import { writeSample } from '@engine/sample/write-sample';
-import { MAPPINGS_FORMAT } from '@engine/tables/planning/saved-mappings';
-import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/casework';
+import { Session } from '@engine/app/analysis/session';
+import { CASE_FORMAT } from '@engine/app/case/case-file';
+import { SUMMARY_FORMAT } from '@engine/features/baselines/site-summary';
+import { readStored, type StoredFormat } from '@engine/base/stored/stored-file';
+import { SUPPRESSIONS_FORMAT } from '@engine/features/suppressions/suppressions';
+import { RULE_BOOK_FORMAT } from '@engine/features/rules/rule-book';
+import { writeSample } from '@engine/features/sample/write-sample';
+import { MAPPINGS_FORMAT } from '@engine/ingest/tables/planning/saved-mappings';
+import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
 import { inlineRunner } from '../../support/inline-runner';
 import { newFolder } from '../../support/window';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { ABSENT, ICMP, UDP } from '@shared/network';
+import { ABSENT, ICMP, UDP } from '@shared/network/protocols';
 import { findingsOn, host, LOOKUP, PC, PING, series, STRANGER, UNANSWERED } from '../../support/behaviours';
 import { fires, silent } from './pairs';
 

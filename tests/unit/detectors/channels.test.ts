@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { chanceWithin, findRhythm, isJitter } from '@engine/detectors/beacon/rhythm';
-import { UDP } from '@shared/network';
-import { seededRandom } from '@shared/random';
+import { chanceWithin, findRhythm, isJitter } from '@engine/detect/detectors/beacon/rhythm';
+import { UDP } from '@shared/network/protocols';
+import { seededRandom } from '@shared/base/random';
 import { background, findingsOn, host, PC, series, STRANGER, UNANSWERED } from '../../support/behaviours';
 import { fires, silent } from './pairs';
 

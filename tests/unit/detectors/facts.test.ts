@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { buildScene } from '@engine/analysis/scene';
-import { tasks } from '@engine/analysis/stages';
+import { buildScene } from '@engine/traffic/behaviours/scene';
+import { tasks } from '@engine/detect/tasks';
 import {
   amidBackground,
   analyse,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseFilter } from '@shared/filter/parse';
-import type { Severity } from '@shared/findings';
+import type { Severity } from '@shared/findings/finding';
 import { findingsOn } from '../../support/behaviours';
 import type { FlowSpec } from '../../support/traffic';
 

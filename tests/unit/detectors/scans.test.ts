@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { SCANNER_BITS, walk } from '@engine/detectors/scan/walk';
-import { ACK, SYN, UDP } from '@shared/network';
+import { SCANNER_BITS, walk } from '@engine/detect/detectors/scan/walk';
+import { ACK, SYN, UDP } from '@shared/network/protocols';
 import { findingsOn, host, PC, PING, REFUSED, series, STRANGER, UNANSWERED } from '../../support/behaviours';
 import { fires, silent } from './pairs';
 

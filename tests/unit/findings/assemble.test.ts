@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { tasks } from '@engine/analysis/stages';
-import { ABSENT, UDP } from '@shared/network';
-import { combineBits, listFindings, NOTHING_SUPPRESSED } from '@shared/ranking';
-import { countedReasons } from '@shared/reasons';
+import { tasks } from '@engine/detect/tasks';
+import { ABSENT, UDP } from '@shared/network/protocols';
+import { combineBits, listFindings, NOTHING_SUPPRESSED } from '@shared/findings/ranking';
+import { countedReasons } from '@shared/findings/reasons';
 import {
   amidBackground,
   analyse,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { takeInventory } from '@engine/findings/inventory';
-import { UDP } from '@shared/network';
+import { takeInventory } from '@engine/features/inventory/inventory';
+import { UDP } from '@shared/network/protocols';
 import { amidBackground, host, PC, REFUSED, series, STRANGER } from '../../support/behaviours';
 
 function inventory(...specs: object[]) {

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { writeSample } from '@engine/sample/write-sample';
+import { writeSample } from '@engine/features/sample/write-sample';
 import { printable } from '../../../electron/headless/terminal';
 import { startEngine } from '../../support/engine-client';
 import { writeFlowLog } from '../../support/logs';

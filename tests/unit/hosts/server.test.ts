@@ -4,7 +4,7 @@ import { get } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import { CaseStore } from '@engine/case/case-store';
+import { CaseStore } from '@engine/app/case/case-store';
 import { clientOn } from '../../support/engine-client';
 import { writeFlowLog } from '../../support/logs';
 import { newFolder, startServer, stopServer } from '../../support/window';

@@ -3,7 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, describe, expect, test } from 'vitest';
-import { seededRandom } from '@shared/random';
+import { seededRandom } from '@shared/base/random';
 import { slowScanAmongFailures } from '../../support/flooded-office';
 import { writeFlowsAsLog, writeOfficeCsv } from '../../support/labelled-office';
 import { newFolder, ODDFLOW } from '../../support/window';

@@ -3,7 +3,7 @@ import { alignDataset } from '@engine/mining/align';
 import { growTree, leavesOf, pathTo } from '@engine/mining/trees/decision-tree';
 import { entropy, gainRatio, informationGain, pessimisticErrors } from '@engine/mining/trees/measures';
 import { roundBetween } from '@engine/mining/trees/splits';
-import { seededRandom } from '@shared/random';
+import { seededRandom } from '@shared/base/random';
 import { datasetOf } from '../../support/datasets';
 
 const OPTIONS = { criterion: 'ratio', prune: true, maxDepth: 40 } as const;

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { columnNames } from '@engine/learning/features/columns';
-import { connectionFeatures, describeFeature } from '@engine/learning/features/connection';
-import { KDD_WINDOWS, windowFeatures } from '@engine/learning/features/windows';
+import { columnNames } from '@engine/features/learning/features/columns';
+import { connectionFeatures, describeFeature } from '@engine/features/learning/features/connection';
+import { KDD_WINDOWS, windowFeatures } from '@engine/features/learning/features/windows';
 import { findField, PLAIN_VOCABULARY } from '@shared/filter/fields';
-import { seededRandom } from '@shared/random';
-import type { WindowSpec } from '@shared/window-features';
+import { seededRandom } from '@shared/base/random';
+import type { WindowSpec } from '@shared/traffic/window-features';
 import { readCapture, tcpSession } from '../../support/captures';
 import { trafficOf } from '../../support/traffic';
 

@@ -1,9 +1,9 @@
 import { afterAll, expect, test } from 'vitest';
-import { flowPath, treeView } from '@engine/learning/classifier/tree-view';
-import { findLookalikes } from '@engine/learning/lookalikes/more-like-these';
-import { flowKey } from '@shared/casework';
+import { flowPath, treeView } from '@engine/features/learning/classifier/tree-view';
+import { findLookalikes } from '@engine/features/learning/lookalikes/more-like-these';
+import { flowKey } from '@shared/case/casework';
 import { allOf } from '@shared/filter/write';
-import { DEFAULT_TREE } from '@shared/learning';
+import { DEFAULT_TREE } from '@shared/methods/learning';
 import { officeFlows } from '../../support/labelled-office';
 import { findingsOf, sessionOf } from '../../support/session';
 import { trafficOf } from '../../support/traffic';

@@ -1,13 +1,19 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { FileHandles } from '@engine/api/file-handles';
-import { mapApi } from '@engine/api/handlers/map';
-import { homeBlocks } from '@engine/map/home-blocks';
-import { gatherIpSpace } from '@engine/report/gather/ip-space';
-import { formatIpv4, formatNetwork, networkContains, networks, parseAddress } from '@shared/addresses';
+import { FileHandles } from '@engine/app/file-handles';
+import { mapApi } from '@engine/features/map/handlers';
+import { homeBlocks } from '@engine/features/map/home-blocks';
+import { gatherIpSpace } from '@engine/features/report/gather/ip-space';
+import {
+  formatIpv4,
+  formatNetwork,
+  networkContains,
+  networks,
+  parseAddress,
+} from '@shared/network/addresses';
 import { ALL_IPV4, blockAt, networkOfBlock } from '@shared/charts/ip-space';
-import { seededRandom } from '@shared/random';
+import { seededRandom } from '@shared/base/random';
 import { writeMmdb } from '../../support/mmdb';
 import { findingsOf, sessionOf } from '../../support/session';
 import { EPOCH, sceneOf, type FlowSpec } from '../../support/traffic';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { registrationOf } from '@shared/address-registry';
-import { networks } from '@shared/addresses';
+import { registrationOf } from '@shared/network/address-registry';
+import { networks } from '@shared/network/addresses';
 import { hilbertIndex, hilbertPoint } from '@shared/charts/hilbert';
 import {
   addressesIn,

@@ -3,7 +3,7 @@ import { assignPrototypes, centresOf, fitPrototypes } from '@engine/mining/clust
 import { snnClusters, snnGraph } from '@engine/mining/clusters/snn';
 import type { Points } from '@engine/mining/distance/collapse';
 import { placeRows } from '@engine/mining/distance/space';
-import { seededRandom } from '@shared/random';
+import { seededRandom } from '@shared/base/random';
 import { blobs, bruteNeighbours, datasetOf } from '../../support/datasets';
 
 function plainPoints(values: number[], dimensions = 1, weights?: number[]): Points {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { isolationCredits, meanPathLength, scoreForest } from '@engine/mining/outliers/isolation-forest';
 import { sampleReference } from '@engine/mining/reference';
-import { seededRandom } from '@shared/random';
+import { seededRandom } from '@shared/base/random';
 import { blobs, datasetOf } from '../../support/datasets';
 
 test('the mean path length has its known values', () => {

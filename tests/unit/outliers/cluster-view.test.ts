@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { clusterDetector, type ClusterDetail } from '@engine/detectors/cluster';
-import { tasks } from '@engine/detectors/cluster/tasks';
-import type { Assessment } from '@engine/detectors/detector';
-import { FEATURE } from '@engine/flows/features';
+import { clusterDetector, type ClusterDetail } from '@engine/detect/detectors/cluster';
+import { tasks } from '@engine/detect/detectors/cluster/tasks';
+import type { Assessment } from '@engine/detect/kit/detector';
+import { FEATURE } from '@engine/traffic/features';
 import { columnNamed } from '@engine/mining/dataset';
 import { projectPoints } from '@engine/mining/distance/projection';
 import { campusFlows } from '../../support/campus';

@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { clusterDetector } from '@engine/detectors/cluster';
-import { hasRun, type Detector, type Scene } from '@engine/detectors/detector';
-import { isolationDetector } from '@engine/detectors/isolation';
-import { lofDetector } from '@engine/detectors/lof';
-import { calibrateOutliers } from '@engine/detectors/outliers/calibration';
+import { clusterDetector } from '@engine/detect/detectors/cluster';
+import { hasRun, type Detector } from '@engine/detect/kit/detector';
+import type { Scene } from '@engine/traffic/behaviours/scene';
+import { isolationDetector } from '@engine/detect/detectors/isolation';
+import { lofDetector } from '@engine/detect/detectors/lof';
+import { calibrateOutliers } from '@engine/detect/kit/outliers/calibration';
 import { campusFlows } from '../../support/campus';
 import { blobs } from '../../support/datasets';
 import { sceneOf } from '../../support/traffic';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { extractFeatures, FEATURE, WINDOW_FLOWS, WINDOW_SECONDS } from '@engine/flows/features';
+import { extractFeatures, FEATURE, WINDOW_FLOWS, WINDOW_SECONDS } from '@engine/traffic/features';
 import { columnNamed } from '@engine/mining/dataset';
-import { seededRandom } from '@shared/random';
+import { seededRandom } from '@shared/base/random';
 import { sceneOf } from '../../support/traffic';
 
 const namesOf = ({ categorical, numeric }) => [...categorical, ...numeric].map(({ name }) => name);

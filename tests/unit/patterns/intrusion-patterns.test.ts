@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { mined } from '@engine/findings/patterns/contrast';
-import { treeView } from '@engine/learning/classifier/tree-view';
-import { DEFAULT_TREE } from '@shared/learning';
-import { DEFAULT_MINING, type EpisodeRule, type MiningRequest } from '@shared/patterns';
+import { mined } from '@engine/features/patterns/contrast';
+import { treeView } from '@engine/features/learning/classifier/tree-view';
+import { DEFAULT_TREE } from '@shared/methods/learning';
+import { DEFAULT_MINING, type EpisodeRule, type MiningRequest } from '@shared/methods/patterns';
 import { browsing, slowScanAmongFailures, synFlood, times } from '../../support/flooded-office';
 import { findingsOf, sessionOf } from '../../support/session';
 import { trafficOf } from '../../support/traffic';

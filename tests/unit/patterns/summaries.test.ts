@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { summarised } from '@engine/findings/patterns/contrast';
+import { summarised } from '@engine/features/patterns/contrast';
 import { browsing, times, UNANSWERED } from '../../support/flooded-office';
 import { findingsOf, sessionOf } from '../../support/session';
 import { trafficOf } from '../../support/traffic';

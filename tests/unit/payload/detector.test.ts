@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { assess } from '@engine/analysis/stages';
-import { payloadDetector } from '@engine/detectors/payload';
-import { TCP } from '@shared/network';
-import { PAYLOAD_DEFAULTS } from '@shared/payloads';
-import { seededRandom } from '@shared/random';
+import { assess } from '@engine/detect/tasks';
+import { payloadDetector } from '@engine/detect/detectors/payload';
+import { TCP } from '@shared/network/protocols';
+import { PAYLOAD_DEFAULTS } from '@shared/methods/payloads';
+import { seededRandom } from '@shared/base/random';
 import { pcap, tcpSession } from '../../support/captures';
 import { EPOCH } from '../../support/traffic';
 import {

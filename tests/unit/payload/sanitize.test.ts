@@ -1,18 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { calibrate, hasStabilised } from '@engine/detectors/payload/calibration';
-import { sanitize, sanitizedJudge } from '@engine/detectors/payload/sanitize';
-import { anagramSensor } from '@engine/detectors/payload/sensors/anagram';
-import { httpSensor } from '@engine/detectors/payload/sensors/http-sensor';
-import { paylSensor } from '@engine/detectors/payload/sensors/payl';
-import type { Sensor } from '@engine/detectors/payload/sensors/sensor';
+import { calibrate, hasStabilised } from '@engine/detect/detectors/payload/calibration';
+import { sanitize, sanitizedJudge } from '@engine/detect/detectors/payload/sanitize';
+import { anagramSensor } from '@engine/detect/detectors/payload/sensors/anagram';
+import { httpSensor } from '@engine/detect/detectors/payload/sensors/http-sensor';
+import { paylSensor } from '@engine/detect/detectors/payload/sensors/payl';
+import type { Sensor } from '@engine/detect/detectors/payload/sensors/sensor';
 import {
   automaticVoteThreshold,
   castBallots,
   countBallots,
   isAccepted,
   separatingThreshold,
-} from '@engine/detectors/payload/voting';
-import { seededRandom } from '@shared/random';
+} from '@engine/detect/detectors/payload/voting';
+import { seededRandom } from '@shared/base/random';
 import { get, shopRequests } from './shop';
 
 const slicesOf = (count, size) =>

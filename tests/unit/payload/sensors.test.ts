@@ -1,18 +1,18 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { anagramSensor } from '@engine/detectors/payload/sensors/anagram';
-import { addGram, collisionRate, hasGram } from '@engine/detectors/payload/sensors/bloom-filter';
-import { parseRequest, requestEnds } from '@engine/detectors/payload/sensors/http-request';
-import { httpSensor } from '@engine/detectors/payload/sensors/http-sensor';
-import { paylSensor } from '@engine/detectors/payload/sensors/payl';
+import { anagramSensor } from '@engine/detect/detectors/payload/sensors/anagram';
+import { addGram, collisionRate, hasGram } from '@engine/detect/detectors/payload/sensors/bloom-filter';
+import { parseRequest, requestEnds } from '@engine/detect/detectors/payload/sensors/http-request';
+import { httpSensor } from '@engine/detect/detectors/payload/sensors/http-sensor';
+import { paylSensor } from '@engine/detect/detectors/payload/sensors/payl';
 import {
   characterBins,
   characterNormality,
   chiSquareTail,
   lengthNormality,
   shapeOf,
-} from '@engine/detectors/payload/sensors/value-models';
-import { mix32 } from '@shared/random';
+} from '@engine/detect/detectors/payload/sensors/value-models';
+import { mix32 } from '@shared/base/random';
 import { get, post, shopRequests } from './shop';
 
 const bytes = (text) => Buffer.from(text, 'latin1');

@@ -1,8 +1,8 @@
-import { buildScene } from '@engine/analysis/scene';
-import { assess } from '@engine/analysis/stages';
-import type { Assessment } from '@engine/detectors/detector';
-import type { PayloadDetail } from '@engine/detectors/payload';
-import { seededRandom } from '@shared/random';
+import { buildScene } from '@engine/traffic/behaviours/scene';
+import { assess } from '@engine/detect/tasks';
+import type { Assessment } from '@engine/detect/kit/detector';
+import type { PayloadDetail } from '@engine/detect/detectors/payload';
+import { seededRandom } from '@shared/base/random';
 import { readCapture, tcpSession, type Frame } from '../../support/captures';
 
 export const SERVER = '10.0.0.80';

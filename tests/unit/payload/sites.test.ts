@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { assess } from '@engine/analysis/stages';
-import { buildSummary, SUMMARY_FORMAT } from '@engine/case/site-summary';
-import { decodeStored, encodeStored } from '@engine/case/stored-file';
-import type { Assessment } from '@engine/detectors/detector';
-import { payloadDetector } from '@engine/detectors/payload';
-import { shareableFragments } from '@engine/detectors/payload/shareable';
-import { PAYLOAD_DEFAULTS } from '@shared/payloads';
+import { assess } from '@engine/detect/tasks';
+import { buildSummary, SUMMARY_FORMAT } from '@engine/features/baselines/site-summary';
+import { decodeStored, encodeStored } from '@engine/base/stored/stored-file';
+import type { Assessment } from '@engine/detect/kit/detector';
+import { payloadDetector } from '@engine/detect/detectors/payload';
+import { shareableFragments } from '@engine/detect/detectors/payload/shareable';
+import { PAYLOAD_DEFAULTS } from '@shared/methods/payloads';
 import { sceneOf } from '../../support/traffic';
 import {
   alertsOf,

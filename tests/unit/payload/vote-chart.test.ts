@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { VOTE_BINS } from '@shared/payloads';
+import { VOTE_BINS } from '@shared/methods/payloads';
 import { outPerBar } from '../../../renderer/payloads/out-per-bar';
 
 test('the bar that V cuts shows only the messages that were thrown out', () => {

@@ -1,11 +1,11 @@
 import { afterAll, expect, test } from 'vitest';
-import { hostsApi } from '@engine/api/handlers/hosts';
-import { heaviest } from '@engine/columns/heaviest';
-import { findAddress } from '@engine/flows/address-book';
-import { findText } from '@engine/flows/text-dictionary';
-import { isRefusedOrUnanswered } from '@engine/query/failure';
-import { readIndicators } from '@engine/query/hosts/indicators';
-import { ICMP, UDP } from '@shared/network';
+import { hostsApi } from '@engine/features/hosts/handlers';
+import { heaviest } from '@engine/base/columns/heaviest';
+import { findAddress } from '@engine/traffic/address-book';
+import { findText } from '@engine/traffic/text-dictionary';
+import { isRefusedOrUnanswered } from '@engine/traffic/failure';
+import { readIndicators } from '@engine/features/hosts/indicators';
+import { ICMP, UDP } from '@shared/network/protocols';
 import { findingsOf, sessionOf } from '../../support/session';
 import { trafficOf } from '../../support/traffic';
 

@@ -2,7 +2,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { openingAt } from '@shared/filter/complete';
 import { PLAIN_VOCABULARY } from '@shared/filter/fields';
 import { filterError } from '@shared/filter/parse';
-import { ICMP, UDP } from '@shared/network';
+import { ICMP, UDP } from '@shared/network/protocols';
 import { findingsOf, sessionOf } from '../../support/session';
 import { trafficOf } from '../../support/traffic';
 

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
-import { SqlConsole } from '@engine/query/console/sql-console';
+import { SqlConsole } from '@engine/features/sql/sql-console';
 import { EXAMPLES, TABLE_EXAMPLES } from '../../../renderer/sql/examples';
 import { findingsOf, sessionOf } from '../../support/session';
 import { trafficOf } from '../../support/traffic';

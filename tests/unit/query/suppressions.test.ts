@@ -2,8 +2,12 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { keepSuppression, standingSuppressions, weighSuppressions } from '@engine/case/suppressions';
-import { UDP } from '@shared/network';
+import {
+  keepSuppression,
+  standingSuppressions,
+  weighSuppressions,
+} from '@engine/features/suppressions/suppressions';
+import { UDP } from '@shared/network/protocols';
 import { findingsOf, sessionOf } from '../../support/session';
 import { trafficOf } from '../../support/traffic';
 

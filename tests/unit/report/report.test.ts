@@ -1,16 +1,16 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { Session } from '@engine/analysis/session';
-import { gatherSections } from '@engine/report/gather/sections';
-import { makeReport, WRITERS } from '@engine/report/make-report';
-import { maskPasswords } from '@engine/report/redact/passwords';
-import { Pseudonyms } from '@engine/report/redact/pseudonyms';
-import { writeSample } from '@engine/sample/write-sample';
+import { Session } from '@engine/app/analysis/session';
+import { gatherSections } from '@engine/features/report/gather/sections';
+import { makeReport, WRITERS } from '@engine/features/report/make-report';
+import { maskPasswords } from '@engine/features/report/redact/passwords';
+import { Pseudonyms } from '@engine/features/report/redact/pseudonyms';
+import { writeSample } from '@engine/features/sample/write-sample';
 import { DEFAULT_REPORT_OPTIONS, REPORT_FORMATS } from '@shared/api/reports';
-import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/casework';
+import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
 import { hilbertPoint } from '@shared/charts/hilbert';
-import { withhold } from '@shared/pins';
+import { withhold } from '@shared/case/pins';
 import { inlineRunner } from '../../support/inline-runner';
 import { newFolder } from '../../support/window';
 

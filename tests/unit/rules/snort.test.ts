@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { matchedBytes, matchSignatures } from '@engine/rules/snort/match';
-import { parseSignature } from '@engine/rules/snort/parse-rule';
-import { readSnortRules } from '@engine/rules/snort/read-rules';
-import { ACK, ICMP, PSH, SYN, UDP } from '@shared/network';
+import { matchedBytes, matchSignatures } from '@engine/features/rules/snort/match';
+import { parseSignature } from '@engine/features/rules/snort/parse-rule';
+import { readSnortRules } from '@engine/features/rules/snort/read-rules';
+import { ACK, ICMP, PSH, SYN, UDP } from '@shared/network/protocols';
 import {
   bytesOf,
   framesOf,

@@ -2,8 +2,8 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { addressText } from '@engine/flows/address-book';
-import { writeSample } from '@engine/sample/write-sample';
+import { addressText } from '@engine/traffic/address-book';
+import { writeSample } from '@engine/features/sample/write-sample';
 import { readPaths } from '../../support/captures';
 
 const folder = mkdtempSync(join(tmpdir(), 'oddflow-sample-'));

@@ -1,8 +1,14 @@
 import { expect, test } from 'vitest';
-import { formatAddress, formatNetwork, networkContains, parseAddress, parseNetwork } from '@shared/addresses';
+import {
+  formatAddress,
+  formatNetwork,
+  networkContains,
+  parseAddress,
+  parseNetwork,
+} from '@shared/network/addresses';
 import { timeTicks } from '@shared/charts/ticks';
-import { isoTime } from '@shared/time';
-import { formatBytes, formatDuration, formatShare } from '@shared/units';
+import { isoTime } from '@shared/base/time';
+import { formatBytes, formatDuration, formatShare } from '@shared/base/units';
 
 test('addresses are written as RFC 5952 asks', () => {
   const written = ['2001:0DB8:0:0:1:0:0:1', '2001:db8:0:1:1:1:1:1', '192.0.2.1'].map((text) =>

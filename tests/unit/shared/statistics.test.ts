@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { largest, meanAndDeviation, median, quantile, sumOf, totalOf } from '@shared/statistics';
+import { largest, meanAndDeviation, median, quantile, sumOf, totalOf } from '@shared/base/statistics';
 
 test('sums and the largest value start from 0', () => {
   expect([totalOf([]), totalOf(Uint8Array.of(200, 100))]).toEqual([0, 300]);

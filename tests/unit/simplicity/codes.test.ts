@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { distanceToTemplate, maskNumbers, templateOf } from '@engine/detectors/simplicity/template';
+import { distanceToTemplate, maskNumbers, templateOf } from '@engine/detect/detectors/simplicity/template';
 import {
   distanceCost,
   intervalOfNode,
@@ -8,7 +8,7 @@ import {
   rankCode,
   rankCost,
   stackCost,
-} from '@shared/simplicity-codes';
+} from '@shared/methods/simplicity-codes';
 
 const ONE_TO_NINE = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 

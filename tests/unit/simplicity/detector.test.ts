@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { hasRun } from '@engine/detectors/detector';
-import { simplicityDetector } from '@engine/detectors/simplicity';
-import { recall, workOut } from '@engine/detectors/simplicity/work-out';
-import { UDP } from '@shared/network';
-import { seededRandom } from '@shared/random';
-import { bitsOf, FIELDS, SIMPLICITY_DEFAULTS, type SimplicityParameters } from '@shared/simplicity';
+import { hasRun } from '@engine/detect/kit/detector';
+import { simplicityDetector } from '@engine/detect/detectors/simplicity';
+import { recall, workOut } from '@engine/detect/detectors/simplicity/work-out';
+import { UDP } from '@shared/network/protocols';
+import { seededRandom } from '@shared/base/random';
+import { bitsOf, FIELDS, SIMPLICITY_DEFAULTS, type SimplicityParameters } from '@shared/methods/simplicity';
 import { sceneOf } from '../../support/traffic';
 import { beaconing, browsing, inOrder, learn, score } from './scenes';
 

@@ -1,8 +1,8 @@
 import { serialize } from 'node:v8';
 import { beforeAll, expect, test } from 'vitest';
-import { buildScene } from '@engine/analysis/scene';
-import { describeEvent } from '@engine/detectors/simplicity/describe-event';
-import { bitsOf } from '@shared/simplicity';
+import { buildScene } from '@engine/traffic/behaviours/scene';
+import { describeEvent } from '@engine/detect/detectors/simplicity/describe-event';
+import { bitsOf } from '@shared/methods/simplicity';
 import { dnsMessages, readCapture, tcpSession, udpExchange } from '../../support/captures';
 import { learn, score } from './scenes';
 

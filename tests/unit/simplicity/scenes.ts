@@ -1,8 +1,8 @@
-import type { Assessment } from '@engine/detectors/detector';
-import { simplicityDetector } from '@engine/detectors/simplicity';
-import type { SimplicityDetail } from '@engine/detectors/simplicity/detail';
-import { seededRandom } from '@shared/random';
-import { SIMPLICITY_DEFAULTS } from '@shared/simplicity';
+import type { Assessment } from '@engine/detect/kit/detector';
+import { simplicityDetector } from '@engine/detect/detectors/simplicity';
+import type { SimplicityDetail } from '@engine/detect/detectors/simplicity/detail';
+import { seededRandom } from '@shared/base/random';
+import { SIMPLICITY_DEFAULTS } from '@shared/methods/simplicity';
 import { sceneOf } from '../../support/traffic';
 
 export const inOrder = (specs) => sceneOf(specs.map((spec, start) => ({ ...spec, start })));

@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { TimeReader } from '@engine/tables/cells/times';
-import { saveMapping, savedMappings } from '@engine/tables/planning/saved-mappings';
-import { tableSource } from '@engine/tables/table-source';
+import { TimeReader } from '@engine/ingest/tables/cells/times';
+import { saveMapping, savedMappings } from '@engine/ingest/tables/planning/saved-mappings';
+import { tableSource } from '@engine/ingest/tables/table-source';
 import { flowLines, lines, readText, startsOf } from '../../support/tables';
 
 const HEADER = 'Time,Source IP,Destination IP,Dest Port,Protocol,Duration,Bytes Sent,Note';

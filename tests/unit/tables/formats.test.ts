@@ -1,4 +1,4 @@
-import { textAt } from '@engine/flows/text-dictionary';
+import { textAt } from '@engine/traffic/text-dictionary';
 import { expect, test } from 'vitest';
 import { flowLines, lines, readText, startsOf } from '../../support/tables';
 

@@ -1,7 +1,7 @@
 /** Huang's k-prototypes: k-means on standardised numbers, with modes for categories. */
-import { sharedColumn } from '@shared/memory';
-import { seededRandom, type Random } from '@shared/random';
-import { allRows } from '../../columns/rows';
+import { sharedColumn } from '@shared/base/memory';
+import { seededRandom, type Random } from '@shared/base/random';
+import { allRows } from '../../base/columns/rows';
 import type { Dataset } from '../dataset';
 import { collapse, pointsOf, type Points } from '../distance/collapse';
 import { distanceTerm } from '../distance/neighbours';

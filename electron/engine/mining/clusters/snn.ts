@@ -1,5 +1,5 @@
 /** Shared-nearest-neighbour clustering (Ertöz, Steinbach and Kumar) of weighted points. */
-import { sharedColumn } from '@shared/memory';
+import { sharedColumn } from '@shared/base/memory';
 import type { Points } from '../distance/collapse';
 import { indexPoints, neighbourLists } from '../distance/neighbours';
 

@@ -1,6 +1,6 @@
-import { sharedColumn } from '@shared/memory';
-import { mix32 } from '@shared/random';
-import { allRows } from '../../columns/rows';
+import { sharedColumn } from '@shared/base/memory';
+import { mix32 } from '@shared/base/random';
+import { allRows } from '../../base/columns/rows';
 import { columnNamed, keyOfLevel, type Dataset } from '../dataset';
 import { cellOf, placeRows, type CategoryAxis, type NumberAxis, type Space } from './space';
 

@@ -2,8 +2,8 @@
  * Nearest neighbours under MINDS' distance, for LOF and SNN alike. The distance is no metric, but it is a sum
  * over axes, and each axis has a lower bound for a range of coordinates. That is all that a k-d tree needs.
  */
-import { sharedColumn } from '@shared/memory';
-import { allRows } from '../../columns/rows';
+import { sharedColumn } from '@shared/base/memory';
+import { allRows } from '../../base/columns/rows';
 import type { Points } from './collapse';
 
 /** Plain data, so that it passes between threads. */

@@ -1,7 +1,7 @@
 /** The isolation forest of Liu, Ting and Zhou. Numbers are cut on a log scale, and a category by its rarity. */
-import { sharedColumn } from '@shared/memory';
-import { seededRandom, type Random } from '@shared/random';
-import { allRows } from '../../columns/rows';
+import { sharedColumn } from '@shared/base/memory';
+import { seededRandom, type Random } from '@shared/base/random';
+import { allRows } from '../../base/columns/rows';
 import {
   columnNamed,
   keyOfLevel,

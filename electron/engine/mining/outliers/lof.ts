@@ -1,5 +1,5 @@
 /** The local outlier factor against a sample, as in MINDS, with feature bagging. */
-import { sharedColumn } from '@shared/memory';
+import { sharedColumn } from '@shared/base/memory';
 
 import type { Dataset } from '../dataset';
 import { collapse, pointsOf, type Grid, type Points } from '../distance/collapse';

@@ -1,6 +1,6 @@
 /** Feature bagging: each round judges a point on its own subset of the axes, from one shortlist found on them all. */
-import { seededRandom } from '@shared/random';
-import { allRows } from '../../columns/rows';
+import { seededRandom } from '@shared/base/random';
+import { allRows } from '../../base/columns/rows';
 import type { Points } from '../distance/collapse';
 import { distanceTerm, NeighbourSearch, type NeighbourIndex } from '../distance/neighbours';
 

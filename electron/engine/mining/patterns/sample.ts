@@ -1,4 +1,4 @@
-import { sampleRows } from '../../columns/sampling';
+import { sampleRows } from '../../base/columns/sampling';
 import { addTo, emptySet, fullSet, intersection, sizeOf, type Bitset } from './bitsets';
 import type { Field, Item } from './items';
 

@@ -1,5 +1,5 @@
-import { sharedColumn } from '@shared/memory';
-import { totalOf } from '@shared/statistics';
+import { sharedColumn } from '@shared/base/memory';
+import { totalOf } from '@shared/base/statistics';
 import type { Dataset } from '../dataset';
 import { gainRatio, informationGain, pessimisticErrors } from './measures';
 import { bestCategories, bestThreshold, type Pile, type Split, type Test } from './splits';

@@ -1,4 +1,4 @@
-import { totalOf } from '@shared/statistics';
+import { totalOf } from '@shared/base/statistics';
 
 /** The weight of each class among some rows. */
 type ClassWeights = ArrayLike<number>;

@@ -1,4 +1,4 @@
-import { totalOf } from '@shared/statistics';
+import { totalOf } from '@shared/base/statistics';
 import { xLogX } from './measures';
 
 /** A yes-or-no question about a row. A missing number and an unknown category both answer no. */

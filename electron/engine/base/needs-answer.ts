@@ -1,0 +1,18 @@
+import { UserError } from '@shared/base/errors';
+import type { TimeRange } from '@shared/base/time';
+
+/** What the window can ask in order to read the files after all. */
+export type Question =
+  | { kind: 'mapping'; path: string }
+  /** `fits` is the part that was read before a limit was reached. */
+  | { kind: 'range'; fits: TimeRange };
+
+/** A refusal that the user can answer. Its message tells the command line's user which option does. */
+export class NeedsAnswer extends UserError {
+  constructor(
+    message: string,
+    readonly question: Question,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,95 @@
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { UserError } from '@shared/base/errors';
+import { bundledFile } from '../bundle';
+import { Cancelled, errorOf, type Fault } from './faults';
+import type { Runner, TaskModule, UntypedRun } from './runner';
+
+export interface Request {
+  module: TaskModule;
+  name: string;
+  input: unknown;
+}
+export type Reply = { progress: unknown } | { result: unknown } | { fault: Fault };
+
+interface Job {
+  request: Request;
+  onProgress?: (progress: unknown) => void;
+  resolve: (result: unknown) => void;
+  reject: (error: Error) => void;
+}
+
+/** More threads than this would add memory and no speed: there are few long tasks. */
+const MAX_THREADS = 8;
+/** An idle thread collects no garbage, so it would hold on to columns that are no longer needed. */
+const IDLE_MS = 15_000;
+
+export class WorkerPool implements Runner {
+  private readonly waiting: Job[] = [];
+  private readonly busy = new Map<Worker, Job>();
+  private readonly idle = new Map<Worker, NodeJS.Timeout>();
+
+  constructor(
+    readonly threads = Math.min(MAX_THREADS, availableParallelism()),
+    private readonly script = bundledFile('pool-thread.cjs'),
+  ) {}
+
+  private readonly enqueue: UntypedRun = (module, name, input, onProgress) =>
+    new Promise((resolve, reject) => {
+      this.waiting.push({ request: { module, name, input }, onProgress, resolve, reject });
+      this.dispatch();
+    });
+
+  readonly run = this.enqueue as Runner['run'];
+
+  /** Ends every task and thread. The pool can be used again. */
+  cancel(): void {
+    for (const job of [...this.waiting.splice(0), ...this.busy.values()]) job.reject(new Cancelled());
+    for (const worker of [...this.busy.keys(), ...this.idle.keys()]) this.retire(worker);
+  }
+
+  private dispatch(): void {
+    while (this.busy.size < this.threads) {
+      const job = this.waiting.shift();
+      if (!job) return;
+      const [worker = this.spawn()] = this.idle.keys();
+      clearTimeout(this.idle.get(worker));
+      this.idle.delete(worker);
+      this.busy.set(worker, job);
+      worker.ref();
+      worker.postMessage(job.request);
+    }
+  }
+
+  private spawn(): Worker {
+    const worker = new Worker(this.script);
+    const died = (cause: string): void => {
+      this.busy.get(worker)?.reject(new UserError(`A worker thread stopped: ${cause}.`));
+      this.retire(worker);
+      this.dispatch();
+    };
+    worker.on('message', (reply: Reply) => this.receive(worker, reply));
+    worker.on('error', (error) => died(error.message));
+    worker.on('exit', (code) => died(`it ended with code ${code}`));
+    return worker;
+  }
+
+  private receive(worker: Worker, reply: Reply): void {
+    const job = this.busy.get(worker);
+    if (!job) return;
+    if ('progress' in reply) return job.onProgress?.(reply.progress);
+    this.busy.delete(worker);
+    this.idle.set(worker, setTimeout(() => this.retire(worker), IDLE_MS).unref());
+    worker.unref();
+    if ('fault' in reply) job.reject(errorOf(reply.fault));
+    else job.resolve(reply.result);
+    this.dispatch();
+  }
+
+  private retire(worker: Worker): void {
+    clearTimeout(this.idle.get(worker));
+    this.idle.delete(worker);
+    this.busy.delete(worker);
+    void worker.terminate();
+  }
+}

@@ -1,0 +1,104 @@
+import { median } from '@shared/base/statistics';
+import { membersOf } from '../../../base/columns/groups';
+import type { Rows } from '../../../base/columns/rows';
+import { STRAY } from '../../../traffic/behaviours/attempts';
+import type { Scene } from '../../../traffic/behaviours/scene';
+
+interface Rhythm {
+  /** The median gap, in seconds. */
+  period: number;
+  /** The gaps that keep the rhythm lie within this fraction of the period. */
+  tolerance: number;
+  /** How many gaps do, and their share of all. */
+  beats: number;
+  share: number;
+  /** The log-likelihood ratio against calls at random moments. */
+  bits: number;
+}
+
+export const FEWEST_CALLS = 6;
+/** Connections closer together than this are one call, as when a check-in fetches a task and posts a result. */
+const ONE_CALL_SECONDS = 1;
+/** Timers are everywhere, so being certain that there is one is worth no more than this. */
+export const TIMER_BITS = 6;
+/** From a plain timer to the widest jitter that still leaves a rhythm. */
+const TOLERANCES = [0.02, 0.1, 0.25, 0.5, 1];
+
+/** The chance that a gap between Poisson arrivals lies within a fraction of their median gap. */
+export function chanceWithin(tolerance: number): number {
+  return 2 ** -(1 - tolerance) - 2 ** -(1 + tolerance);
+}
+
+/** Kullback–Leibler divergence of one coin from another, in bits per toss. */
+function divergence(share: number, chance: number): number {
+  const term = (p: number, q: number): number => (p === 0 ? 0 : p * Math.log2(p / q));
+  return term(share, chance) + term(1 - share, 1 - chance);
+}
+
+/** The tolerance at which the gaps look least random. `precision` is the step of the clock that timed them. */
+export function findRhythm(gaps: Float64Array, precision: number): Rhythm {
+  const period = median(gaps);
+  let best: Rhythm = { period, tolerance: 1, beats: 0, share: 0, bits: 0 };
+  for (const tolerance of TOLERANCES) {
+    const reach = tolerance * period;
+    if (reach < precision) continue;
+    let beats = 0;
+    for (let at = 0; at < gaps.length; at++) if (Math.abs(gaps[at] - period) <= reach) beats++;
+    // The median gap is within reach of itself, which proves nothing.
+    const share = (beats - 1) / (gaps.length - 1);
+    const chance = chanceWithin(tolerance);
+    // Chance alone keeps 75% of gaps within the widest tolerance; a rhythm leaves out at most half of the rest.
+    if (share < (1 + chance) / 2) continue;
+    const bits = (gaps.length - 1) * divergence(share, chance);
+    if (bits > best.bits) best = { period, tolerance, beats, share: beats / gaps.length, bits };
+  }
+  return best;
+}
+
+function callsOf({ traffic, census, conversations }: Scene, row: number, apart: number): Rows {
+  const { start } = traffic.flows;
+  let previous = -Infinity;
+  return membersOf(conversations, row).filter((flow) => {
+    if (census.continues[flow] || census.result[flow] === STRAY) return false;
+    const pause = start[flow] - previous;
+    previous = start[flow];
+    return pause >= apart;
+  });
+}
+
+/**
+ * Gaps drawn evenly from a range fill all its quarters alike. Those of a timer that slips, or that switches between a
+ * few periods, do not.
+ */
+export function isJitter(gaps: Float64Array): boolean {
+  const trimmed = Math.floor(gaps.length / 20);
+  const inner = gaps.toSorted().subarray(trimmed, gaps.length - trimmed);
+  const width = (inner[inner.length - 1] - inner[0]) / 4;
+  const quarters = [0, 0, 0, 0];
+  for (const gap of inner) quarters[Math.min(3, Math.floor((gap - inner[0]) / width) || 0)]++;
+  return Math.min(...quarters) >= inner.length / 8;
+}
+
+/** The calls of a conversation and their rhythm, if they have one. A call is a connection, or else a burst of them. */
+export function rhythmOf(
+  scene: Scene,
+  row: number,
+): (Rhythm & { calls: Rows; gaps: Float64Array }) | undefined {
+  const { flows, health } = scene.traffic;
+  const { offsets, members } = scene.conversations;
+  const seconds = flows.start[members[offsets[row + 1] - 1]] - flows.start[members[offsets[row]]];
+  const meanGap = seconds / scene.census.attempts[row];
+  let tried = 0;
+  for (const apart of [ONE_CALL_SECONDS, Math.max(ONE_CALL_SECONDS, meanGap / 2)]) {
+    const calls = callsOf(scene, row, apart);
+    if (calls.length < FEWEST_CALLS || calls.length === tried) break;
+    tried = calls.length;
+    const gaps = new Float64Array(calls.length - 1);
+    for (let at = 0; at < gaps.length; at++) gaps[at] = flows.start[calls[at + 1]] - flows.start[calls[at]];
+    const rhythm = findRhythm(gaps, health.clockPrecision);
+    // Leaving out the short gaps makes random ones look more even, so the rhythm must lie clear of the cut.
+    const clear = rhythm.period * (1 - rhythm.tolerance) >= 2 * apart || rhythm.period >= 10 * apart;
+    if (rhythm.bits >= TIMER_BITS && clear) return { ...rhythm, calls, gaps };
+  }
+  return undefined;
+}

@@ -1,0 +1,63 @@
+import { sharedColumn } from '@shared/base/memory';
+import type { CategoricalColumn, Dataset } from '../../../mining/dataset';
+import type { Scene } from '../../../traffic/behaviours/scene';
+import { FEATURE } from '../../../traffic/features';
+import { hasFailed } from '../../../traffic/flow-table';
+
+export const DIRECTION = 'Direction';
+export const OUTCOME = 'Outcome';
+const DIRECTIONS = ['external', 'inbound', 'outbound', 'internal'];
+const OUTCOMES = ['answered', 'failed'];
+
+/** What flows are clustered by. */
+export interface Traits {
+  data: Dataset;
+  weights: Record<string, number>;
+  /** Points this far apart are never neighbours, however little lies between them. */
+  reach: number;
+}
+
+/** The eight window features tell one story, and together weigh less than duration and the sizes. */
+const WINDOW_WEIGHT = 0.25;
+const FLOW_REACH = 1.5;
+const TABLE_REACH_PER_COLUMN = 0.25;
+
+function labelledColumn(
+  name: string,
+  labels: string[],
+  rows: number,
+  codeOf: (flow: number) => number,
+): CategoricalColumn {
+  const codes = sharedColumn(Uint32Array, rows);
+  for (let flow = 0; flow < rows; flow++) codes[flow] = codeOf(flow);
+  return { name, codes, levels: labels.length, labels };
+}
+
+/**
+ * A cluster is a kind of traffic, whoever sends it. So direction and outcome take the place of the addresses,
+ * except where there are no ports, and a destination is all that tells one service from another.
+ */
+export function traitsOf({ traffic: { table, flows, provides }, features, inside }: Scene): Traits {
+  if (table) {
+    const columns = table.numeric.length + table.categorical.length;
+    return { data: table, weights: {}, reach: Math.max(1, TABLE_REACH_PER_COLUMN * columns) };
+  }
+  const { rows, numeric } = features;
+  const categorical = [
+    ...features.categorical.filter(
+      ({ name }) => name !== FEATURE.src && (name !== FEATURE.dst || !provides.ports),
+    ),
+    labelledColumn(
+      DIRECTION,
+      DIRECTIONS,
+      rows,
+      (flow) => 2 * inside[flows.src[flow]] + inside[flows.dst[flow]],
+    ),
+    labelledColumn(OUTCOME, OUTCOMES, rows, (flow) => +hasFailed(flows, flow)),
+  ];
+  const weights = Object.fromEntries([
+    ...categorical.map(({ name }) => [name, FLOW_REACH]),
+    ...numeric.map(({ name, unit }) => [name, unit === 'count' ? WINDOW_WEIGHT : 1]),
+  ]);
+  return { data: { rows, numeric, categorical }, weights, reach: FLOW_REACH };
+}

@@ -1,0 +1,166 @@
+import { formatCount, plural } from '@shared/base/units';
+import { allOf } from '@shared/filter/write';
+import type { Comparison } from '@shared/findings/finding';
+import { KeyIndex } from '../../../base/columns/key-index';
+import { countRows, distinct, joinRows, selectRows, splitRows, type Rows } from '../../../base/columns/rows';
+import { ADMINISTRATION, tcp } from '../../../network/ports';
+import { flowsOf } from '../../../traffic/behaviours/conversations';
+import { ROLE } from '../../../traffic/behaviours/roles';
+import type { Scene } from '../../../traffic/behaviours/scene';
+import { isOutbound } from '../../kit/channels';
+import {
+  behaviourDetector,
+  clue,
+  CONTACTS,
+  tailBits,
+  type Description,
+  type Suspect,
+} from '../../kit/define';
+import { comparer } from '../../kit/histogram';
+import { over, partiesOf } from '../../kit/words';
+
+const USUAL_TARGETS = 2;
+const FEWEST_TARGETS = 5;
+/** A port with more clients than this is a server's, such as a file share or a domain controller. */
+const FEW_CLIENTS = 2;
+/** More hosts than this that fan out alike are told as one gang. */
+const FEW_HOSTS = 3;
+const MAIL = new Set(tcp(25, 465, 587));
+
+/** One host's conversations on one kind of port. */
+interface Fan {
+  host: number;
+  rows: Rows;
+  reached: number;
+}
+
+function reachedBy({ census: { served, dst } }: Scene, rows: Rows): number {
+  return distinct(
+    rows.filter((row) => served[row] > 0),
+    dst,
+  );
+}
+
+/** Conversations from inside on administrative ports, but for those with servers that many use. */
+function administration({ census: { src, dst, service, role, served }, inside }: Scene): Rows {
+  const rows = selectRows(
+    src.length,
+    (row) => inside[src[row]] && role[row] === ROLE.plain && ADMINISTRATION.has(service[row]),
+  );
+  const endpoints = new KeyIndex();
+  const clients = new Uint32Array(rows.length);
+  for (const row of rows) clients[endpoints.add(dst[row], service[row])] += Math.sign(served[row]);
+  return rows.filter((row) => clients[endpoints.find(dst[row], service[row])] <= FEW_CLIENTS);
+}
+
+/** Mail that leaves the network from hosts that take none in. */
+function directMail(scene: Scene): Rows {
+  const { src, dst, service, role, served } = scene.census;
+  const rows = selectRows(src.length, (row) => role[row] === ROLE.plain && MAIL.has(service[row]));
+  const servers = new Set(rows.filter((row) => served[row] > 0).map((row) => dst[row]));
+  return rows.filter((row) => scene.inside[src[row]] && isOutbound(scene, row) && !servers.has(src[row]));
+}
+
+/** How many targets a host would reach if it spent as much of its traffic on them as the hosts that do not fan out. */
+function usualReach({ census: { src, served }, inside }: Scene, fans: Fan[]): (host: number) => number {
+  const busy = new Float64Array(inside.length);
+  for (let row = 0; row < src.length; row++) if (inside[src[row]]) busy[src[row]] += served[row];
+  let [flows, targets] = [busy.reduce((total, own) => total + own, 1), 0];
+  for (const { host, reached } of fans) {
+    if (reached >= FEWEST_TARGETS) flows -= busy[host];
+    else targets += reached;
+  }
+  // One or two neighbours with an SSH session do not make it a custom.
+  const rate = Math.max(0, targets - FEW_HOSTS * FEWEST_TARGETS) / flows;
+  return (host) => USUAL_TARGETS * Math.max(1, 2 * rate * busy[host]);
+}
+
+function describe(scene: Scene, rows: Rows, mail: boolean, comparison: Comparison | null): Description {
+  const { from, to, on } = partiesOf(scene, rows);
+  const flows = flowsOf(scene.conversations, rows);
+  const reached = formatCount(reachedBy(scene, rows));
+  const failures = countRows(rows, (row) => scene.census.served[row] === 0);
+  const gang = from.count > 1;
+  return {
+    identity: `${mail ? 'mail' : 'administration'} from ${gang ? 'many hosts' : from.first}`,
+    kind: mail ? 'mass-mail' : 'fan-out',
+    title: mail
+      ? `${from.words} sent mail straight to ${reached} servers`
+      : `${from.words} connected to ${reached} hosts on administrative ports`,
+    why: `${plural(flows.length, 'flow')} on ${on.examples}${over(scene, flows)}, ${gang ? `from ${from.examples}` : `to ${to.examples}`}.${failures > 0 ? ` ${plural(failures, 'contact')} failed.` : ''}`,
+    couldAlsoBe: mail
+      ? 'A mail server that only sends, such as one for newsletters.'
+      : "An administrator's workstation, or a server for backups, patches or inventory.",
+    checkNext: mail
+      ? [
+          `Ask whether ${from.examples} should deliver mail.`,
+          'Read the senders and subjects, if they are in the clear.',
+        ]
+      : [
+          `Ask whether ${from.examples} should administer other hosts.`,
+          `See which account logged in to ${to.examples}.`,
+        ],
+    severity: 'high',
+    comparison,
+    subject: from.first,
+    filter: allOf(from.filter, on.filter),
+    stage: 'outbound-scan',
+  };
+}
+
+function suspectsAmong(scene: Scene, contacts: Rows, mail: boolean): Suspect[] {
+  const { src, activeHosts } = scene.census;
+  const fans = splitRows(contacts, 1, src).map((rows) => ({
+    host: src[rows[0]],
+    rows,
+    reached: reachedBy(scene, rows),
+  }));
+  const usual = usualReach(scene, fans);
+  const wide = fans
+    .filter(({ host, reached }) => reached >= FEWEST_TARGETS && reached > usual(host))
+    .sort((a, b) => b.reached / usual(b.host) - a.reached / usual(a.host));
+  const compare = comparer('Hosts reached on such ports', 'hosts', 'count', () =>
+    Array.from({ length: Math.max(activeHosts, fans.length) }, (_, at) => fans.at(at)?.reached ?? 0),
+  );
+  const peersOf = ({ reached }: Fan): Fan[] => wide.filter((fan) => 2 * fan.reached >= reached);
+
+  // The widest few are told alone for as long as they stand clear of the others.
+  const alone = wide.slice(0, FEW_HOSTS).filter((fan) => peersOf(fan).length <= FEW_HOSTS);
+  const rest = wide.filter((fan) => !alone.includes(fan));
+  return [...alone.map((fan) => [fan]), ...(rest.length > 0 ? [rest] : [])].map((gang) => {
+    const [{ host, reached }] = gang;
+    const rows = joinRows(gang.map((fan) => fan.rows));
+    const rivals = peersOf(gang[0]).length - 1;
+    const excess = tailBits(reached, usual(host), 4);
+    return {
+      host,
+      flows: flowsOf(scene.conversations, rows),
+      clues: [
+        clue(
+          excess,
+          () =>
+            `${gang.length > 1 ? 'One of them' : 'It'} reaches ${formatCount(reached)} ${mail ? 'mail servers' : 'hosts that hardly anyone else connects to on these ports'}, where up to ${formatCount(usual(host))} would be usual.`,
+        ),
+        clue(Math.min(6, excess, Math.log2((activeHosts + 8) / (rivals + 1))), () =>
+          rivals === 0
+            ? 'No other host here comes close.'
+            : `Of the other hosts here, ${formatCount(rivals)} ${rivals === 1 ? 'comes' : 'come'} close.`,
+        ),
+      ],
+      describe: () => describe(scene, rows, mail, compare(reached)),
+    };
+  });
+}
+
+export const fanOutDetector = behaviourDetector({
+  id: 'fan-out',
+  title: 'Fan-out',
+  description:
+    'An inside host that connects to many others on administrative ports, or to many mail servers.',
+  family: CONTACTS,
+  needs: ['addresses', 'ports'],
+  find: (scene) => [
+    ...suspectsAmong(scene, administration(scene), false),
+    ...suspectsAmong(scene, directMail(scene), true),
+  ],
+});

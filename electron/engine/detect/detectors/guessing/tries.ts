@@ -1,0 +1,125 @@
+import { median } from '@shared/base/statistics';
+import { membersOf } from '../../../base/columns/groups';
+import { countRows, selectRows, sum, valuesOf, type Rows } from '../../../base/columns/rows';
+import { PROGRAM_LOGIN, REMOTE_LOGIN, tcp } from '../../../network/ports';
+import { SERVED } from '../../../traffic/behaviours/attempts';
+import { ROLE } from '../../../traffic/behaviours/roles';
+import type { Scene } from '../../../traffic/behaviours/scene';
+import { findText, textAt } from '../../../traffic/text-dictionary';
+import { isInbound } from '../../kit/channels';
+
+/** A login that is refused ends within this. */
+const SHORT = { bytes: 20_000, seconds: 120 };
+const FEWEST_REFUSALS = 4;
+const FEWEST_SESSIONS = 8;
+/** People and scheduled jobs log in less often than this. */
+const HASTY_SECONDS = 20;
+const [FTP] = tcp(21);
+const LOGIN_PAGE = /log[io]n|sign-?in|passw|xmlrpc/i;
+const UNAUTHORIZED = 401;
+
+/** One conversation's attempts to log in. */
+export interface Tries {
+  row: number;
+  sessions: Rows;
+  count: number;
+  /** Those that the server was seen to refuse. */
+  refused: number;
+  /** The usual size of one. */
+  bytes: number;
+  /** The share of them that are about that size. */
+  alike: number;
+  /** A later session that went differently, or -1. */
+  success: number;
+  /** Sessions that went differently long before the end, as those of a client that has the password do. */
+  working: number;
+}
+
+export function isShortSession({ traffic: { flows }, census }: Scene, flow: number): boolean {
+  return (
+    census.result[flow] === SERVED &&
+    flows.srcBytes[flow] + flows.dstBytes[flow] <= SHORT.bytes &&
+    flows.duration[flow] <= SHORT.seconds
+  );
+}
+
+function isHasty({ traffic }: Scene, sessions: Rows): boolean {
+  const { start } = traffic.flows;
+  const gaps = Float64Array.from(sessions.subarray(1), (flow, at) => start[flow] - start[sessions[at]]);
+  return median(gaps) <= HASTY_SECONDS;
+}
+
+function triesOf(scene: Scene, row: number, sessions: Rows, refused: number): Tries {
+  const { srcBytes, dstBytes, duration, logins } = scene.traffic.flows;
+  const size = (flow: number): number => srcBytes[flow] + dstBytes[flow];
+  const bytes = median(valuesOf(sessions, size));
+  const alike = sum(sessions, (flow) => Number(Math.abs(size(flow) - bytes) <= bytes / 4)) / sessions.length;
+  const gotIn = (flow: number): boolean =>
+    refused > 0
+      ? logins[flow] > 0
+      : size(flow) > Math.max(SHORT.bytes, 10 * bytes) ||
+        (duration[flow] > 5 * SHORT.seconds && size(flow) > 2 * bytes);
+  // A success well before the end is more likely somebody else's, since a guesser stops when it has the password.
+  const late = sessions[Math.floor(0.9 * sessions.length)];
+  const different = membersOf(scene.conversations, row).filter(gotIn);
+  const working = refused > 0 ? 0 : countRows(different, (flow) => flow < late);
+  const success = working > 0 ? -1 : (different.find((flow) => flow >= late) ?? -1);
+  return {
+    row,
+    sessions,
+    count: Math.max(refused, sessions.length),
+    refused,
+    bytes,
+    alike,
+    success,
+    working,
+  };
+}
+
+/** Where the verdicts can be read, they count. Where they are encrypted, a run of short sessions stands for them. */
+export function findTries(scene: Scene): Tries[] {
+  const { served, service, role, continues } = scene.census;
+  const { flows, texts } = scene.traffic;
+  const refusals = new Uint32Array(served.length);
+  for (let flow = 0; flow < flows.count; flow++) {
+    if (flows.failedLogins[flow] > 0) refusals[scene.conversations.of[flow]] += flows.failedLogins[flow];
+  }
+  const ssh = findText(texts, 'ssh');
+  const loginPages = new Int8Array(texts.count);
+  const asksLoginPage = (flow: number): boolean =>
+    flows.url[flow] !== 0 &&
+    (flows.reply[flow] === UNAUTHORIZED ||
+      (loginPages[flows.url[flow]] ||= LOGIN_PAGE.test(textAt(texts, flows.url[flow])) ? 1 : -1) > 0);
+
+  const rows = selectRows(
+    served.length,
+    (row) => refusals[row] >= FEWEST_REFUSALS || (served[row] >= FEWEST_SESSIONS && role[row] === ROLE.plain),
+  );
+  return [...rows].flatMap((row): Tries[] => {
+    const all = membersOf(scene.conversations, row);
+    if (refusals[row] >= FEWEST_REFUSALS && refusals[row] > sum(all, flows.logins)) {
+      return [
+        triesOf(
+          scene,
+          row,
+          all.filter((flow) => flows.failedLogins[flow] > 0),
+          refusals[row],
+        ),
+      ];
+    }
+    const middle = all[all.length >> 1];
+    const remote = REMOTE_LOGIN.has(service[row]) || flows.service[middle] === ssh;
+    const inbound = isInbound(scene, row);
+    const program = service[row] === FTP || (inbound && PROGRAM_LOGIN.has(service[row]));
+    if (!remote && !program && flows.url[middle] === 0) return [];
+    const sessions = all.filter(
+      (flow) =>
+        !continues[flow] &&
+        !flows.logins[flow] &&
+        isShortSession(scene, flow) &&
+        (remote || program || asksLoginPage(flow)),
+    );
+    if (sessions.length < Math.max(FEWEST_SESSIONS, served[row] / 2)) return [];
+    return (remote && inbound) || isHasty(scene, sessions) ? [triesOf(scene, row, sessions, 0)] : [];
+  });
+}

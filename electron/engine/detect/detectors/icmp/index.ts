@@ -1,0 +1,114 @@
+import { formatBytes, formatCount, formatShare, plural } from '@shared/base/units';
+import { ABSENT, ICMP } from '@shared/network/protocols';
+import { distinct, selectRows, splitRows, sum, valuesOf } from '../../../base/columns/rows';
+import { isIcmp } from '../../../network/ports';
+import { isEchoRequest } from '../../../traffic/behaviours/attempts';
+import type { Scene } from '../../../traffic/behaviours/scene';
+import { isInbound } from '../../kit/channels';
+import { behaviourDetector, clue, CONTACTS, tailBits, totalBits, type Suspect } from '../../kit/define';
+import { comparer } from '../../kit/histogram';
+import { conversationIdentity, conversationsOf, over, partiesOf } from '../../kit/words';
+
+/** Windows sends 60 B, and Unix 84 B, or 104 B over IPv6. */
+const USUAL_PING_BYTES = 104;
+const FEWEST_PACKETS = 10;
+
+function find(scene: Scene): Suspect[] | string {
+  const table = scene.traffic.flows;
+  const { proto, icmpType, src, srcPackets, dstPackets, srcBytes, dstBytes } = table;
+  const { of } = scene.conversations;
+  const isReply = (flow: number): boolean => icmpType[flow] === (proto[flow] === ICMP ? 0 : 129);
+  const echoes = selectRows(
+    table.count,
+    (flow) =>
+      isIcmp(proto[flow]) &&
+      src[flow] !== table.dst[flow] &&
+      (isEchoRequest(table, flow) || isReply(flow) || icmpType[flow] === ABSENT),
+  );
+  if (echoes.length === 0) return 'there are no pings';
+  const compare = comparer('Bytes per packet', 'ping flows', 'bytes', () =>
+    valuesOf(echoes, (flow) => (srcBytes[flow] + dstBytes[flow]) / (srcPackets[flow] + dstPackets[flow])),
+  );
+
+  // Unasked replies to one inside host are one event, however many hosts send them.
+  const eventOf = (flow: number): number =>
+    isReply(flow) && isInbound(scene, of[flow]) ? -table.dst[flow] : of[flow];
+
+  return splitRows(echoes, 1, eventOf).flatMap((flows): Suspect[] => {
+    const [sent, received] = [sum(flows, srcPackets), sum(flows, dstPackets)];
+    const packets = sent + received;
+    if (packets < FEWEST_PACKETS) return [];
+    const [up, down] = [sum(flows, srcBytes), sum(flows, dstBytes)];
+    const size = (up + down) / packets;
+    const unasked = sum(flows, (flow) =>
+      Math.max(0, (isReply(flow) ? 1 : -1) * (srcPackets[flow] - dstPackets[flow])),
+    );
+    // An echo is a copy, so its size is that of the request.
+    const mismatch = sent > 0 && received > 0 ? Math.abs(Math.log2(up / sent / (down / received))) : 0;
+    const typed = icmpType[flows[0]] !== ABSENT;
+    const unsolicited = typed && unasked >= Math.max(FEWEST_PACKETS, packets / 4);
+    const clues = [
+      clue(
+        // Reflectors only copy what a forger sent them.
+        distinct(flows, src) > 1 ? 0 : Math.min(6, tailBits(size, USUAL_PING_BYTES, 3)),
+        () => `The packets average ${formatBytes(size)}, where a ping has 60 to 104 B.`,
+      ),
+      clue(
+        typed && mismatch > 0.15 ? 10 : 0,
+        () =>
+          `Requests average ${formatBytes(up / sent)} and replies ${formatBytes(down / received)}, though an echo is a copy.`,
+      ),
+      clue(
+        unsolicited ? 7 : 0,
+        () => `${formatShare(unasked / packets)} of the packets are replies that nobody asked for.`,
+      ),
+    ];
+    if (totalBits(clues) === 0) return [];
+    const row = of[flows[0]];
+    const more = clue(
+      Math.min(8, tailBits(packets, FEWEST_PACKETS, 1)),
+      () => `There are ${formatCount(packets)} of them.`,
+    );
+    return [
+      {
+        host: src[flows[0]],
+        flows,
+        clues: [...clues, more],
+        describe() {
+          const { from, to, filter } = partiesOf(scene, conversationsOf(scene, flows));
+          const inbound = isInbound(scene, row);
+          const onlyReplies = unsolicited && isReply(flows[0]) && received === 0;
+          return {
+            identity: conversationIdentity(scene, row),
+            kind: onlyReplies ? 'unsolicited-replies' : 'icmp-tunnel',
+            title: onlyReplies
+              ? `${from.words} sent ${to.words} ${formatCount(unasked)} ping replies that nobody asked for`
+              : `${from.words} and ${to.words} exchanged ${formatBytes(up + down)} in unusual pings`,
+            why: `${plural(packets, 'packet')}${over(scene, flows)}, of ${formatBytes(size)} on average.`,
+            couldAlsoBe: onlyReplies
+              ? 'A sensor that sees only one direction, or answers to pings with a forged source.'
+              : 'A test of the path with large packets.',
+            checkNext: [
+              'Read the payloads: an ordinary ping repeats one fixed pattern.',
+              `Find the program on ${inbound ? to.first : from.first} that handles them.`,
+            ],
+            severity: inbound && received === 0 ? 'low' : 'high',
+            comparison: compare(size),
+            subject: inbound ? to.first : from.first,
+            filter,
+            stage: inbound && received === 0 ? undefined : 'control',
+          };
+        },
+      },
+    ];
+  });
+}
+
+export const icmpDetector = behaviourDetector({
+  id: 'icmp',
+  title: 'ICMP misuse',
+  description: 'Pings that carry data, and replies that nobody asked for.',
+  family: CONTACTS,
+  needs: ['addresses'],
+  find,
+});

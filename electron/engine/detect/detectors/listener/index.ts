@@ -1,0 +1,152 @@
+import { formatBytes, formatDuration, plural } from '@shared/base/units';
+import { allOf } from '@shared/filter/write';
+import { STATE, TCP } from '@shared/network/protocols';
+import { selectRows, splitRows, sum, type Rows } from '../../../base/columns/rows';
+import { isKnown, portOf, protoOf, tcp } from '../../../network/ports';
+import { FAILED, HEADER_BYTES, SERVED } from '../../../traffic/behaviours/attempts';
+import { flowsOf } from '../../../traffic/behaviours/conversations';
+import { ROLE } from '../../../traffic/behaviours/roles';
+import type { Scene } from '../../../traffic/behaviours/scene';
+import { firstFlow } from '../../kit/channels';
+import { behaviourDetector, clue, tailBits, type Habits, type Suspect } from '../../kit/define';
+import { comparer } from '../../kit/histogram';
+import { address, partiesOf, serviceWords } from '../../kit/words';
+
+/** FTP, the portmappers and the remote shells agree on a fresh port for each session. */
+const NEGOTIATING = new Set(tcp(21, 111, 135, 513, 514));
+const FTP_DATA = 20;
+/** A host with more open ports than this opens them as it goes. */
+const FEW_PORTS = 12;
+/** A service that restarts refuses connections for less than this. */
+const RESTART_SECONDS = 300;
+
+/** The conversations with each TCP port on which an inside host accepted a connection, host by host. */
+function listeners(scene: Scene): Rows[][] {
+  const { src, dst, service, role, served, dstPackets } = scene.census;
+  const accepts = (row: number): boolean => served[row] > 0 && dstPackets[row] > 0;
+  const isServer = new Uint8Array(scene.inside.length);
+  const isTcp = (row: number): boolean =>
+    role[row] === ROLE.plain && protoOf(service[row]) === TCP && portOf(service[row]) > 0;
+  for (let row = 0; row < dst.length; row++)
+    if (accepts(row) && isTcp(row)) isServer[dst[row]] = scene.inside[dst[row]];
+
+  return splitRows(
+    selectRows(dst.length, (row) => isServer[dst[row]] && isTcp(row)),
+    1,
+    dst,
+  ).map((all) => {
+    const negotiators = new Set(
+      all.filter((row) => NEGOTIATING.has(service[row]) && accepts(row)).map((row) => src[row]),
+    );
+    const isAgreed = (row: number): boolean =>
+      !isKnown(service[row]) &&
+      (negotiators.has(src[row]) || scene.traffic.flows.sport[firstFlow(scene, row)] === FTP_DATA);
+    const open = new Set(all.filter((row) => accepts(row) && !isAgreed(row)).map((row) => service[row]));
+    return splitRows(
+      all.filter((row) => open.has(service[row])),
+      1,
+      service,
+    );
+  });
+}
+
+const hostIdentity = (scene: Scene, row: number): string =>
+  `listener ${address(scene, scene.census.dst[row])}`;
+const identityOf = (scene: Scene, row: number): string =>
+  `${hostIdentity(scene, row)} ${serviceWords(scene.census.service[row])}`;
+
+function find(scene: Scene, habits: Habits): Suspect[] {
+  const { dst, service, result } = scene.census;
+  const { flows: table } = scene.traffic;
+  const firstSeen = new Float64Array(scene.inside.length);
+  for (let flow = table.count - 1; flow >= 0; flow--) {
+    firstSeen[table.src[flow]] = table.start[flow];
+    if (table.dstPackets[flow] > 0) firstSeen[table.dst[flow]] = table.start[flow];
+  }
+  const hosts = listeners(scene);
+  const compare = comparer('Open ports per host', 'inside servers', 'count', () =>
+    hosts.map((ports) => ports.length),
+  );
+
+  return hosts
+    .filter((ports) => ports.length <= FEW_PORTS)
+    .flatMap((ports) =>
+      ports.flatMap((rows): Suspect[] => {
+        const [row] = rows;
+        const all = flowsOf(scene.conversations, rows);
+        const opening = all.findIndex((flow) => result[flow] === SERVED);
+        const opened = table.start[all[opening]];
+        // A connection that was already open when the capture began shows nothing new.
+        if (table.state[all[opening]] === STATE.OTH) return [];
+        const refusals = all
+          .subarray(0, opening)
+          .filter((flow) => result[flow] === FAILED && table.state[flow] === STATE.REJ);
+        const wasClosed = refusals.length > 0 && opened - table.start[refusals[0]] >= RESTART_SECONDS;
+        const isNew = hostIdentity(scene, row) in habits && !(identityOf(scene, row) in habits);
+        const unlisted = !isKnown(service[row]);
+        const quiet = opened - firstSeen[dst[row]];
+        if (!wasClosed && !isNew && !(unlisted && quiet >= 6 * RESTART_SECONDS)) return [];
+        const flows = all.subarray(opening);
+        // Firewalls and tarpits complete handshakes too. A service says something.
+        const speaks = (flow: number): boolean =>
+          table.dstBytes[flow] > HEADER_BYTES * (table.dstPackets[flow] + 1);
+        if (!flows.some(speaks)) return [];
+        return [
+          {
+            host: dst[row],
+            flows,
+            clues: [
+              clue(
+                wasClosed ? 8 : 0,
+                () => `It had refused ${plural(refusals.length, 'connection')} to this port before.`,
+              ),
+              clue(
+                isNew ? 10 : 0,
+                () => 'In the baseline the host accepts connections, but not on this port.',
+              ),
+              clue(unlisted ? 4 : 0, () => 'No common service uses this port.'),
+              clue(
+                Math.min(5, tailBits(quiet, RESTART_SECONDS, 1)),
+                () =>
+                  `The host had been active for ${formatDuration(quiet)} without a connection to this port.`,
+              ),
+            ],
+            describe() {
+              const { from, to, on } = partiesOf(
+                scene,
+                rows.filter((member) => scene.census.served[member] > 0),
+              );
+              return {
+                identity: identityOf(scene, row),
+                kind: 'new-listener',
+                title: `${to.words} began to accept connections on ${on.words}`,
+                why: `${plural(flows.length, 'flow')} from ${from.examples}, with ${formatBytes(sum(flows, table.srcBytes) + sum(flows, table.dstBytes))} in all.`,
+                couldAlsoBe: 'Newly installed software, or a service that is seldom used.',
+                checkNext: [
+                  `Find the program that listens on ${to.first}.`,
+                  `See what reached ${to.first} just before.`,
+                ],
+                severity: 'medium',
+                comparison: compare(ports.length),
+                subject: to.first,
+                filter: allOf(to.filter, on.filter),
+              };
+            },
+          },
+        ];
+      }),
+    );
+}
+
+export const listenerDetector = behaviourDetector({
+  id: 'listener',
+  title: 'New listeners',
+  description: 'An inside host that starts to accept connections on a port where it did not before.',
+  family: 'service',
+  needs: ['addresses', 'ports', 'times'],
+  find,
+  facts: (scene) =>
+    listeners(scene).flatMap((ports) =>
+      ports.flatMap(([row]) => [hostIdentity(scene, row), identityOf(scene, row)]),
+    ),
+});

@@ -1,0 +1,42 @@
+import type { MessageId } from '@shared/methods/payloads';
+import { openPackets } from '../../../ingest/capture/packet-store';
+import type { Scene } from '../../../traffic/behaviours/scene';
+import type { Traffic } from '../../../traffic/traffic';
+import { MessageReader } from './messages';
+import { shareableFragments } from './shareable';
+import type { Watched } from './watch';
+
+export const tasks = {
+  message({
+    traffic,
+    http,
+    serviceFlows,
+    id,
+  }: {
+    traffic: Traffic;
+    http: boolean;
+    serviceFlows: number;
+    id: MessageId;
+  }): Uint8Array {
+    const packets = openPackets(traffic);
+    try {
+      return new Uint8Array(new MessageReader(traffic, packets, http, serviceFlows).fetch(id));
+    } finally {
+      packets.close();
+    }
+  },
+
+  fragments: ({
+    scene,
+    services,
+  }: {
+    scene: Scene;
+    services: Watched[];
+  }): ReturnType<typeof shareableFragments> => shareableFragments(scene, services),
+};
+
+declare module '../../../base/pool/runner' {
+  interface TaskModules {
+    payloads: typeof tasks;
+  }
+}

@@ -1,0 +1,131 @@
+import { group } from 'd3';
+import { formatCount, formatDuration, formatShare, plural } from '@shared/base/units';
+import { allOf } from '@shared/filter/write';
+import type { Comparison } from '@shared/findings/finding';
+import { countRows, joinRows, splitRows, type Rows } from '../../../base/columns/rows';
+import { flowsOf } from '../../../traffic/behaviours/conversations';
+import { ROLE } from '../../../traffic/behaviours/roles';
+import type { Scene } from '../../../traffic/behaviours/scene';
+import { isInbound, serviceClue } from '../../kit/channels';
+import { clue, tailBits, type Description, type Suspect } from '../../kit/define';
+import type { Compare } from '../../kit/histogram';
+import { conversationsOf, lifetime, over, partiesOf } from '../../kit/words';
+import { flowsOfSweep, isKnock, isProbe, paceOf } from './probes';
+import { doubtfulContacts, hostSweeps, portSweeps, scatteredSweeps, type Sweep } from './sweeps';
+import { SCANNER_BITS } from './walk';
+
+/** With fewer than one probe in this time, a scan is called slow. */
+const SLOW_SECONDS = 60;
+/** Probes at one host may be meant to overwhelm it: at this many a second, or if each port gets this many. */
+const FLOODING = { rate: 5000, repeats: 10 };
+/** A version check or a default password takes about this many. */
+const BRIEF_PACKETS = 30;
+
+const WIDTH: Record<Sweep['across'], (failures: number) => string> = {
+  hosts: (failures) => `It sent the same probe in vain to ${plural(failures, 'host')}.`,
+  ports: (failures) => `It tried ${plural(failures, 'closed port')} on one host.`,
+  both: (failures) => `It tried ${plural(failures, 'pair')} of a host and a port in vain.`,
+};
+
+export interface Scan {
+  host: number;
+  sweeps: Sweep[];
+  rows: Rows;
+  inbound: boolean;
+}
+
+/** All sweeps of one source are one scan, with whatever else it tried in vain on the same targets. */
+export function findScans(scene: Scene): Scan[] {
+  const { src, dst, role } = scene.census;
+  const contacts = doubtfulContacts(scene);
+  const byHost = group(
+    [...hostSweeps(scene, contacts), ...portSweeps(scene, contacts), ...scatteredSweeps(scene, contacts)],
+    ({ rows }) => src[rows[0]],
+  );
+  const sweptBy = new Uint32Array(scene.inside.length);
+  const swept = new Uint8Array(src.length);
+  const ofScanners = contacts.filter((row) => byHost.has(src[row]));
+  return splitRows(ofScanners, 1, src).map((all) => {
+    const host = src[all[0]];
+    const sweeps = byHost.get(host) ?? [];
+    for (const { rows } of sweeps) for (const row of rows) [swept[row], sweptBy[dst[row]]] = [1, host];
+    const rows = all.filter(
+      (row) => swept[row] || (sweptBy[dst[row]] === host && role[row] === ROLE.plain && isProbe(scene, row)),
+    );
+    return { host, sweeps, rows, inbound: 2 * countRows(rows, (row) => isInbound(scene, row)) > rows.length };
+  });
+}
+
+function describe(scene: Scene, { inbound }: Scan, flows: Rows, comparison: Comparison | null): Description {
+  const rows = conversationsOf(scene, flows);
+  const { from, to, on, filter } = partiesOf(scene, rows);
+  const open = rows.filter((row) => scene.census.served[row] > 0);
+  const found = open.length > 0 ? partiesOf(scene, open) : undefined;
+  const pace = paceOf(scene, flows);
+  const slow = pace >= SLOW_SECONDS;
+  const rate = flows.length / Math.max(1, lifetime(scene, flows));
+  const flooding =
+    to.count === 1 &&
+    (rate >= FLOODING.rate || Math.min(rate, flows.length / rows.length) >= FLOODING.repeats);
+  const what = to.count === 1 ? `${on.words} of ${to.words}` : `${to.words} on ${on.words}`;
+  const where = found && [
+    to.count > 1 && `from ${found.to.examples}`,
+    on.count > 1 && `on ${found.on.examples}`,
+  ];
+  const answers = where
+    ? `${formatCount(open.length)} got an answer, ${where.filter(Boolean).join(', ')}.`
+    : 'None found anything open.';
+  return {
+    identity: `scan by ${from.first}`,
+    kind: 'scan',
+    title: `${from.words} ${slow ? 'slowly ' : ''}scanned ${what}${flooding ? ', fast enough to flood it' : ''}`,
+    why: `${plural(flooding ? flows.length : rows.length, 'probe')}${over(scene, flows)}${slow ? `, one every ${formatDuration(pace)}` : ''}${on.words !== on.examples && to.count > 1 ? ` on ${on.examples}` : ''}. ${answers}`,
+    couldAlsoBe: inbound
+      ? 'A research scanner, or a test that you ordered.'
+      : 'A vulnerability scanner, an inventory tool, or software that looks for printers and other devices.',
+    checkNext: [
+      inbound
+        ? `Find out who runs ${from.first}.`
+        : `Ask whether ${from.first} is meant to scan, and who was using it.`,
+      found
+        ? `See what ${from.first} did next with ${found.to.examples}.`
+        : `See what else ${from.first} did before and after.`,
+    ],
+    severity: inbound ? (found || flooding ? 'medium' : 'low') : 'high',
+    comparison,
+    subject: inbound && to.count === 1 ? to.first : from.first,
+    filter: allOf(filter, to.filter && on.filter ? '' : 'failed'),
+    stage: inbound ? 'inbound-scan' : 'outbound-scan',
+  };
+}
+
+export function suspectOfScan(scene: Scene, scan: Scan, compare: Compare): Suspect {
+  const { host, sweeps, rows, inbound } = scan;
+  const widest = sweeps.reduce((a, b) => (b.failures / b.usual > a.failures / a.usual ? b : a));
+  const failures = countRows(rows, (row) => isProbe(scene, row));
+  const isBrief = (flow: number): boolean => scene.traffic.flows.srcPackets[flow] <= BRIEF_PACKETS;
+  const flows = joinRows([
+    flowsOf(
+      scene.conversations,
+      rows.filter((row) => isProbe(scene, row)),
+    ),
+    ...sweeps
+      .filter((sweep) => sweep.failures < sweep.rows.length)
+      .map((sweep) =>
+        flowsOfSweep(scene, sweep.rows, sweep.across === 'ports' ? (flow) => isKnock(scene, flow) : isBrief),
+      ),
+  ]);
+  const clues = [
+    clue(
+      SCANNER_BITS,
+      () =>
+        `${formatShare(failures / rows.length)} of these first contacts fail, where those of ordinary hosts mostly succeed.`,
+    ),
+    // From outside, a large scan is hardly rarer than a small one.
+    clue(tailBits(widest.failures, widest.usual, inbound ? 1.5 : 3), () =>
+      WIDTH[widest.across](widest.failures),
+    ),
+  ];
+  if (!inbound && widest.across === 'hosts') clues.push(serviceClue(scene, widest.rows));
+  return { host, flows, clues, describe: () => describe(scene, scan, flows, compare(failures)) };
+}

@@ -1,0 +1,102 @@
+import { formatBytes, formatCount, plural } from '@shared/base/units';
+import { allOf } from '@shared/filter/write';
+import { distinct, selectRows, splitRows, sum } from '../../../base/columns/rows';
+import { IRC } from '../../../network/ports';
+import { SERVED } from '../../../traffic/behaviours/attempts';
+import type { Scene } from '../../../traffic/behaviours/scene';
+import { findText } from '../../../traffic/text-dictionary';
+import { isInbound, isOutbound } from '../../kit/channels';
+import { behaviourDetector, clue, tailBits, type Suspect } from '../../kit/define';
+import { comparer } from '../../kit/histogram';
+import { address, conversationsOf, over, partiesOf } from '../../kit/words';
+
+/** Where each protocol belongs. Web protocols run anywhere, and only count on a port that is another's. */
+const HOME_PORTS: Record<string, readonly number[]> = {
+  ssh: [22, 830, 2222],
+  telnet: [23, 2323],
+  ftp: [21, 2121],
+  smtp: [25, 465, 587, 2525],
+  irc: IRC,
+  rdp: [3389],
+  smb: [139, 445],
+  http: [80],
+  tls: [443, 465, 993, 995],
+  dns: [53],
+};
+const ROAMING = new Set(['http', 'tls', 'dns']);
+/** Ports that firewalls leave open, which is why other protocols hide on them. */
+const LEFT_OPEN = new Set([22, 53, 80, 123, 443]);
+
+function find(scene: Scene): Suspect[] {
+  const { flows: table, texts } = scene.traffic;
+  const { service, dport, dst, src, srcBytes, dstBytes, dstPackets } = table;
+  const names = new Map(Object.keys(HOME_PORTS).map((name) => [findText(texts, name), name]));
+  const isMisplaced = (flow: number): boolean => {
+    const name = service[flow] === 0 ? undefined : names.get(service[flow]);
+    if (!name || dport[flow] < 0 || HOME_PORTS[name].includes(dport[flow])) return false;
+    if (scene.census.result[flow] !== SERVED || dstPackets[flow] === 0) return false;
+    // Outsiders try every protocol on every port; that says nothing about what is served there.
+    return (
+      !ROAMING.has(name) || (LEFT_OPEN.has(dport[flow]) && !isInbound(scene, scene.conversations.of[flow]))
+    );
+  };
+
+  return splitRows(
+    selectRows(table.count, isMisplaced),
+    1,
+    dst,
+    (flow) => 65536 * service[flow] + dport[flow],
+  ).map((flows) => {
+    const [first] = flows;
+    const name = names.get(service[first]) ?? '';
+    const label = name.toUpperCase();
+    const port = dport[first];
+    const row = scene.conversations.of[first];
+    const hidden = LEFT_OPEN.has(port) && !ROAMING.has(name);
+    const clients = distinct(flows, src);
+    return {
+      host: isOutbound(scene, row) ? src[first] : dst[first],
+      flows,
+      clues: [
+        clue(
+          hidden ? 14 : 9,
+          () =>
+            `${label} belongs on port ${HOME_PORTS[name][0]}${LEFT_OPEN.has(port) ? `, and port ${port} is one that firewalls leave open` : ''}.`,
+        ),
+        clue(-tailBits(clients, 2, 2), () => `${formatCount(clients)} hosts use it there.`),
+      ],
+      describe() {
+        const { from, on } = partiesOf(scene, conversationsOf(scene, flows));
+        const server = address(scene, dst[first]);
+        const perPort = new Uint32Array(65536);
+        for (let flow = 0; flow < table.count; flow++)
+          if (service[flow] === service[first] && dport[flow] >= 0) perPort[dport[flow]]++;
+        const compare = comparer(`${label} flows per port`, 'ports', 'count', () => perPort.filter(Boolean));
+        return {
+          identity: `${name} at ${server} ${on.first}`,
+          kind: 'misplaced-service',
+          title: `${from.words} spoke ${label} with ${server} on ${on.words}`,
+          why: `${plural(flows.length, 'flow')} with ${formatBytes(sum(flows, srcBytes) + sum(flows, dstBytes))}${over(scene, flows)}. The content is ${label}, which usually runs on port ${HOME_PORTS[name][0]}.`,
+          couldAlsoBe: 'A service that its owner moved to another port, or one behind port forwarding.',
+          checkNext: [
+            `Ask who set up ${label} on ${server}.`,
+            'Read the first bytes of a flow, which often name the software.',
+          ],
+          severity: hidden ? 'high' : 'medium',
+          comparison: compare(perPort[port]),
+          subject: isOutbound(scene, row) ? from.first : server,
+          filter: allOf(`dst = ${server}`, on.filter, `service = "${name}"`),
+        };
+      },
+    };
+  });
+}
+
+export const serviceDetector = behaviourDetector({
+  id: 'service',
+  title: 'Services out of place',
+  description: 'A protocol, known by its content, on a port where it does not belong.',
+  family: 'service',
+  needs: ['addresses', 'ports'],
+  find,
+});

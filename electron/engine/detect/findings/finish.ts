@@ -1,0 +1,97 @@
+import { createHash } from 'node:crypto';
+import { sharedColumn } from '@shared/base/memory';
+import type { Finding, FindingSet } from '@shared/findings/finding';
+import {
+  AUTOMATIC,
+  combineBits,
+  CONVINCING_BITS,
+  NOTABLE_BITS,
+  NOTHING_SUPPRESSED,
+  rankFindings,
+} from '@shared/findings/ranking';
+import { sum, tallyValues, topRow, type Rows } from '../../base/columns/rows';
+import { NO_ADDRESS } from '../../traffic/address-book';
+import type { Scene } from '../../traffic/behaviours/scene';
+import { textAt } from '../../traffic/text-dictionary';
+import { address, lifetime } from '../kit/words';
+import type { Draft } from './draft';
+
+const ACTIVITY_SLICES = 48;
+const FEW = 5;
+
+function activityOf({ traffic }: Scene, flows: Rows): number[] {
+  const activity = new Array<number>(ACTIVITY_SLICES).fill(0);
+  if (!traffic.span) return activity;
+  const { start, end } = traffic.span;
+  const perSecond = ACTIVITY_SLICES / (end - start || 1);
+  for (const flow of flows) {
+    activity[Math.min(ACTIVITY_SLICES - 1, Math.floor((traffic.flows.start[flow] - start) * perSecond))]++;
+  }
+  return activity;
+}
+
+function peersOf(scene: Scene, { flows, account }: Draft): Pick<Finding, 'peers' | 'peerCount'> {
+  const { src, dst } = scene.traffic.flows;
+  const sources = tallyValues(flows, src, FEW).commonest;
+  const subject = sources.find((code) => address(scene, code) === account.subject);
+  const { distinct, commonest } = tallyValues(
+    flows,
+    (flow) =>
+      src[flow] === subject || (subject !== undefined && dst[flow] !== subject) ? dst[flow] : src[flow],
+    FEW,
+  );
+  if (commonest[0] === NO_ADDRESS) return { peers: [], peerCount: 0 };
+  return { peers: commonest.map((code) => address(scene, code)), peerCount: distinct };
+}
+
+/** A finding gets the severity that its behaviour deserves only if the evidence at automatic thresholds convinces. */
+export function settleSeverities(set: FindingSet): void {
+  const bitsOf = new Map(
+    rankFindings(set, AUTOMATIC, NOTHING_SUPPRESSED).map(({ finding, bits }) => [finding, bits]),
+  );
+  for (const finding of set.findings) {
+    const bits = bitsOf.get(finding) ?? 0;
+    if (bits < NOTABLE_BITS) finding.severity = 'low';
+    else if (bits < CONVINCING_BITS && finding.severity === 'high') finding.severity = 'medium';
+  }
+}
+
+function findingOf(scene: Scene, draft: Draft): Finding {
+  const { flows: table, texts, span } = scene.traffic;
+  const { identity, kind, account, evidence, flows } = draft;
+  const bytesOf = (flow: number): number => table.srcBytes[flow] + table.dstBytes[flow];
+  const named = flows.filter((flow) => table.name[flow] !== 0);
+  const start = table.start[flows[0]];
+  return {
+    ...account,
+    ...peersOf(scene, draft),
+    key: createHash('sha256').update(identity).digest('hex').slice(0, 16),
+    kind,
+    evidence,
+    flows: flows.length,
+    bytes: sum(flows, bytesOf),
+    span:
+      flows.length > 0
+        ? { start, end: start + lifetime(scene, flows) }
+        : (draft.span ?? span ?? { start: 0, end: 0 }),
+    names: tallyValues(named, table.name, FEW).commonest.map((code) => textAt(texts, code)),
+    activity: activityOf(scene, flows),
+    exampleFlow: draft.exampleFlow ?? (flows.length > 0 ? topRow(flows, bytesOf) : -1),
+  };
+}
+
+/** Counts what each draft holds, and orders the findings by all their evidence. */
+export function finishFindings(
+  scene: Scene,
+  drafts: Draft[],
+): { findings: Finding[]; findingOfFlow: Int32Array } {
+  const findingOfFlow = sharedColumn(Int32Array, scene.traffic.flows.count).fill(-1);
+  const findings = drafts
+    .map((draft) => ({ draft, bits: combineBits(draft.evidence) }))
+    .sort((a, b) => b.bits - a.bits)
+    .map(({ draft }, place) => {
+      for (const flow of draft.flows) findingOfFlow[flow] = place;
+      return findingOf(scene, draft);
+    });
+  return { findings, findingOfFlow };
+}

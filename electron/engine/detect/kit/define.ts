@@ -1,0 +1,157 @@
+import { sharedColumn } from '@shared/base/memory';
+import { sumOf } from '@shared/base/statistics';
+import type { TimeRange } from '@shared/base/time';
+import { plural } from '@shared/base/units';
+import type { Account, Reason } from '@shared/findings/finding';
+import type { Rows } from '../../base/columns/rows';
+import type { Scene } from '../../traffic/behaviours/scene';
+import type { Behaviour, Detector } from './detector';
+
+/** A reason whose sentence is only written if it is going to be read. */
+export interface Clue {
+  bits: number;
+  text: () => string;
+}
+
+export type Description = Account & Pick<Behaviour, 'identity' | 'kind'>;
+
+export interface Suspect {
+  /** The address code of the host that acts. */
+  host: number;
+  flows: Rows;
+  clues: Clue[];
+  /** It sums up a crowd, and so was not picked out of many. */
+  summary?: boolean;
+  /** For a behaviour without flows. */
+  span?: TimeRange;
+  describe(): Description;
+}
+
+/** The bits that each behaviour had in the baseline, by identity. */
+export type Habits = Record<string, number>;
+
+type Definition = Pick<Detector, 'id' | 'title' | 'description' | 'family' | 'needs'> & {
+  /** Everything that has the shape of the behaviour, however weakly, or the reason why nothing can be judged. */
+  find(scene: Scene, habits: Habits): Suspect[] | string;
+  /** Identities that are plain facts of a scene, such as its open ports. In a baseline they are never news again. */
+  facts?(scene: Scene): string[];
+};
+
+/** Detectors that all rest on who contacts whom, how often and with how much. */
+export const CONTACTS = 'contacts';
+
+/** What the noise of the Internet is worth, however much of it there is: one line, far down the list. */
+export const NOISE_BITS = 12;
+
+const SETTLED_BITS = 100;
+const THRESHOLD_BITS = 4;
+const MOST_DESCRIBED = 250;
+const MOST_HABITS = 5000;
+
+export const clue = (bits: number, text: () => string): Clue => ({ bits, text });
+
+/**
+ * The surprise of reaching `value` where `usual` is nothing special. Counts and sizes in traffic have heavy tails,
+ * so this takes a Pareto tail: each doubling adds `perDoubling` bits.
+ */
+export function tailBits(value: number, usual: number, perDoubling: number): number {
+  return value > usual ? perDoubling * Math.log2(value / usual) : 0;
+}
+
+export function totalBits(clues: readonly { bits: number }[]): number {
+  return sumOf(clues, ({ bits }) => bits);
+}
+
+interface Weighed {
+  suspect: Suspect;
+  search: Clue;
+  bits: number;
+}
+
+/**
+ * Charges each suspect for the search that found it: the bits to pick its host among the hosts with suspects, and to
+ * pick it among those of that host. This is a weighted Bonferroni correction, in which a busy PC does not drown a
+ * quiet device.
+ */
+function charge(suspects: Suspect[]): Weighed[] {
+  const perHost = new Map<number, number>();
+  for (const { host, summary } of suspects) if (!summary) perHost.set(host, (perHost.get(host) ?? 0) + 1);
+  return suspects.map((suspect) => {
+    const search = clue(
+      suspect.summary ? 0 : -Math.log2(perHost.size * (perHost.get(suspect.host) ?? 1)),
+      () =>
+        `It is one of ${plural(suspects.length, 'candidate')} on ${plural(perHost.size, 'host')}, and among so many some stand out by chance.`,
+    );
+    return { suspect, search, bits: totalBits(suspect.clues) + search.bits };
+  });
+}
+
+/** Inside and outside are searched apart, so that the crowds of the Internet hide no inside host. Best first. */
+function weigh({ inside }: Scene, suspects: Suspect[]): Weighed[] {
+  return [1, 0]
+    .flatMap((side) => charge(suspects.filter(({ host }) => inside[host] === side)))
+    .filter(({ bits }) => bits > 0)
+    .sort((a, b) => b.bits - a.bits);
+}
+
+function behaviourOf({ suspect, search, bits: own }: Weighed, habits: Habits): Behaviour {
+  const description = suspect.describe();
+  const habit = clue(
+    -Math.min(own, habits[description.identity] ?? 0),
+    () => 'The baseline shows the same behaviour.',
+  );
+  const clues = [...suspect.clues.toSorted((a, b) => b.bits - a.bits), search, habit];
+  const reasons: Reason[] = clues
+    .filter(({ bits }) => bits !== 0)
+    .map(({ bits, text }) => ({ text: text(), bits }));
+  const bits = Math.max(0, totalBits(reasons));
+
+  // A copy, because a view would take its whole buffer along to another thread.
+  return {
+    ...description,
+    flows: suspect.flows.slice(),
+    span: suspect.span,
+    score: bits,
+    bits,
+    reasons,
+  };
+}
+
+/** Makes a detector of a search for suspects. Weighing and the baseline work alike for all of them. */
+export function behaviourDetector({ find, facts, ...about }: Definition): Detector<Habits, object, null> {
+  return {
+    ...about,
+    unit: 'bits',
+    defaults: {},
+
+    learn(scene, _parameters, earlier) {
+      const suspects = find(scene, {});
+      const habits = { ...earlier };
+      for (const fact of facts?.(scene) ?? []) habits[fact] = SETTLED_BITS;
+      if (typeof suspects === 'string') return habits;
+      for (const { suspect } of weigh(scene, suspects).slice(0, MOST_HABITS)) {
+        const { identity } = suspect.describe();
+        habits[identity] = Math.max(habits[identity] ?? 0, totalBits(suspect.clues));
+      }
+      return habits;
+    },
+
+    score(scene, { model = {} }) {
+      const suspects = find(scene, model);
+      if (typeof suspects === 'string') return { abstains: suspects };
+      const flowScores = sharedColumn(Float32Array, scene.traffic.flows.count);
+      const behaviours: Behaviour[] = [];
+      for (const weighed of weigh(scene, suspects)) {
+        let { bits } = weighed;
+        if (behaviours.length < MOST_DESCRIBED) {
+          const behaviour = behaviourOf(weighed, model);
+          bits = behaviour.bits;
+          // One that the baseline explains still holds its flows, or they would come back as outliers.
+          behaviours.push(behaviour);
+        }
+        for (const flow of weighed.suspect.flows) if (bits > flowScores[flow]) flowScores[flow] = bits;
+      }
+      return { flowScores, threshold: THRESHOLD_BITS, behaviours, detail: null };
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import type { Provides } from '@shared/traffic/capture';
+import type { Scene } from '../traffic/behaviours/scene';
+import { buildScene } from '../traffic/behaviours/scene';
+import type { Traffic } from '../traffic/traffic';
+import { DETECTORS } from './detectors/registry';
+import { assembleFindings, type FindingTable } from './findings/assemble';
+import type { Abstention, Assessment, Detector, Outcomes } from './kit/detector';
+
+const LACKING: Record<keyof Provides, string> = {
+  addresses: 'the input has no addresses',
+  ports: 'the input has no ports',
+  times: 'the input has no times',
+  states: 'the input has no connection states',
+  packets: 'the input has no packets',
+  payload: 'the input has no payload',
+  labels: 'the input has no labels',
+};
+
+export interface DetectorJob {
+  id: string;
+  scene: Scene;
+  /** The user's changes to the detector's defaults. */
+  parameters?: object;
+  model?: unknown;
+  previous?: unknown;
+}
+
+function detectorOf({ id, parameters }: DetectorJob): [Detector, object] {
+  const detector = DETECTORS.find((candidate) => candidate.id === id);
+  if (!detector) throw new Error(`There is no detector "${id}".`);
+  return [detector, { ...(detector.defaults as object), ...parameters }];
+}
+
+function whatIsLacking({ needs }: Detector, { flows, provides }: Traffic): string | undefined {
+  if (flows.count === 0) return 'there is no traffic';
+  const lacking = needs.find((need): need is keyof Provides => need !== 'baseline' && !provides[need]);
+  return lacking && LACKING[lacking];
+}
+
+export function assess(job: DetectorJob): Assessment | Abstention {
+  const [detector, parameters] = detectorOf(job);
+  const lacking = whatIsLacking(detector, job.scene.traffic);
+  if (lacking) return { abstains: lacking };
+  if (detector.needs.includes('baseline') && job.model === undefined)
+    return { abstains: 'there is no baseline' };
+  return detector.score(job.scene, { model: job.model, parameters, previous: job.previous });
+}
+
+export const tasks = {
+  detectors: (): { id: string; late: boolean }[] => DETECTORS.map(({ id, late = false }) => ({ id, late })),
+
+  scene: ({ traffic, home }: { traffic: Traffic; home: string[] }): Scene => buildScene(traffic, home),
+
+  /** `model` is the earlier one, which stands if this scene has nothing to teach the detector. */
+  learn(job: DetectorJob): unknown {
+    const [detector, parameters] = detectorOf(job);
+    return whatIsLacking(detector, job.scene.traffic)
+      ? job.model
+      : detector.learn(job.scene, parameters, job.model);
+  },
+
+  score(job: DetectorJob): { outcome: Assessment | Abstention; seconds: number } {
+    const started = performance.now();
+    return { outcome: assess(job), seconds: (performance.now() - started) / 1000 };
+  },
+
+  findings: ({ scene, outcomes }: { scene: Scene; outcomes: Outcomes }): FindingTable =>
+    assembleFindings(scene, outcomes),
+};
+
+declare module '../base/pool/runner' {
+  interface TaskModules {
+    analysis: typeof tasks;
+  }
+}

@@ -1,0 +1,120 @@
+import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import type { ImportedSite } from '@shared/api/baselines';
+import { UserError } from '@shared/base/errors';
+import { formatBytes } from '@shared/base/units';
+import type { SightingParameters, SummaryPreview } from '@shared/case/baselines';
+import { annotationOf, type Settings } from '@shared/case/casework';
+import type { PayloadParameters } from '@shared/methods/payloads';
+import type { Session } from '../../app/analysis/session';
+import { selectRows } from '../../base/columns/rows';
+import { readStored } from '../../base/stored/stored-file';
+import type { PayloadDetail } from '../../detect/detectors/payload';
+import { isForeign } from '../../detect/detectors/payload/shareable';
+import type { SightingDetail } from '../../detect/detectors/sighting';
+import { hasRun } from '../../detect/kit/detector';
+import { addressText } from '../../traffic/address-book';
+import {
+  LARGEST_SUMMARY_BYTES,
+  MOST_FRAGMENTS,
+  MOST_SOURCES,
+  SUMMARY_FORMAT,
+  type SiteSummary,
+} from './site-summary';
+
+const MOST_SITES = 50;
+
+function detailOf<Detail>(session: Session, id: string): Detail | undefined {
+  const outcome = session.outcomes[id];
+  return hasRun(outcome) ? (outcome.detail as Detail) : undefined;
+}
+
+/** Outside hosts that began flows of a listed finding, best finding first. Those of a faint one are not suggested. */
+function suspiciousSources(session: Session): SummaryPreview['sources'] {
+  const { scene, ranks, listed, work } = session;
+  const { flows, addresses } = scene.traffic;
+  const bestRank = new Uint16Array(addresses.count);
+  const isCleared = listed.map(
+    ({ finding }) => annotationOf(work, 'finding', finding.key)?.verdict === 'benign',
+  );
+  for (let flow = 0; flow < flows.count; flow++) {
+    const [rank, src] = [ranks[flow], flows.src[flow]];
+    if (
+      rank > 0 &&
+      !isCleared[rank - 1] &&
+      !scene.inside[src] &&
+      !(bestRank[src] > 0 && bestRank[src] < rank)
+    )
+      bestRank[src] = rank;
+  }
+  const codes = selectRows(addresses.count, (code) => bestRank[code] > 0);
+  return Array.from(codes.sort((a, b) => bestRank[a] - bestRank[b] || a - b).subarray(0, MOST_SOURCES))
+    .filter((code) => isForeign(scene, code))
+    .map((code) => {
+      const { finding } = listed[bestRank[code] - 1];
+      return {
+        address: addressText(addresses, code),
+        why: finding.title,
+        suggested: finding.severity !== 'low',
+      };
+    });
+}
+
+export async function previewSummary(session: Session): Promise<SummaryPreview> {
+  const services = detailOf<PayloadDetail>(session, 'payload')?.services;
+  const fragments = await session.memo('shareable fragments', [services], async () =>
+    services ? session.runner.run('payloads', 'fragments', { scene: session.scene, services }) : [],
+  );
+  return { fragments: fragments.slice(0, MOST_FRAGMENTS), sources: suspiciousSources(session) };
+}
+
+export async function readSummary(path: string): Promise<SiteSummary> {
+  if ((await stat(path)).size > LARGEST_SUMMARY_BYTES)
+    throw new UserError(
+      `${basename(path)}: this is no site summary, for those are under ${formatBytes(LARGEST_SUMMARY_BYTES)}.`,
+    );
+  return readStored(SUMMARY_FORMAT, path);
+}
+
+const filtersOf = ({ parameters }: Settings): PayloadParameters['sites'] =>
+  (parameters.payload as Partial<PayloadParameters> | undefined)?.sites ?? [];
+const sourcesOf = ({ parameters }: Settings): SightingParameters['sites'] =>
+  (parameters.sighting as Partial<SightingParameters> | undefined)?.sites ?? [];
+
+/** Summaries are kept in the parameters of the two detectors that use them, and so are saved with the case. */
+export function withSites(settings: Settings, added: SiteSummary[], removed?: string): Settings {
+  const latest = [...new Map(added.map((summary) => [summary.site, summary])).values()];
+  const stays = ({ site }: { site: string }): boolean =>
+    site !== removed && !latest.some((summary) => summary.site === site);
+  const filters = [
+    ...filtersOf(settings).filter(stays),
+    ...latest.map(({ site, filter }) => ({ site, filter })),
+  ];
+  const sources = [
+    ...sourcesOf(settings).filter(stays),
+    ...latest.map(({ site, sources }) => ({ site, sources })),
+  ];
+  if (filters.length > MOST_SITES)
+    throw new UserError(`A case holds the summaries of at most ${MOST_SITES} sites.`);
+  const { parameters } = settings;
+  return {
+    ...settings,
+    parameters: {
+      ...parameters,
+      payload: { ...parameters.payload, sites: filters },
+      sighting: { sites: sources },
+    },
+  };
+}
+
+export function describeSites(session: Session, settings: Settings): ImportedSite[] {
+  const alerts = (detailOf<PayloadDetail>(session, 'payload')?.services ?? []).flatMap(({ notes }) =>
+    notes.filter(({ state }) => state === 'alert'),
+  );
+  return sourcesOf(settings).map(({ site, sources }) => ({
+    site,
+    sources: sources.length,
+    sighted: detailOf<SightingDetail>(session, 'sighting')?.sighted.get(site) ?? 0,
+    matches: alerts.filter(({ sites }) => sites.includes(site)).length,
+  }));
+}

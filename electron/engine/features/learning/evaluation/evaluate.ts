@@ -1,0 +1,196 @@
+import { UserError } from '@shared/base/errors';
+import { sumOf } from '@shared/base/statistics';
+import { listFindings } from '@shared/findings/ranking';
+import type { Bars, Cell, Evaluation, ScorerName, Tally } from '@shared/methods/evaluation';
+import type { Session } from '../../../app/analysis/session';
+import { selectRows } from '../../../base/columns/rows';
+import { ATTACK_SHARE_BAR, barOf, learnedScores, TOO_FEW_NORMAL } from '../classifier/hybrid';
+import { countClasses, NORMAL, UNLABELLED } from '../labels/labels';
+import { firstTested, judgedOf, trainedOf, truthOf, type PathStudy } from '../study';
+import type { Incidents } from './incidents';
+import { tallyAt, type RankedScores } from './ranked-scores';
+
+interface Scorer extends ScorerName {
+  scores: Float32Array;
+  thresholdAt: (bars: Bars) => number;
+}
+
+const ANOMALY_MODEL = { id: 'anomaly', title: 'Anomaly model' };
+
+async function learnedScorers(session: Session, study: PathStudy): Promise<Scorer[]> {
+  if (!study.teacher) return [];
+  const judged = await judgedOf(session, study);
+  const { tree, hybrid } = session.memo('learned scores', [judged], () => learnedScores(judged));
+  const budgeted = { kind: 'learned', thresholdAt: ({ budget }: Bars) => barOf(budget) } as const;
+  return [
+    {
+      id: 'tree',
+      title: 'Decision tree',
+      kind: 'learned',
+      scores: tree,
+      thresholdAt: () => ATTACK_SHARE_BAR,
+    },
+    ...(judged.strangeness
+      ? [
+          { ...ANOMALY_MODEL, scores: judged.strangeness, ...budgeted },
+          { id: 'hybrid', title: 'Hybrid', scores: hybrid, ...budgeted },
+        ]
+      : []),
+  ];
+}
+
+async function scorersOf(session: Session, study: PathStudy): Promise<Scorer[]> {
+  const { traffic, findings, runner } = session;
+  const trivial = await session.memo('trivial', [traffic], () => runner.run('learning', 'trivial', traffic));
+  return [
+    {
+      id: 'combined',
+      title: 'Listed findings',
+      kind: 'combined',
+      scores: findings.flowScores,
+      thresholdAt: ({ thresholds }) => thresholds.overall ?? findings.set.automatic,
+    },
+    ...(await learnedScorers(session, study)),
+    ...findings.set.detectors
+      .filter((status) => status.ran)
+      .map(({ id, title, automatic }): Scorer => ({
+        id,
+        title,
+        kind: 'detector',
+        scores: session.assessment(id).flowScores,
+        thresholdAt: ({ thresholds }) => thresholds.detectors[id] ?? automatic,
+      })),
+    {
+      id: 'baseline',
+      title: traffic.table ? 'Largest z-score' : 'Flow size',
+      kind: 'baseline',
+      scores: trivial.scores,
+      thresholdAt: () => trivial.threshold,
+    },
+  ];
+}
+
+async function incidentsOf(session: Session, study: PathStudy): Promise<Incidents> {
+  const labels = await truthOf(session, study);
+  return session.memo('incidents', [labels], () =>
+    session.runner.run('learning', 'incidents', { traffic: session.traffic, labels }),
+  );
+}
+
+function rankedOf(session: Session, { id, scores }: Scorer, incidents: Incidents): Promise<RankedScores> {
+  return session.memo(`ranked ${id}`, [scores, incidents], () =>
+    session.runner.run('learning', 'rank', { scores, incidents }),
+  );
+}
+
+export async function evaluate(session: Session, study: PathStudy): Promise<Evaluation> {
+  const { traffic, findings } = session;
+  const [labels, incidents] = [await truthOf(session, study), await incidentsOf(session, study)];
+  const trained = study.teacher && (await trainedOf(session, study));
+  const scorers = await Promise.all(
+    (await scorersOf(session, study)).map(async (scorer) => {
+      const { curve, judged } = await rankedOf(session, scorer, incidents);
+      return { id: scorer.id, title: scorer.title, kind: scorer.kind, curve, judged };
+    }),
+  );
+
+  const [counts, first] = [countClasses(labels), firstTested(session, study)];
+  const attacks = sumOf(incidents.list, ({ flows }) => flows);
+  const taught = trained && countClasses(trained.lesson.labels);
+  const seen = trained?.lesson.labels.classes
+    .filter((_, label) => taught?.[label])
+    .map((name) => name.toLowerCase());
+  const start = traffic.span && (first > 0 ? traffic.flows.start[first] : traffic.span.start);
+  const lacksAnomaly = trained && !scorers.some(({ id }) => id === ANOMALY_MODEL.id);
+  return {
+    attacks,
+    normals: counts[NORMAL],
+    unlabelled: traffic.flows.count - first - attacks - counts[NORMAL],
+    hours: traffic.span && start !== null ? (traffic.span.end - start) / 3600 : null,
+    split: first > 0 ? { flows: first, at: start } : null,
+    classes: labels.classes.map((name, label) => ({
+      name,
+      flows: counts[label],
+      unseen: !!seen && !seen.includes(name.toLowerCase()),
+    })),
+    incidents: incidents.list,
+    scorers,
+    abstentions: [
+      ...findings.set.detectors
+        .filter((status) => !status.ran)
+        .map(({ id, title, reason }) => ({ id, title, reason })),
+      ...(lacksAnomaly ? [{ ...ANOMALY_MODEL, reason: TOO_FEW_NORMAL }] : []),
+    ],
+    warnings: [...new Set([...labels.warnings, ...(trained?.warnings ?? [])])],
+  };
+}
+
+/** Per place in the finding set, offset by one for "in no finding": whether it is listed. */
+function listedAt({ findings, suppressing }: Session, { thresholds }: Bars): Uint8Array {
+  const isListed = new Uint8Array(findings.set.findings.length + 1);
+  for (const { index } of listFindings(findings.set, thresholds, suppressing)) isListed[index + 1] = 1;
+  return isListed;
+}
+
+/** The combined score flags what the analyst sees: the flows of listed findings. */
+function tallyFindings(session: Session, { list, ofFlow }: Incidents, bars: Bars): Omit<Tally, 'threshold'> {
+  const [{ findingOfFlow }, isListed] = [session.findings, listedAt(session, bars)];
+  const flagged = new Float64Array(list.length + 1);
+  const [normals, attacks] = [new Uint32Array(isListed.length), new Uint32Array(isListed.length)];
+  for (let flow = 0; flow < ofFlow.length; flow++) {
+    const finding = findingOfFlow[flow] + 1;
+    if (!isListed[finding] || ofFlow[flow] === UNLABELLED) continue;
+    flagged[ofFlow[flow]]++;
+    (ofFlow[flow] === NORMAL ? normals : attacks)[finding]++;
+  }
+  const [falseAlarms, ...caught] = flagged;
+  const wrong = normals.filter((count, finding) => count > attacks[finding]).length;
+  return {
+    falseAlarms,
+    caught,
+    findings: { wrong, listed: normals.filter((count, finding) => count + attacks[finding] > 0).length },
+  };
+}
+
+/** By scorer. Quick enough to follow a slider. */
+export async function talliesAt(
+  session: Session,
+  study: PathStudy,
+  bars: Bars,
+): Promise<Record<string, Tally>> {
+  const incidents = await incidentsOf(session, study);
+  const tallies: Record<string, Tally> = {};
+  for (const scorer of await scorersOf(session, study)) {
+    const threshold = scorer.thresholdAt(bars);
+    tallies[scorer.id] =
+      scorer.kind === 'combined'
+        ? { threshold, ...tallyFindings(session, incidents, bars) }
+        : tallyAt(await rankedOf(session, scorer, incidents), threshold);
+  }
+  return tallies;
+}
+
+export async function flowsOfCell(
+  session: Session,
+  study: PathStudy,
+  bars: Bars,
+  { scorer: id, flagged, of }: Cell,
+): Promise<Uint32Array> {
+  const { list, ofFlow } = await incidentsOf(session, study);
+  const scorer = (await scorersOf(session, study)).find((candidate) => candidate.id === id);
+  if (!scorer) throw new UserError('That detector has not run.');
+  const [{ findingOfFlow }, isListed] = [session.findings, listedAt(session, bars)];
+  const threshold = Math.fround(scorer.thresholdAt(bars));
+  const isFlagged = (flow: number): boolean =>
+    scorer.kind === 'combined' ? isListed[findingOfFlow[flow] + 1] === 1 : scorer.scores[flow] >= threshold;
+  const wanted = [
+    of === 'normals',
+    ...list.map(({ label }, at) =>
+      typeof of === 'string' ? of === 'attacks' : 'label' in of ? of.label === label : of.incident === at,
+    ),
+  ];
+  return selectRows(
+    ofFlow.length,
+    (flow) => ofFlow[flow] !== UNLABELLED && wanted[ofFlow[flow]] && isFlagged(flow) === flagged,
+  );
+}

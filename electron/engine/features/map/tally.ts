@@ -1,0 +1,94 @@
+import type { MapSide, Totals } from '@shared/api/map';
+import { ALL_IPV4, networkOfBlock } from '@shared/charts/ip-space';
+import type { Network } from '@shared/network/addresses';
+import { IN_CONTEXT, LIT, type Atlas, type Shown } from './atlas';
+import { FLAG_BITS, HAS_FAILED, IS_DESTINATION, STAYS_IN_REALM } from './end-index';
+
+/** One side of the map under one query. */
+export interface Survey {
+  atlas: Atlas;
+  shown: Shown;
+  side: MapSide;
+  /** Places to step over, both included. */
+  gap?: { low: number; high: number };
+}
+
+export interface Tally extends Totals {
+  /** The first and the last place with flows of the context, lit or not; 0 if there is none. */
+  first: number;
+  last: number;
+}
+
+const NO_GAP = { low: 0, high: 0 };
+const SKIPPED_END = { src: IS_DESTINATION, dst: 0, host: -1 };
+
+export const emptyTally = (): Tally => ({
+  hosts: 0,
+  flows: 0,
+  failures: 0,
+  bytes: 0,
+  surprise: 0,
+  first: 0,
+  last: 0,
+});
+
+export function totalsOf({ hosts, flows, failures, bytes, surprise }: Tally): Totals {
+  return { hosts, flows, failures, bytes, surprise };
+}
+
+/**
+ * Adds the places from `low` up to `high` to a tally. They are the whole of their group, unless `groupOf`
+ * gives a group per place: a flow within one group must not count at both its ends.
+ */
+export function addPlaces(
+  tally: Tally,
+  { atlas, shown: { marks, from, to, scores }, side, gap = NO_GAP }: Survey,
+  low: number,
+  high: number,
+  groupOf?: Uint32Array,
+): Tally {
+  const { offsets, ends, bytes, inside, flows, order } = atlas;
+  const realm = side.realm === 'home' ? 1 : 0;
+  const skipped = SKIPPED_END[side.end];
+  const twinFlags = side.end === 'host' ? IS_DESTINATION | STAYS_IN_REALM : -1;
+  const isScored = scores.length > 0;
+  for (let place = low; place < high; place++) {
+    if (inside[place] !== realm || (place >= gap.low && place <= gap.high)) continue;
+    let isPresent = false;
+    let isLit = false;
+    for (let at = offsets[place], stop = offsets[place + 1]; at < stop; at++) {
+      const end = ends[at];
+      const flow = end >>> FLAG_BITS;
+      const mark = marks[flow];
+      if ((mark & IN_CONTEXT) === 0 || (end & IS_DESTINATION) === skipped) continue;
+      isPresent = true;
+      if (mark !== LIT || flow < from || flow >= to) continue;
+      isLit = true;
+      if ((end & twinFlags) === twinFlags) {
+        const source = order.places[flows.src[flow]];
+        if (groupOf ? source > 0 && groupOf[source] === groupOf[place] : source >= low && source < high)
+          continue;
+      }
+      tally.flows++;
+      tally.failures += (end & HAS_FAILED) >> 1;
+      tally.bytes += bytes[at];
+      if (isScored && scores[flow] > tally.surprise) tally.surprise = scores[flow];
+    }
+    if (isLit) tally.hosts++;
+    if (isPresent) {
+      tally.first ||= place;
+      tally.last = place;
+    }
+  }
+  return tally;
+}
+
+/** IPv4 is held in the midst of IPv6, where a survey of IPv6 must not count it. */
+export function ofIpv6(survey: Survey): Survey {
+  return { ...survey, gap: survey.atlas.order.placesIn(networkOfBlock(ALL_IPV4)) };
+}
+
+export function tallyNetwork(survey: Survey, network: Network): Tally {
+  const { low, high } = survey.atlas.order.placesIn(network);
+  return addPlaces(emptyTally(), survey, low, high + 1);
+}

@@ -1,0 +1,77 @@
+import type { Handlers } from '@shared/api';
+import type { PayloadsApi } from '@shared/api/payloads';
+import { UserError } from '@shared/base/errors';
+import { flowKey } from '@shared/case/casework';
+import { quote } from '@shared/filter/write';
+import type { NotedMessage } from '@shared/methods/payloads';
+import type { Workspace } from '../../app/workspace';
+import type { PayloadDetail } from '../../detect/detectors/payload';
+import type { Watched } from '../../detect/detectors/payload/watch';
+
+const strongestFirst = (a: NotedMessage, b: NotedMessage): number => b.bits - a.bits || a.time - b.time;
+
+export function payloadsApi(workspace: Workspace): Handlers<PayloadsApi> {
+  const detail = (): PayloadDetail => workspace.session.assessment<PayloadDetail>('payload').detail;
+
+  function watched(key: string): Watched {
+    const found = detail().services.find(({ report }) => report.key === key);
+    if (!found) throw new UserError('The content of this service is no longer judged.');
+    return found;
+  }
+
+  return {
+    payloadOverview() {
+      const { services, unjudged } = detail();
+      const strongest = ({ notes }: Watched): number =>
+        notes.reduce((most, { state, bits }) => (state === 'alert' ? Math.max(most, bits) : most), -1);
+      return {
+        services: services.toSorted((a, b) => strongest(b) - strongest(a)).map(({ report }) => report),
+        unjudged,
+      };
+    },
+
+    async payloadMessages(service, filter) {
+      const { notes } = watched(service);
+      const noted = new Set(notes.map(({ flow }) => flow));
+      const selected = new Set((await workspace.session.select(filter)).filter((flow) => noted.has(flow)));
+      return notes
+        .filter(({ flow }) => selected.has(flow))
+        .map((note) => ({ ...note, remarks: undefined }))
+        .sort(strongestFirst);
+    },
+
+    async payloadMessage(key, { flow, part }) {
+      const { traffic, runner } = workspace.session;
+      const { service, report, notes } = watched(key);
+      const note = notes.find((each) => each.flow === flow && each.part === part);
+      if (!note) throw new UserError('This message is no longer unusual.');
+      const [file, record] = [traffic.files[traffic.flows.file[flow]].name, traffic.flows.record[flow]];
+      return {
+        bytes: await runner.run('payloads', 'message', {
+          traffic,
+          http: report.http,
+          serviceFlows: service.flows.length,
+          id: { flow, part },
+        }),
+        surprises: note.remarks.map(({ start, end, text }) => ({ start, end, text })),
+        target: {
+          kind: 'flow',
+          key: flowKey(file, record),
+          title: `${note.client} → ${report.name}`,
+          filter: `file = ${quote(file)} and record = ${record}`,
+        },
+      };
+    },
+
+    payloadAlertOf(key) {
+      const { set, findingOfFlow } = workspace.session.findings;
+      const index = set.findings.findIndex((finding) => finding.key === key);
+      const best = detail()
+        .services.flatMap(({ report, notes }) => notes.map((note) => ({ ...note, service: report.key })))
+        .filter(({ flow, state }) => index >= 0 && findingOfFlow[flow] === index && state === 'alert')
+        .sort(strongestFirst)
+        .at(0);
+      return best ? { service: best.service, id: { flow: best.flow, part: best.part } } : null;
+    },
+  };
+}

@@ -1,0 +1,116 @@
+import { formatTime } from '@shared/base/time';
+import { capitalised, formatBits, formatCount } from '@shared/base/units';
+import { signedBits } from '@shared/findings/reasons';
+import { STAGE_TITLES } from '@shared/findings/stories';
+import { factsOf, HOW_TO_READ } from './finding-facts';
+import type { Report, ReportFinding, ReportSection, ReportTable } from './report';
+
+/** On one line, with every sign escaped that could start markup, HTML, a mention or an automatic link. */
+function plain(text: string): string {
+  return text
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/[\\`*_[\]<>#|!&~$@]|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)](?= |$)/gi, '\\$&');
+}
+
+const quoted = (text: string): string =>
+  text
+    .split(/\r\n?|\n/)
+    .map((line) => `> ${plain(line)}`)
+    .join('\n>\n');
+const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');
+
+function table({ header, rows, numeric = [] }: ReportTable): string {
+  const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
+  return rows.length === 0
+    ? ''
+    : [
+        line(header.map(plain)),
+        line(header.map((_, at) => (numeric.includes(at) ? '--:' : '---'))),
+        ...rows.map((row) => line(row.map(plain))),
+      ].join('\n');
+}
+
+function finding(each: ReportFinding, zone: string): string[] {
+  const { rank, title, why, severity, bits, verdict, tags, note, reasons, couldAlsoBe, checkNext, detail } =
+    each;
+  if (!detail) return [];
+  return [
+    `### Finding ${rank}: ${plain(title)}`,
+    [
+      `**${capitalised(severity)}**`,
+      formatBits(bits),
+      verdict && `verdict: **${verdict}**`,
+      ...tags.map(plain),
+    ]
+      .filter(Boolean)
+      .join(' · '),
+    plain(why),
+    note && quoted(note),
+    '**Why, in bits**',
+    bullets(reasons.map((reason) => `(${signedBits(reason)}) ${plain(reason.text)}`)),
+    `**Could also be:** ${plain(couldAlsoBe)}`,
+    '**Check next**',
+    bullets(checkNext.map(plain)),
+    table({ header: ['Fact', 'Value'], rows: factsOf(each, zone) }),
+    table(detail.examples),
+    // Indented code has no closing mark for the text to imitate.
+    detail.excerpt &&
+      detail.excerpt
+        .split(/\r\n?|\n/)
+        .map((line) => `    ${line}`)
+        .join('\n'),
+  ];
+}
+
+const section = ({ title, lead, table: content }: ReportSection): string[] => [
+  `## ${plain(title)}`,
+  plain(lead),
+  table(content),
+];
+
+/** Text only: charts and pinned views are in the HTML and the PDF. */
+export function reportMarkdown(report: Report): string {
+  const { title, summary, overview, caveats, createdAt, timeZone, findings, stories, pins } = report;
+  const blocks = [
+    `# ${plain(title)}`,
+    `Made with Oddflow on ${formatTime(createdAt, timeZone, 'minute')} ${plain(timeZone)}.`,
+    '## Summary',
+    summary && quoted(summary),
+    plain(overview),
+    bullets(caveats.map(plain)),
+    ...stories.flatMap((story) => [
+      `**${plain(story.title)}**`,
+      bullets(
+        story.steps.map(
+          ({ stage, rank, span }) =>
+            `${formatTime(span.start, timeZone)}: ${STAGE_TITLES[stage]} (finding ${rank})`,
+        ),
+      ),
+    ]),
+    ...(findings.length > 0 ? ['## Findings', HOW_TO_READ] : []),
+    table({
+      header: ['Rank', 'Severity', 'Finding', 'Flows', 'Bits', 'Verdict', 'Note'],
+      numeric: [0, 3, 4],
+      rows: findings.map((f) => [
+        String(f.rank),
+        capitalised(f.severity),
+        f.title,
+        formatCount(f.flows),
+        String(f.bits),
+        capitalised(f.verdict ?? ''),
+        f.detail ? '' : f.note,
+      ]),
+    }),
+    ...findings.flatMap((each) => finding(each, timeZone)),
+    ...(pins.length > 0
+      ? [
+          '## Pinned views',
+          'The pictures are in the HTML and PDF reports.',
+          bullets(pins.map(({ view, caption }) => plain(caption ? `${view}: ${caption}` : view))),
+        ]
+      : []),
+    ...[...report.sections, ...report.appendix].flatMap(section),
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}

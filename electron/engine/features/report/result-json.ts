@@ -1,0 +1,56 @@
+import { isoTime } from '@shared/base/time';
+import { countedReasons } from '@shared/findings/reasons';
+import type { Summary } from '@shared/methods/patterns';
+import type { Session } from '../../app/analysis/session';
+import { hasRun, type Assessment } from '../../detect/kit/detector';
+import type { Traffic } from '../../traffic/traffic';
+
+export function captureJson({ packetCount, flows, span, health, files }: Traffic): object {
+  return {
+    packets: packetCount,
+    flows: flows.count,
+    start: span && isoTime(span.start),
+    end: span && isoTime(span.end),
+    skipped: health.skipped,
+    malformed: health.malformed,
+    warnings: health.warnings,
+    files: files.map(({ name, bytes, format, records }) => ({ name, bytes, format, records })),
+  };
+}
+
+export function analysisJson(session: Session, { lines }: Summary): object {
+  const { cluster } = session.outcomes;
+  const clusters = hasRun(cluster)
+    ? (cluster as Assessment<{ clusters: { id: number; flows: number; description: string }[] }>).detail
+        .clusters
+    : [];
+  return {
+    capture: captureJson(session.traffic),
+    homeNetworks: session.scene.homeNetworks,
+    findings: session.listed.map(({ finding, bits, evidence }, place) => ({
+      rank: place + 1,
+      key: finding.key,
+      severity: finding.severity,
+      bits: Math.round(bits * 10) / 10,
+      title: finding.title,
+      why: finding.why,
+      flows: finding.flows,
+      detectors: [...new Set(evidence.map(({ detector }) => detector))],
+      reasons: countedReasons(evidence).map(({ text }) => text),
+      filter: finding.filter,
+    })),
+    patterns: lines.map(({ description, filter, anomalous, normal, bits, classes }) => ({
+      description,
+      filter,
+      flagged: anomalous,
+      normal,
+      bits: Math.round(bits * 10) / 10,
+      findings: classes.map(({ place }) => place),
+    })),
+    clusters: clusters.map(({ id, flows, description }) => ({ id, flows, description })),
+    detectors: session.findings.set.detectors.map((status) =>
+      status.ran ? { id: status.id, ran: true } : { id: status.id, ran: false, reason: status.reason },
+    ),
+    timings: session.pipeline.timings,
+  };
+}

@@ -1,0 +1,153 @@
+import { sumOf } from '@shared/base/statistics';
+import { networks, type Network } from '@shared/network/addresses';
+import { STATE, TCP } from '@shared/network/protocols';
+import { groupByCode, type Groups } from '../../../base/columns/groups';
+import { AddressOrder } from '../../../store/address-order';
+import type { FlowTable } from '../../../traffic/flow-table';
+import { findText } from '../../../traffic/text-dictionary';
+import type { Traffic } from '../../../traffic/traffic';
+import { complement, includes, union, type Range } from './ranges';
+import type { Choice, End, Signature } from './signature';
+
+/** One of a flow's four addresses and ports, as a place from 1. Where the flow has none, it is 0. */
+interface Axis {
+  places: Int32Array;
+  count: number;
+  groups?: Groups;
+}
+
+interface Limit {
+  axis: Axis;
+  ranges: Range[];
+}
+
+/** A signature's header, made ready for one case. */
+export interface Header {
+  signature: Signature;
+  /** What a flow must pass for the packets of its originator, and of its responder: any one of these lists. */
+  sides: Limit[][][];
+  services: number[][];
+}
+
+const PORT_PLACES = 65_537;
+const ESTABLISHED = (['S1', 'SF', 'S2', 'S3', 'RSTO', 'RSTR'] as const).map((name) => STATE[name]);
+
+/** Tests rules' headers against the flows of a case. */
+export class HeaderMatcher {
+  private readonly flows: FlowTable;
+  private readonly order: AddressOrder;
+  private readonly home: Range[];
+  /** Of the originator and the responder. */
+  private readonly ends: Record<keyof End, Axis>[];
+  private readonly textCodes = new Map<string, number>([['', 0]]);
+
+  constructor(
+    private readonly traffic: Traffic,
+    homeNetworks: string[],
+  ) {
+    const { src, dst, sport, dport, count } = (this.flows = traffic.flows);
+    const { places } = (this.order = AddressOrder.withoutDatabase(traffic.addresses));
+    const axis = (size: number, placeOf: (flow: number) => number): Axis => ({
+      count: size,
+      places: new Int32Array(count).map((_, flow) => placeOf(flow)),
+    });
+    const end = (addresses: Uint32Array, ports: Int32Array): Record<keyof End, Axis> => ({
+      addresses: axis(places.length, (flow) => places[addresses[flow]]),
+      ports: axis(PORT_PLACES, (flow) => ports[flow] + 1),
+    });
+    this.ends = [end(src, sport), end(dst, dport)];
+    this.home = union(networks(...homeNetworks).map((network) => this.rangeOf(network)));
+  }
+
+  prepare(signature: Signature): Header {
+    const { from, to, bothWays, sender } = signature;
+    const limits = (first: number): Limit[] =>
+      [from, to].flatMap((end, at) =>
+        (['ports', 'addresses'] as const)
+          .filter((part) => end[part].kind !== 'any')
+          .map((part) => {
+            const axis = this.ends[first ^ at][part];
+            return { axis, ranges: this.resolve(end[part], { start: 1, end: axis.count }) };
+          }),
+      );
+    const ways = [limits(0), limits(1)];
+    return {
+      signature,
+      sides: ['client', 'server'].map((role, side) =>
+        sender && sender !== role ? [] : bothWays ? ways : [ways[side]],
+      ),
+      services: signature.services.map((names) => names.flatMap((name) => this.codeOf(name))),
+    };
+  }
+
+  /** Whether the packets that one side of a flow sent pass the header. */
+  passes({ signature, sides, services }: Header, flow: number, side: number): boolean {
+    const { proto, service } = this.flows;
+    return (
+      (signature.protocols.length === 0 || signature.protocols.includes(proto[flow])) &&
+      sides[side].some((way) => way.every(({ axis, ranges }) => includes(ranges, axis.places[flow]))) &&
+      services.every((codes) => codes.includes(service[flow])) &&
+      (!signature.established || this.isEstablished(flow))
+    );
+  }
+
+  /** Visits the flows with a packet that passes, some twice. It looks only at those within its narrowest limit. */
+  eachFlow(header: Header, visit: (flow: number) => void): void {
+    header.sides.forEach((ways, side) => {
+      const check = (flow: number): void => {
+        if ((side === 0 || this.isAnswered(flow)) && this.passes(header, flow, side)) visit(flow);
+      };
+      for (const way of ways) {
+        const size = (parts: Uint32Array[]): number => sumOf(parts, ({ length }) => length);
+        const [fewest] = way.map((limit) => flowsWithin(limit)).sort((a, b) => size(a) - size(b));
+        if (fewest) fewest.forEach((flows) => flows.forEach(check));
+        else for (let flow = 0; flow < this.flows.count; flow++) check(flow);
+      }
+    });
+  }
+
+  private isAnswered(flow: number): boolean {
+    return this.flows.dstPackets[flow] > 0 || this.flows.dstBytes[flow] > 0;
+  }
+
+  /** Where there is no handshake to see, both sides must have spoken. */
+  private isEstablished(flow: number): boolean {
+    const [state, isTcp] = [this.flows.state[flow], this.flows.proto[flow] === TCP];
+    return isTcp && state !== STATE.OTH ? ESTABLISHED.includes(state) : this.isAnswered(flow);
+  }
+
+  private codeOf(service: string): number[] {
+    const code = this.textCodes.get(service) ?? findText(this.traffic.texts, service);
+    this.textCodes.set(service, code);
+    return code > 0 || service === '' ? [code] : [];
+  }
+
+  private rangeOf(network: Network): Range {
+    const { low, high } = this.order.placesIn(network);
+    return { start: low, end: high + 1 };
+  }
+
+  private resolve(choice: Choice, whole: Range): Range[] {
+    if (choice.kind === 'any') return [whole];
+    if (choice.kind === 'home') return this.home;
+    if (choice.kind === 'network') return union([this.rangeOf(choice.network)]);
+    if (choice.kind === 'ports') return [{ start: choice.low + 1, end: choice.high + 2 }];
+    if (choice.kind === 'not') return complement(this.resolve(choice.part, whole), whole);
+    // A list holds what any plain element names and no negated one does, however its lists are nested.
+    const parts = elementsOf(choice);
+    const plain = parts.filter(({ kind }) => kind !== 'not');
+    const held = plain.length > 0 ? union(plain.flatMap((part) => this.resolve(part, whole))) : [whole];
+    const excepted = parts.flatMap((part) => (part.kind === 'not' ? this.resolve(part.part, whole) : []));
+    return complement(union([...complement(held, whole), ...excepted]), whole);
+  }
+}
+
+function elementsOf(choice: Choice): Choice[] {
+  if (choice.kind === 'not' && choice.part.kind === 'not') return elementsOf(choice.part.part);
+  return choice.kind === 'list' ? choice.parts.flatMap(elementsOf) : [choice];
+}
+
+function flowsWithin({ axis, ranges }: Limit): Uint32Array[] {
+  const { members, offsets } = (axis.groups ??= groupByCode(axis.places, axis.count));
+  return ranges.map(({ start, end }) => members.subarray(offsets[start], offsets[end]));
+}

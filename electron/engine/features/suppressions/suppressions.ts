@@ -1,0 +1,133 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { AffectedFinding, SuppressionEffect } from '@shared/api/suppressions';
+import { messageOf } from '@shared/base/errors';
+import { sharedColumn } from '@shared/base/memory';
+import { SUPPRESSION_KINDS, type Suppression } from '@shared/case/casework';
+import { isSameRule, suppressionFilter } from '@shared/case/suppressions';
+import { quote } from '@shared/filter/write';
+import type { Finding } from '@shared/findings/finding';
+import { listFindings, NOTHING_SUPPRESSED, type RankedFinding } from '@shared/findings/ranking';
+import { networkContains, parseAddress, parseNetwork } from '@shared/network/addresses';
+import type { Session, Suppressing } from '../../app/analysis/session';
+import { readStored, writeStored, type StoredFormat } from '../../base/stored/stored-file';
+import { coverage } from '../../detect/findings/coverage';
+import { hasRun } from '../../detect/kit/detector';
+import { vocabularyOf } from '../../store/flow-fields';
+
+export const SUPPRESSIONS_FORMAT: StoredFormat<Suppression[]> = {
+  name: 'suppression list',
+  version: 1,
+  schema: z.array(
+    z.object({ id: z.string(), kind: z.enum(SUPPRESSION_KINDS), value: z.string(), reason: z.string() }),
+  ),
+};
+
+interface Match {
+  suppression: Suppression;
+  flows: Uint32Array;
+  problem?: string;
+}
+
+/** One that does not fit this case, as when it names a column of another table, hides nothing and says why. */
+async function match(session: Session, suppression: Suppression): Promise<Match> {
+  const none = { suppression, flows: new Uint32Array() };
+  try {
+    const filter = suppressionFilter(suppression, vocabularyOf(session));
+    return suppression.kind === 'detector' ? none : { suppression, flows: await session.select(filter) };
+  } catch (error) {
+    return { ...none, problem: messageOf(error) };
+  }
+}
+
+/** A finding that is no flow, such as an ARP claim, is told by its key or by the host that it is about. */
+function coversSubject({ kind, value }: Suppression, finding: Finding): boolean {
+  if (finding.flows > 0) return false;
+  if (kind === 'pattern') return value.trim() === `finding = ${quote(finding.key)}`;
+  const [network, subject] = [kind === 'network' && parseNetwork(value), parseAddress(finding.subject)];
+  return !!network && !!subject && networkContains(network, subject);
+}
+
+function flaggedCount(session: Session, id: string): number {
+  const outcome = Object.hasOwn(session.outcomes, id) ? session.outcomes[id] : undefined;
+  if (!hasRun(outcome)) return 0;
+  const bar = Math.fround(session.threshold(id));
+  return outcome.flowScores.reduce((count, score) => count + (score >= bar ? 1 : 0), 0);
+}
+
+/** What some suppressions hide together, and the part that each has in it, by id. */
+export async function weighSuppressions(
+  session: Session,
+  suppressions: Suppression[],
+): Promise<{ suppressing: Suppressing; effects: Record<string, SuppressionEffect> }> {
+  const matches = await Promise.all(suppressions.map((suppression) => match(session, suppression)));
+  const { set, findingOfFlow } = session.findings;
+  const suppressed = sharedColumn(Uint8Array, findingOfFlow.length);
+  for (const { flows } of matches) for (let at = 0; at < flows.length; at++) suppressed[flows[at]] = 1;
+  const covered = coverage(session.traffic.flows, findingOfFlow, set.findings.length, suppressed);
+  const findings = set.findings
+    .filter(
+      (finding, index) =>
+        covered[index].isCovered || suppressions.some((each) => coversSubject(each, finding)),
+    )
+    .map(({ key }) => key);
+  const detectors = suppressions.filter(({ kind }) => kind === 'detector').map(({ value }) => value);
+
+  const { thresholds } = session.work;
+  const before = listFindings(set, thresholds, NOTHING_SUPPRESSED);
+  const staying = new Set(listFindings(set, thresholds, { findings, detectors }).map(({ index }) => index));
+  const describe = ({ finding: { key, title, severity }, index }: RankedFinding): AffectedFinding => ({
+    key,
+    title,
+    severity,
+    share: covered[index].share,
+  });
+
+  const effectOf = ({ suppression, flows, problem }: Match): SuppressionEffect => {
+    const isTouched = new Uint8Array(set.findings.length + 1);
+    for (let at = 0; at < flows.length; at++) isTouched[findingOfFlow[flows[at]] + 1] = 1;
+    const isDetector = suppression.kind === 'detector';
+    const touched = before.filter(({ finding, index, evidence }) =>
+      isDetector
+        ? evidence.some(({ detector }) => detector === suppression.value)
+        : isTouched[index + 1] || coversSubject(suppression, finding),
+    );
+    return {
+      flows: isDetector ? flaggedCount(session, suppression.value) : flows.length,
+      hidden: touched.filter(({ index }) => !staying.has(index)).map(describe),
+      spared: touched.filter(({ index }) => staying.has(index)).map(describe),
+      problem,
+    };
+  };
+  const effects = matches.map((each) => [each.suppression.id, effectOf(each)] as const);
+  const counts = Object.fromEntries(
+    effects.map(([id, { flows, hidden }]) => [id, { flows, findings: hidden.length }]),
+  );
+  const flows = matches.some((each) => each.flows.length > 0) ? suppressed : null;
+  return { suppressing: { findings, detectors, flows, counts }, effects: Object.fromEntries(effects) };
+}
+
+export async function measureSuppressions(
+  session: Session,
+  suppressions: Suppression[],
+): Promise<Suppressing> {
+  return (await weighSuppressions(session, suppressions)).suppressing;
+}
+
+const pathIn = (dataFolder: string): string => join(dataFolder, 'suppressions.json');
+
+/** Those that the user keeps for every case. A new case starts with them. */
+export function standingSuppressions(dataFolder: string): Promise<Suppression[]> {
+  return readStored(SUPPRESSIONS_FORMAT, pathIn(dataFolder), []);
+}
+
+export async function keepSuppression(
+  dataFolder: string,
+  suppression: Suppression,
+  keep: boolean,
+): Promise<Suppression[]> {
+  const others = (await standingSuppressions(dataFolder)).filter((each) => !isSameRule(each, suppression));
+  const standing = SUPPRESSIONS_FORMAT.schema.parse(keep ? [...others, suppression] : others);
+  await writeStored(SUPPRESSIONS_FORMAT, pathIn(dataFolder), standing);
+  return standing;
+}

@@ -1,0 +1,277 @@
+import { resized } from '@shared/base/memory';
+import { TCP, UDP } from '@shared/network/protocols';
+import type { TextDictionaryBuilder } from '../../../traffic/text-dictionary';
+import type { FlowAssembler } from '../../assembly/flow-assembler';
+import type { Packet } from '../layers/packet';
+import { StreamBuffer } from '../stream-buffer';
+import { DhcpReader, isDhcp } from './dhcp';
+import { readDns } from './dns';
+import { HostNamer } from './host-namer';
+import { readHttp } from './http';
+import { LOGIN_READERS } from './logins';
+import { COMPLETE, FOREIGN, Message, PARTIAL, TextCollector, uint16, type Verdict } from './message';
+import { isQuic, QuicHello } from './quic';
+import { matchSignature, SIGNED_SERVICES } from './signatures';
+import { readTls } from './tls';
+
+const SERVICES = ['', 'dns', 'http', 'tls', 'quic', 'dhcp', ...new Set(SIGNED_SERVICES)];
+const [UNKNOWN, DNS, HTTP, TLS, QUIC, DHCP] = SERVICES.keys();
+const SOCKS = SERVICES.indexOf('socks');
+const LOGINS = SERVICES.map((service) => LOGIN_READERS[service]);
+
+/** How many packets of each side are looked at, unless they keep telling something. */
+const MAX_LOOKS = 24;
+/** Greetings come first, so later packets are not held against the signatures. */
+const SIGNATURE_LOOKS = 3;
+/** Fewer bytes than this cannot be told from the start of a message. */
+const TELLING_BYTES = 16;
+const MAX_MESSAGE_BYTES = 16384;
+const MAX_UNFINISHED = 8192;
+
+// The state of a flow, in bytes. LOOKS has one for each side.
+const LOOKS = 0;
+const SERVICE = 2;
+const LOGIN_STEP = 3;
+const STRIDE = 4;
+
+const isDnsPort = (port: number): boolean => port === 53 || port === 5353 || port === 5355;
+const NETBIOS_NAME_PORT = 137;
+
+/** Finds each flow's service, name, reply and logins in the first messages of its two sides. */
+export class Inspector {
+  readonly namer = new HostNamer();
+  private state = new Uint8Array(STRIDE * 1024);
+  /** Per side, the sequence number after the last segment that counted towards a login. */
+  private loginSequence = new Int32Array(2 * 1024);
+  /** Messages that span packets, by flow and side. */
+  private readonly unfinished = new Map<number, { first: number; stream: StreamBuffer }>();
+  private readonly quicHellos = new Map<number, QuicHello>();
+  private readonly message: Message;
+  private readonly dhcp: DhcpReader;
+
+  constructor(
+    private readonly assembler: FlowAssembler,
+    private readonly texts: TextDictionaryBuilder,
+  ) {
+    this.message = new Message(new TextCollector(texts));
+    this.dhcp = new DhcpReader(this.message.text, this.namer);
+  }
+
+  /** For a packet with captured payload that has joined `flow`. */
+  see(flow: number, packet: Packet): void {
+    const at = STRIDE * flow + LOOKS + packet.side;
+    if (at >= this.state.length) {
+      this.state = resized(this.state, 4 * STRIDE * flow);
+      this.loginSequence = resized(this.loginSequence, 8 * flow);
+    }
+    if (this.state[at] >= MAX_LOOKS) return;
+    this.state[at]++;
+    if (packet.proto === TCP) this.seeSegment(flow, packet);
+    else if (packet.proto === UDP) this.seeDatagram(flow, packet);
+  }
+
+  /** Writes the services into the flow table. */
+  finish(): void {
+    const { flows } = this.assembler;
+    const codes = new Uint32Array(SERVICES.length);
+    for (let flow = 0; flow < flows.count && STRIDE * flow < this.state.length; flow++) {
+      const service = this.state[STRIDE * flow + SERVICE];
+      if (service !== UNKNOWN) flows.service[flow] = codes[service] ||= this.texts.add(SERVICES[service]);
+    }
+  }
+
+  /** Whether the flow's name is what its client called the server. */
+  namesServer(flow: number): boolean {
+    const service = this.state[STRIDE * flow + SERVICE];
+    return service === HTTP || service === TLS || service === QUIC;
+  }
+
+  private setLooks(flow: number, side: number, looks: number): void {
+    this.state[STRIDE * flow + LOOKS + side] = looks;
+  }
+
+  private stopLooking(flow: number): void {
+    this.setLooks(flow, 0, MAX_LOOKS);
+    this.setLooks(flow, 1, MAX_LOOKS);
+  }
+
+  private seeSegment(flow: number, packet: Packet): void {
+    const { bytes, at, end, side } = packet;
+    const key = 2 * flow + side;
+    const sequence = packet.payloadSequence;
+    const looks = this.state[STRIDE * flow + LOOKS + side];
+    const isWhole = end === packet.wireEnd;
+    let begun = this.unfinished.size > 0 ? this.unfinished.get(key) : undefined;
+    if (looks === 1 && !begun && isWhole) {
+      const first = this.assembler.firstSequence(flow, side) ?? sequence;
+      const missing = (sequence - first) | 0;
+      if (missing > 0 && missing < MAX_MESSAGE_BYTES) begun = this.begin(key, first);
+    }
+
+    if (begun) {
+      const { stream } = begun;
+      const before = stream.length;
+      stream.place((sequence - begun.first) | 0, bytes, at, end);
+      if (stream.length > before) {
+        // A packet that carries a message on is no fresh look.
+        this.setLooks(flow, side, Math.max(1, looks - 1));
+        const verdict = this.readStream(flow, packet, stream.bytes, 0, stream.length);
+        const wantsMore = verdict === PARTIAL || (verdict === FOREIGN && stream.length < TELLING_BYTES);
+        if (!wantsMore || stream.isFull) this.unfinished.delete(key);
+        if (verdict !== FOREIGN) return;
+      }
+    }
+
+    const verdict = this.readStream(flow, packet, bytes, at, end);
+    const mayBegin = verdict === FOREIGN && !begun && looks === 1 && end - at < TELLING_BYTES;
+    if (isWhole && (verdict === PARTIAL || mayBegin))
+      this.begin(key, sequence).stream.place(0, bytes, at, end);
+    else if (verdict !== FOREIGN && begun?.stream.length) this.unfinished.delete(key);
+  }
+
+  private begin(key: number, first: number): { first: number; stream: StreamBuffer } {
+    // Nearly all of so many are messages whose rest will never come.
+    if (this.unfinished.size === MAX_UNFINISHED) this.unfinished.clear();
+    const begun = { first, stream: new StreamBuffer(MAX_MESSAGE_BYTES) };
+    this.unfinished.set(key, begun);
+    return begun;
+  }
+
+  private readStream(flow: number, packet: Packet, bytes: Buffer, start: number, end: number): Verdict {
+    const { message, state } = this;
+    const { side } = packet;
+    const service = state[STRIDE * flow + SERVICE];
+    // TLS may follow any service, as after STARTTLS or CONNECT.
+    let verdict = readTls(bytes, start, end, message);
+    if (verdict !== FOREIGN) {
+      this.record(flow, TLS, message.isRequest ? side : -1);
+      if (!message.isRequest) this.setLooks(flow, side, MAX_LOOKS);
+      else if (verdict === COMPLETE || packet.end < packet.wireEnd) this.stopLooking(flow);
+      return verdict;
+    }
+    if (service === UNKNOWN || service === HTTP || service === SOCKS) {
+      verdict = readHttp(bytes, start, end, message);
+      if (verdict !== FOREIGN) return this.recordHttp(flow, side, verdict);
+    }
+    if (service === UNKNOWN || service === DNS) {
+      const expected = service === DNS || isDnsPort(packet.sport) || isDnsPort(packet.dport);
+      const messageEnd = start + 2 + uint16(bytes, start);
+      verdict = readDns(bytes, start + 2, Math.min(end, messageEnd), expected, message, this.namer);
+      if (verdict !== FOREIGN) {
+        this.recordDns(flow, side);
+        return messageEnd > end ? verdict : COMPLETE;
+      }
+    }
+    if (service === UNKNOWN) this.trySignatures(flow, packet, bytes, start, end);
+    if (LOGINS[state[STRIDE * flow + SERVICE]]) this.watchLogin(flow, packet);
+    return state[STRIDE * flow + SERVICE] === UNKNOWN || service === HTTP || service === DNS
+      ? FOREIGN
+      : COMPLETE;
+  }
+
+  private seeDatagram(flow: number, packet: Packet): void {
+    const { bytes, at, end, side, sport, dport } = packet;
+    const service = this.state[STRIDE * flow + SERVICE];
+    const isOpen = service === UNKNOWN;
+    if ((isOpen || service === DNS) && sport !== NETBIOS_NAME_PORT && dport !== NETBIOS_NAME_PORT) {
+      const expected = !isOpen || isDnsPort(sport) || isDnsPort(dport);
+      if (readDns(bytes, at, end, expected, this.message, this.namer) !== FOREIGN)
+        return this.recordDns(flow, side);
+    }
+    if ((isOpen || service === QUIC) && isQuic(bytes, at, end)) this.seeQuic(flow, packet);
+    else if ((isOpen || service === DHCP) && isDhcp(bytes, at, end)) {
+      this.state[STRIDE * flow + SERVICE] = DHCP;
+      this.setLooks(flow, side, 1);
+      this.dhcp.read(bytes, at, end);
+    } else if (isOpen) this.trySignatures(flow, packet, bytes, at, end);
+  }
+
+  private seeQuic(flow: number, { bytes, at, end, side }: Packet): void {
+    const key = 2 * flow + side;
+    const hello = this.quicHellos.get(key) ?? new QuicHello();
+    const verdict = hello.read(bytes.subarray(at, end), this.message);
+    this.record(flow, QUIC, this.message.isRequest ? side : -1);
+    if (verdict === COMPLETE) {
+      this.quicHellos.delete(key);
+      this.stopLooking(flow);
+    } else if (this.message.isRequest) {
+      if (this.quicHellos.size === MAX_UNFINISHED) this.quicHellos.clear();
+      this.quicHellos.set(key, hello);
+    }
+  }
+
+  private trySignatures(flow: number, packet: Packet, bytes: Buffer, start: number, end: number): void {
+    const { side } = packet;
+    if (this.state[STRIDE * flow + LOOKS + side] > SIGNATURE_LOOKS) return;
+    const signature = matchSignature(bytes, start, end, packet);
+    if (!signature) return;
+    this.state[STRIDE * flow + SERVICE] = SERVICES.indexOf(signature.service);
+    if (signature.from) this.assembler.markClient(flow, signature.from === 'client' ? side : 1 - side);
+    if (packet.proto === UDP) this.stopLooking(flow);
+  }
+
+  /** Keeps what `message` says, where the flow has nothing yet. `client` is a side, or -1 if it does not show. */
+  private record(flow: number, service: number, client: number): void {
+    const { flows } = this.assembler;
+    if (this.state[STRIDE * flow + SERVICE] === UNKNOWN) {
+      this.state[STRIDE * flow + SERVICE] = service;
+      if (client >= 0) this.assembler.markClient(flow, client);
+    }
+    flows.name[flow] ||= this.message.name;
+    flows.reply[flow] ||= this.message.reply;
+  }
+
+  /** Every answer may name a host, so DNS is read to its end. */
+  private recordDns(flow: number, side: number): void {
+    this.record(flow, DNS, this.message.isRequest ? side : 1 - side);
+    this.setLooks(flow, side, 1);
+  }
+
+  private recordHttp(flow: number, side: number, verdict: Verdict): Verdict {
+    const { message, state } = this;
+    const { flows } = this.assembler;
+    const stepAt = STRIDE * flow + LOGIN_STEP;
+    // The first request's target is kept, and grows while that request is still coming in.
+    if (
+      message.isRequest &&
+      (flows.url[flow] === 0 || (flows.name[flow] === 0 && this.unfinished.has(2 * flow + side)))
+    ) {
+      flows.url[flow] = message.url;
+    }
+    this.record(flow, HTTP, message.isRequest ? side : 1 - side);
+    if (message.hasPassword) state[stepAt] = 1;
+    if (message.reply === 0) return verdict;
+
+    const refused = message.reply === 401 || message.reply === 407;
+    if (state[stepAt] === 1) this.countLogins(flow, refused ? 0 : 1, refused ? 1 : 0);
+    state[stepAt] = 0;
+    // After a refusal, the next request may bring another password.
+    if (refused) state.fill(1, STRIDE * flow + LOOKS, STRIDE * flow + LOOKS + 2);
+    else if (flows.name[flow] !== 0) this.stopLooking(flow);
+    return verdict;
+  }
+
+  private watchLogin(flow: number, packet: Packet): void {
+    const { state, loginSequence } = this;
+    const { side, sequence } = packet;
+    const next = loginSequence[2 * flow + side];
+    if (next !== 0 && ((sequence - next) | 0) < 0) return;
+    loginSequence[2 * flow + side] = sequence + packet.payloadBytes;
+
+    const login = { step: state[STRIDE * flow + LOGIN_STEP], accepted: 0, refused: 0 };
+    const text = packet.bytes.toString('latin1', packet.at, packet.end);
+    LOGINS[state[STRIDE * flow + SERVICE]]?.(text, side === this.assembler.originator(flow), login);
+    state[STRIDE * flow + LOGIN_STEP] = login.step;
+    this.countLogins(flow, login.accepted, login.refused);
+    // Names and passwords may be typed one letter to a packet, so only longer packets use up the looks.
+    if (login.accepted > 0) this.stopLooking(flow);
+    else if (login.refused > 0) state.fill(1, STRIDE * flow + LOOKS, STRIDE * flow + LOOKS + 2);
+    else if (packet.payloadBytes < TELLING_BYTES) this.setLooks(flow, side, SIGNATURE_LOOKS);
+  }
+
+  private countLogins(flow: number, accepted: number, refused: number): void {
+    const { logins, failedLogins } = this.assembler.flows;
+    if (accepted > 0) logins[flow] = Math.min(255, logins[flow] + accepted);
+    if (refused > 0) failedLogins[flow] = Math.min(255, failedLogins[flow] + refused);
+  }
+}

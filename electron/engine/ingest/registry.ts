@@ -1,0 +1,7 @@
+import type { Source } from './files/source';
+
+/** Asked in this order whether they recognise a file. Each loads only if those before it said no. */
+export const SOURCES: (() => Promise<Source>)[] = [
+  async () => (await import('./capture/capture-source')).captureSource,
+  async () => (await import('./tables/table-source')).tableSource,
+];

@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { isTimeZone } from '@shared/base/time';
+import {
+  DATE_ORDERS,
+  DURATION_UNITS,
+  MAPPED_FIELDS,
+  ROW_KINDS,
+  type MappedField,
+  type TableMapping,
+} from '@shared/traffic/table-mapping';
+import { encodeStored, readStored, writeStored, type StoredFormat } from '../../../base/stored/stored-file';
+import { sameHeader } from './plan';
+
+export const MAPPING: z.ZodType<TableMapping> = z.strictObject({
+  header: z.array(z.string()).default([]),
+  columns: z.partialRecord(z.enum(Object.keys(MAPPED_FIELDS) as MappedField[]), z.string()).default({}),
+  rows: z.enum(ROW_KINDS).optional(),
+  durationUnit: z.enum(DURATION_UNITS).optional(),
+  timeZone: z.string().refine(isTimeZone).optional(),
+  dateOrder: z.enum(DATE_ORDERS).optional(),
+});
+
+export const MAPPINGS_FORMAT: StoredFormat<TableMapping[]> = {
+  name: 'table mapping',
+  version: 1,
+  schema: z.array(MAPPING),
+};
+
+const pathIn = (dataFolder: string): string => join(dataFolder, 'mappings.json');
+
+/** The mappings in a file that `--map` names. */
+export function readMappings(path: string): Promise<TableMapping[]> {
+  return readStored(MAPPINGS_FORMAT, path);
+}
+
+export function encodeMapping(mapping: TableMapping): string {
+  return encodeStored(MAPPINGS_FORMAT, [mapping]);
+}
+
+/** Those that the user saved in the window. */
+export function savedMappings(dataFolder: string): Promise<TableMapping[]> {
+  return readStored(MAPPINGS_FORMAT, pathIn(dataFolder), []);
+}
+
+/** Replaces the saved mapping for a header; without `mapping`, forgets it. */
+export async function saveMapping(
+  dataFolder: string,
+  header: string[],
+  mapping?: TableMapping,
+): Promise<void> {
+  const others = (await savedMappings(dataFolder)).filter((saved) => !sameHeader(saved.header, header));
+  await writeStored(
+    MAPPINGS_FORMAT,
+    pathIn(dataFolder),
+    mapping ? [MAPPING.parse(mapping), ...others] : others,
+  );
+}

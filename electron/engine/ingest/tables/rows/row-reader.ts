@@ -1,0 +1,286 @@
+import { isIpv4 } from '@shared/network/addresses';
+import { ABSENT, ICMP, ICMP6, SCTP, STATE, TCP, UDP } from '@shared/network/protocols';
+import type { DurationUnit } from '@shared/traffic/table-mapping';
+import { stateFromFlags } from '../../../network/tcp-state';
+import { NO_ADDRESS, type AddressBookBuilder } from '../../../traffic/address-book';
+import { dottedAddress, isHardwareAddress, parseEndpoint, type Endpoint } from '../cells/addresses';
+import { isBlank, type Cells } from '../cells/cells';
+import { countIn, numberIn } from '../cells/numbers';
+import {
+  NAMED_PORTS,
+  NOT_IP,
+  parseFlags,
+  parseProtocol,
+  serviceName,
+  type Protocol,
+} from '../cells/protocols';
+import { remembered } from '../cells/remembered';
+import { DAY, TimeReader } from '../cells/times';
+import type { Columns, TableFormat } from '../formats/format';
+import { classOf } from '../planning/labels';
+import type { Plan } from '../planning/plan';
+
+const PER_SECOND: Record<DurationUnit, number> = { s: 1, ms: 1e3, us: 1e6, ns: 1e9 };
+const STATES = new Map(Object.entries(STATE));
+export const MOST_PACKETS = 2 ** 32 - 1;
+const LONGEST_DURATION = 3650 * DAY;
+const HOST_NAME = /^[\w-]+(\.[\w-]+)*\.[a-z]{2,}$/i;
+
+/** Turns the cells of one record after another into the fields of a flow. Formats' hooks read and change it. */
+export class RowReader {
+  /** Why the row is unreadable, or ''. */
+  fault = '';
+  /** Why a readable row joins no flow, or ''. */
+  skip = '';
+  /** What was wrong with a row that still joins a flow, or ''. */
+  flaw = '';
+  start = 0;
+  duration = 0;
+  proto = ABSENT;
+  src = NO_ADDRESS;
+  dst = NO_ADDRESS;
+  sport = ABSENT;
+  dport = ABSENT;
+  icmpType = ABSENT;
+  icmpCode = ABSENT;
+  state = 0;
+  srcFlags = 0;
+  dstFlags = 0;
+  /** Volumes are NaN until they are known. */
+  srcPackets = NaN;
+  dstPackets = NaN;
+  srcBytes = NaN;
+  dstBytes = NaN;
+  /** The responder sent something, if the row says so in another way than by its volumes. */
+  answered = false;
+  service = '';
+  name = '';
+  label = '';
+  /** Of an alert, which is no flow. */
+  signature = '';
+  /** Of a packet: as `FlowTable.reply`. */
+  reply = 0;
+  /** Of a packet without ports: a number that a request shares with its response. */
+  exchange = 0;
+  protocol: Protocol = { proto: ABSENT };
+
+  readonly columns: Columns;
+  readonly times: TimeReader;
+  readonly protocolOf = remembered(parseProtocol);
+  readonly flagsOf = remembered(parseFlags);
+  private readonly endpointOf = remembered(parseEndpoint);
+  private readonly serviceOf = remembered((text) => serviceName(text.split(',')[0]));
+  private readonly perSecond: number;
+  /** The last address read, if it was not a plain IPv4 one. */
+  private endpoint: Endpoint | null = null;
+
+  constructor(
+    readonly cells: Cells,
+    private readonly plan: Plan,
+    private readonly format: TableFormat | undefined,
+    private readonly addresses: AddressBookBuilder,
+  ) {
+    this.columns = plan.columns;
+    this.times = new TimeReader(
+      plan.timeZone,
+      plan.dateOrder ?? format?.dateOrder ?? 'day-first',
+      plan.decimalComma,
+    );
+    this.perSecond = PER_SECOND[plan.durationUnit];
+  }
+
+  read(): void {
+    this.fault = this.flaw = this.signature = '';
+    this.skip = this.format?.screen?.(this) ?? '';
+    if (this.skip) return;
+    this.readTimes();
+    this.readEndpoints();
+    this.readDetails();
+    if (!this.skip) this.format?.complete?.(this);
+    if (this.proto !== TCP && this.proto !== UDP && this.proto !== SCTP && this.proto !== ABSENT)
+      this.sport = this.dport = ABSENT;
+    if (this.proto !== TCP) this.srcFlags = this.dstFlags = 0;
+    if (this.plan.rows !== 'packet') this.settleVolumes();
+    // Without a word on the responder, a silent one cannot be told from one that was left out.
+    if (this.state === 0 && this.plan.rows === 'two-way' && this.plan.tellsReplies)
+      this.state = knownState(this.proto, this.srcFlags, this.dstFlags, this.dstPackets > 0);
+  }
+
+  get isIcmp(): boolean {
+    return this.proto === ICMP || this.proto === ICMP6;
+  }
+
+  word(columns: readonly number[]): string {
+    return this.cells.word(this.cells.firstFilled(columns));
+  }
+
+  columnName(column: number): string {
+    return this.plan.dialect.names[column] ?? '';
+  }
+
+  /** NaN where the cell is blank. */
+  count(columns: readonly number[]): number {
+    const column = this.cells.firstFilled(columns);
+    if (column < 0) return NaN;
+    const value = countIn(this.cells, column, this.plan.decimalComma);
+    return value >= 0 ? value : this.refuse(column, 'a count');
+  }
+
+  time(columns: readonly number[]): number {
+    const { cells, times } = this;
+    const column = cells.firstFilled(columns);
+    if (column < 0) return NaN;
+    const date = cells.firstFilled(this.columns.date);
+    const time =
+      date < 0 ? times.read(cells, column) : times.parse(`${cells.word(date)} ${cells.word(column)}`);
+    return Number.isNaN(time) ? this.refuse(column, 'a time') : time;
+  }
+
+  portNamed(text: string): number {
+    const port = /^\d+$/.test(text) ? Number(text) : NAMED_PORTS.get(text.toLowerCase());
+    if (port !== undefined && port <= 0xffff) return port;
+    this.flaw = 'unknown port name';
+    return ABSENT;
+  }
+
+  private readTimes(): void {
+    const { cells, columns } = this;
+    this.start = columns.start.length > 0 ? this.time(columns.start) : 0;
+    if (Number.isNaN(this.start)) this.fault ||= 'the row has no time';
+    const column = cells.firstFilled(columns.duration);
+    let duration: number;
+    if (column >= 0) {
+      duration = numberIn(cells, column, this.plan.decimalComma) / this.perSecond;
+      if (Number.isNaN(duration)) duration = clockDuration(cells.word(column));
+      if (!(duration < LONGEST_DURATION)) duration = this.refuse(column, 'a duration');
+    } else {
+      duration = this.time(columns.end) - this.start;
+      if (duration < -DAY / 2 && this.times.evidence.dateless) duration += DAY;
+    }
+    this.duration = duration > 0 ? duration : 0;
+  }
+
+  private readEndpoints(): void {
+    const { columns } = this;
+    this.protocol = this.protocolOf(this.word(columns.proto));
+    this.proto = this.protocol.proto;
+    // A packet list names the innermost protocol, which can be a link's even inside IP.
+    this.skip = this.plan.rows === 'packet' ? '' : (this.protocol.skip ?? '');
+    this.src = this.dst = NO_ADDRESS;
+    this.sport = this.dport = this.icmpType = this.icmpCode = ABSENT;
+    if (this.skip) return;
+    this.src = this.address(columns.src);
+    const sport = this.endpoint?.port ?? ABSENT;
+    this.dst = this.address(columns.dst);
+    if (this.skip) return;
+    // Zeek says "icmp" for both versions.
+    if (this.proto === ICMP && this.endpoint && !isIpv4(this.endpoint.words)) this.proto = ICMP6;
+    if (this.isIcmp) {
+      this.icmpType = octet(this.count(columns.icmpType));
+      this.icmpCode = octet(this.count(columns.icmpCode));
+    } else {
+      this.sport = this.port(columns.sport, sport);
+      this.dport = this.port(columns.dport, this.endpoint?.port ?? ABSENT);
+    }
+  }
+
+  private readDetails(): void {
+    const { columns } = this;
+    this.srcPackets = this.count(columns.srcPackets);
+    this.dstPackets = this.count(columns.dstPackets);
+    this.srcBytes = this.count(columns.srcBytes);
+    this.dstBytes = this.count(columns.dstBytes);
+    this.answered = false;
+    this.srcFlags = this.proto === TCP ? this.flagsOf(this.word(columns.flags)) : 0;
+    this.dstFlags = this.reply = this.exchange = 0;
+    this.state = columns.state.length > 0 ? (STATES.get(this.word(columns.state).toUpperCase()) ?? 0) : 0;
+    const service = this.word(columns.service);
+    this.service = service && !isBlank(service) ? this.serviceOf(service) : (this.protocol.service ?? '');
+    this.name = columns.name.length > 0 ? this.word(columns.name).toLowerCase() : '';
+    this.label =
+      columns.label.length > 0 ? classOf(this.word(columns.label), this.word(columns.labelDetail)) : '';
+  }
+
+  /** Fills in each side's volumes from the totals. A total that both sides share is split evenly. */
+  private settleVolumes(): void {
+    const packets = this.count(this.columns.packets);
+    const bytes = this.count(this.columns.bytes);
+    if (Number.isNaN(this.dstBytes)) this.dstBytes = bytes - this.srcBytes;
+    if (Number.isNaN(this.dstPackets)) this.dstPackets = packets - this.srcPackets;
+    if (Number.isNaN(this.dstPackets)) {
+      const answered = Number.isNaN(this.dstBytes) ? this.answered : this.dstBytes > 0;
+      this.dstPackets = !answered ? 0 : Number.isNaN(packets) ? 1 : Math.floor(packets / 2);
+    }
+    if (Number.isNaN(this.srcPackets))
+      this.srcPackets = Number.isNaN(packets) ? 1 : packets - this.dstPackets;
+    if (Number.isNaN(this.dstBytes))
+      this.dstBytes = Math.floor((bytes * this.dstPackets) / (this.srcPackets + this.dstPackets)) || 0;
+    if (Number.isNaN(this.srcBytes)) this.srcBytes = bytes - this.dstBytes || 0;
+    if (this.srcPackets < 0 || this.dstPackets < 0 || this.srcBytes < 0 || this.dstBytes < 0)
+      this.fault ||= 'one side sent more than the total';
+    if (this.srcPackets > MOST_PACKETS || this.dstPackets > MOST_PACKETS)
+      this.fault ||= 'too many packets for one flow';
+  }
+
+  private address(columns: readonly number[]): number {
+    const { cells } = this;
+    const column = cells.firstFilled(columns);
+    this.endpoint = null;
+    const value = column < 0 ? -1 : dottedAddress(cells.bytes, cells.starts[column], cells.ends[column]);
+    if (value >= 0) return this.addresses.addIpv4(value);
+    const text = cells.word(column);
+    this.endpoint = this.endpointOf(text);
+    if (this.endpoint) return this.addresses.add(...this.endpoint.words);
+    // Packet lists show hardware addresses under any name: "Broadcast", "Cisco_4f:8e:f2".
+    const hardware =
+      this.plan.rows === 'packet' ? !HOST_NAME.test(text) && !/^[\d.]+$/.test(text) : isHardwareAddress(text);
+    if (hardware || isBlank(text)) this.skip = this.protocol.skip ?? NOT_IP;
+    else
+      this.refuse(
+        column,
+        HOST_NAME.test(text) ? 'an address; export with name resolution off' : 'an address',
+      );
+    return NO_ADDRESS;
+  }
+
+  private port(columns: readonly number[], otherwise: number): number {
+    const column = this.cells.firstFilled(columns);
+    if (column < 0) return otherwise;
+    const port = countIn(this.cells, column, this.plan.decimalComma);
+    if (port >= ABSENT && port <= 0xffff) return port;
+    const text = this.cells.word(column);
+    if (/^[a-z][\w*+./-]*$/i.test(text) && !isBlank(text)) return this.portNamed(text);
+    if (this.proto === TCP || this.proto === UDP) this.refuse(column, 'a port');
+    return ABSENT;
+  }
+
+  /** Marks the row as unreadable, unless the cell is merely blank. */
+  private refuse(column: number, expected: string): number {
+    const text = this.cells.word(column);
+    if (!this.fault && !isBlank(text)) this.fault = cellFault(text, this.columnName(column), expected);
+    return NaN;
+  }
+}
+
+export function cellFault(text: string, column: string, expected: string): string {
+  const shown = (words: string): string =>
+    JSON.stringify(words.length > 40 ? `${words.slice(0, 40)}…` : words);
+  return `${shown(text)} in column ${shown(column)} is not ${expected}`;
+}
+
+/** The state of a flow, or 0 for TCP whose flags were not recorded. */
+export function knownState(proto: number, srcFlags: number, dstFlags: number, answered: boolean): number {
+  if (proto === ABSENT || (proto === TCP && (srcFlags | dstFlags) === 0)) return 0;
+  return stateFromFlags(proto, srcFlags, dstFlags, answered);
+}
+
+export function octet(value: number): number {
+  return value >= 0 && value <= 255 ? value : ABSENT;
+}
+
+/** Seconds of "00:01:02.500", as nfdump and pandas ("0 days 00:01:02.5") write durations, or NaN. */
+function clockDuration(text: string): number {
+  const [, days = 0, hours, minutes, seconds] =
+    /^(?:(\d+) ?d[a-z]* )?(\d+):(\d\d):(\d\d(?:\.\d+)?)$/.exec(text) ?? [];
+  return DAY * Number(days) + 3600 * Number(hours) + 60 * Number(minutes) + Number(seconds);
+}

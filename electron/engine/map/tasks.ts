@@ -1,4 +1,0 @@
-import { indexEnds } from './end-index';
-import { locate } from './regions';
-
-export const tasks = { indexEnds, locate };

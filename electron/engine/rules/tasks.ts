@@ -1,5 +1,0 @@
-import { readRuleFiles } from './rule-files';
-import { matchedBytes, matchSignatures } from './snort/match';
-import { tally } from './tally';
-
-export const tasks = { readRuleFiles, matchSignatures, matchedBytes, tally };

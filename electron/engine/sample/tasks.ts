@@ -1,3 +1,0 @@
-import { writeSample } from './write-sample';
-
-export const tasks = { write: (path: string): void => void writeSample(path) };

@@ -1,0 +1,110 @@
+import type { TimeRange } from '../base/time';
+import type { Unit } from '../base/units';
+
+export type Severity = 'high' | 'medium' | 'low';
+
+/** BotHunter's steps of an infection. */
+export type InfectionStage = 'inbound-scan' | 'inbound-exploit' | 'download' | 'control' | 'outbound-scan';
+
+export interface Histogram {
+  /** One more edge than counts, ascending. */
+  edges: number[];
+  counts: number[];
+}
+
+/** One measure of a finding, drawn against the same measure of comparable traffic. */
+export interface Comparison extends Histogram {
+  /** "Attempts per conversation" */
+  measure: string;
+  /** What the histogram counts: "conversations" */
+  population: string;
+  unit: Unit;
+  scale: 'linear' | 'log';
+  value: number;
+}
+
+export interface Reason {
+  /** One sentence, in real units. */
+  text: string;
+  bits: number;
+}
+
+/** What one detector holds against a finding. */
+export interface Evidence {
+  detector: string;
+  /** Evidence of one family rests on the same facts, and does not add up. */
+  family: string;
+  /** On the detector's own scale, which is that of its slider. */
+  score: number;
+  bits: number;
+  reasons: Reason[];
+}
+
+/** The words with which a behaviour is put to the analyst. */
+export interface Account {
+  /** One sentence without a full stop. It says "unusual", never "malicious". */
+  title: string;
+  /** A sentence or two in real units. */
+  why: string;
+  couldAlsoBe: string;
+  checkNext: string[];
+  severity: Severity;
+  comparison: Comparison | null;
+  /** The address of the host that the finding is about; empty where the input has none. */
+  subject: string;
+  /** Matches this behaviour in any capture, in the filter language. */
+  filter: string;
+  stage?: InfectionStage;
+}
+
+/** A group of flows that is one behaviour. A flow belongs to at most one. */
+export interface Finding extends Account {
+  /** Made from the content, so that notes outlive a rerun. Letters and digits only. */
+  key: string;
+  kind: string;
+  evidence: Evidence[];
+  flows: number;
+  bytes: number;
+  span: TimeRange;
+  /** The busiest few of the other hosts involved, and how many there are in all. */
+  peers: string[];
+  peerCount: number;
+  /** The commonest few domain names in its flows. */
+  names: string[];
+  /** Flows begun in equal slices of the whole capture. */
+  activity: number[];
+  /** The flow that shows it best; -1 for a finding without flows. */
+  exampleFlow: number;
+}
+
+/** Findings of one inside host that together look like the stages of an infection. */
+export interface Story {
+  host: string;
+  title: string;
+  steps: { stage: InfectionStage; finding: string }[];
+}
+
+export type DetectorStatus = { id: string; title: string; description: string } & (
+  { ran: false; reason: string } | { ran: true; unit: string; automatic: number; histogram: Histogram }
+);
+
+/** Every candidate, also those below the thresholds, so that sliders need no engine. */
+export interface FindingSet {
+  findings: Finding[];
+  stories: Story[];
+  detectors: DetectorStatus[];
+  /** The automatic overall threshold, in bits. */
+  automatic: number;
+}
+
+/** The user's thresholds. What is missing is automatic. */
+export interface Thresholds {
+  overall?: number;
+  detectors: Record<string, number>;
+}
+
+export interface Suppressed {
+  /** Keys. */
+  findings: string[];
+  detectors: string[];
+}

@@ -1,0 +1,63 @@
+import { totalOf } from '../base/statistics';
+import type { Evidence, Finding, FindingSet, Suppressed, Thresholds } from './finding';
+
+export interface RankedFinding {
+  finding: Finding;
+  /** Its place in `FindingSet.findings`. */
+  index: number;
+  bits: number;
+  /** The evidence that passes its detector's threshold. */
+  evidence: Evidence[];
+}
+
+/** Below this a finding is not listed unless the user asks for it. */
+export const FAINT_BITS = 8;
+/** Below this a finding is of low severity. */
+export const NOTABLE_BITS = 14;
+/** From here on a finding is always listed, and can be of high severity. */
+export const CONVINCING_BITS = 20;
+
+export const AUTOMATIC: Thresholds = { detectors: {} };
+export const NOTHING_SUPPRESSED: Suppressed = { findings: [], detectors: [] };
+
+/** Families add up; within one, only the strongest counts. */
+export function combineBits(evidence: readonly Evidence[]): number {
+  const strongest = new Map<string, number>();
+  for (const { family, bits } of evidence)
+    strongest.set(family, Math.max(bits, strongest.get(family) ?? bits));
+  return totalOf([...strongest.values()]);
+}
+
+/** All candidates that are not suppressed, best first, whatever the overall threshold. */
+export function rankFindings(
+  set: FindingSet,
+  thresholds: Thresholds,
+  suppressed: Suppressed,
+): RankedFinding[] {
+  const hidden = new Set(suppressed.findings);
+  const bars = new Map<string, number>();
+  for (const status of set.detectors) {
+    if (status.ran && !suppressed.detectors.includes(status.id)) {
+      bars.set(status.id, thresholds.detectors[status.id] ?? status.automatic);
+    }
+  }
+  return set.findings
+    .map((finding, index) => {
+      const evidence = finding.evidence.filter(
+        ({ detector, score }) => score >= (bars.get(detector) ?? Infinity),
+      );
+      return { finding, index, evidence, bits: combineBits(evidence) };
+    })
+    .filter(({ finding, evidence }) => evidence.length > 0 && !hidden.has(finding.key))
+    .sort((a, b) => b.bits - a.bits || a.index - b.index);
+}
+
+/** The findings that are listed, best first. The window and the engine both call this. */
+export function listFindings(
+  set: FindingSet,
+  thresholds: Thresholds,
+  suppressed: Suppressed,
+): RankedFinding[] {
+  const bar = thresholds.overall ?? set.automatic;
+  return rankFindings(set, thresholds, suppressed).filter(({ bits }) => bits >= bar);
+}
