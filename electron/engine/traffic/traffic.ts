@@ -3,6 +3,7 @@ import type { FileSummary, Health, Provides } from '@shared/traffic/capture';
 import type { CaptureLayout } from '../ingest/capture/containers/container';
 import type { Dataset } from '../mining/dataset';
 import type { AddressBook } from './address-book';
+import type { Events } from './events/event-tables';
 import type { FlowTable } from './flow-table';
 import type { TextDictionary } from './text-dictionary';
 
@@ -68,6 +69,7 @@ interface OutsideAlert {
 export interface Traffic {
   files: TrafficFile[];
   flows: FlowTable;
+  events: Events;
   addresses: AddressBook;
   texts: TextDictionary;
   /** Empty for flow logs. */

@@ -6,6 +6,7 @@ import type { Health, Provides } from '@shared/traffic/capture';
 import { KeyIndex } from '../../base/columns/key-index';
 import { orderOf } from '../../base/columns/order';
 import { AddressBookBuilder } from '../../traffic/address-book';
+import { noEvents } from '../../traffic/events/event-tables';
 import { createFlowTable, FLOW_COLUMNS, type FlowColumnName, type FlowTable } from '../../traffic/flow-table';
 import { gather, isUnused } from '../../traffic/gather';
 import { frameNumber, PacketIndexBuilder, type PacketColumnName } from '../../traffic/packet-index';
@@ -19,6 +20,7 @@ export function emptyTraffic(): Traffic {
   return {
     files: [],
     flows: createFlowTable(0),
+    events: noEvents(),
     addresses: new AddressBookBuilder().finish(),
     texts: new TextDictionaryBuilder().finish(),
     packets: new PacketIndexBuilder('capture', 0).finish(),
@@ -111,6 +113,7 @@ export function concatTraffic(parts: Traffic[]): Traffic {
       part.files.map((file) => ({ ...file, firstPacket: firstPacket + file.firstPacket })),
     ),
     flows: mergeFlows(placed, next.firstFlow),
+    events: noEvents(),
     addresses: addresses.finish(),
     texts: texts.finish(),
     packets: mergePackets(placed, next.firstPacket),
