@@ -12,6 +12,7 @@ import { gather, isUnused } from '../../traffic/gather';
 import { frameNumber, PacketIndexBuilder, type PacketColumnName } from '../../traffic/packet-index';
 import { TextDictionaryBuilder } from '../../traffic/text-dictionary';
 import { emptyHealth, tally, type HostNames, type PacketIndex, type Traffic } from '../../traffic/traffic';
+import { concatEvents, orderEventsByTime, renumberEventFlows } from './merge-events';
 
 const ADDRESS_COLUMNS: FlowColumnName[] = ['src', 'dst', 'outerSrc', 'outerDst'];
 const TEXT_COLUMNS: FlowColumnName[] = ['service', 'name', 'url', 'label'];
@@ -40,9 +41,10 @@ function providing(has: (what: keyof Provides) => boolean): Provides {
   return Object.fromEntries(kinds.map((kind) => [kind, has(kind)])) as Record<keyof Provides, boolean>;
 }
 
-/** Puts the flows in order of their start, in place, so that a large case is never held twice. */
+/** Puts flows and events in order of time, in place, so that a large case is never held twice. */
 export function orderByStart(traffic: Traffic): Traffic {
-  const { flows, packets } = traffic;
+  const { flows, packets, events } = traffic;
+  orderEventsByTime(events);
   const order = orderOf(flows.start.subarray(0, flows.count));
   if (!order) return traffic;
   const spare = new ArrayBuffer(Float64Array.BYTES_PER_ELEMENT * flows.count);
@@ -57,6 +59,7 @@ export function orderByStart(traffic: Traffic): Traffic {
   for (let row = 0; row < order.length; row++) rank[order[row]] = row;
   for (let row = 0; row < packets.count; row++)
     if (packets.flow[row] >= 0) packets.flow[row] = rank[packets.flow[row]];
+  renumberEventFlows(events, rank);
   return traffic;
 }
 
@@ -113,7 +116,7 @@ export function concatTraffic(parts: Traffic[]): Traffic {
       part.files.map((file) => ({ ...file, firstPacket: firstPacket + file.firstPacket })),
     ),
     flows: mergeFlows(placed, next.firstFlow),
-    events: noEvents(),
+    events: concatEvents(placed.map(({ part, ...place }) => ({ ...place, events: part.events }))),
     addresses: addresses.finish(),
     texts: texts.finish(),
     packets: mergePackets(placed, next.firstPacket),
