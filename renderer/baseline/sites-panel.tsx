@@ -1,11 +1,11 @@
 import { Import, Share2, Trash2 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { formatCount, plural } from '@shared/base/units';
-import { withFiles } from '../engine/actions';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { withFiles } from '../stores/actions';
 import { useCase } from '../stores/case';
 import { attempt } from '../stores/toasts';
+import { useEngine } from '../stores/use-engine';
 import { Button, IconButton } from '../widgets/button';
 import { Panel } from '../widgets/panel';
 import { Empty, Loaded } from '../widgets/states';

@@ -1,8 +1,8 @@
 import { useState, type ReactElement } from 'react';
 import { formatCount, plural } from '@shared/base/units';
-import { save } from '../engine/actions';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { save } from '../stores/actions';
+import { useEngine } from '../stores/use-engine';
 import { Button } from '../widgets/button';
 import { Dialog } from '../widgets/dialog';
 import { Field } from '../widgets/fields';

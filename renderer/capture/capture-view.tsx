@@ -1,6 +1,6 @@
 import { FilePlus } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { addFiles } from '../engine/actions';
+import { addFiles } from '../stores/actions';
 import { Button } from '../widgets/button';
 import { View } from '../widgets/view';
 import { HealthPanel } from './health-panel';

@@ -3,8 +3,8 @@ import { formatTime, type TimeRange } from '@shared/base/time';
 import { formatCount, plural } from '@shared/base/units';
 import { TIMELINE_MARGIN, TimelineChart } from '@shared/charts/timeline-chart';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
 import { useTimeZone } from '../stores/case';
+import { useEngine } from '../stores/use-engine';
 import { hideTip, showTip } from '../widgets/chart-tip';
 import { Sized } from '../widgets/sized';
 

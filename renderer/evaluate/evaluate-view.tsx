@@ -10,11 +10,11 @@ import {
 } from '@shared/methods/evaluation';
 import type { Study } from '@shared/methods/learning';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
 import { Cautions } from '../learn/cautions';
 import { choose, pickTruth, showPicked, useChoices, useHasLabels, useStudy } from '../learn/study';
 import { TrainingBar } from '../learn/training-bar';
 import { useCase } from '../stores/case';
+import { useEngine } from '../stores/use-engine';
 import { Button } from '../widgets/button';
 import { Checkbox } from '../widgets/fields';
 import { Panel } from '../widgets/panel';

@@ -12,8 +12,8 @@ import {
 import type { Span } from '@shared/filter/tokens';
 import { fieldName, quote } from '@shared/filter/write';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
 import { useCase, useListedFindings } from '../stores/case';
+import { useEngine } from '../stores/use-engine';
 import { literal } from './clauses';
 
 export interface Completion {

@@ -2,8 +2,8 @@ import { useMemo } from 'react';
 import type { FlowFields } from '@shared/api/flows';
 import type { Vocabulary } from '@shared/filter/fields';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
 import { useCase, useTimeZone } from '../stores/case';
+import { useEngine } from '../stores/use-engine';
 
 /** Undefined until the flows are read. */
 export function useFlowFields(): FlowFields | undefined {

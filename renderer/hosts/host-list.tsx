@@ -1,13 +1,13 @@
 import { Download, SearchX } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { create } from 'zustand';
 import type { HostRow, HostScope } from '@shared/api/hosts';
 import { annotationOf } from '@shared/case/casework';
-import { save } from '../engine/actions';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { save } from '../stores/actions';
 import { useCase } from '../stores/case';
+import { caseStore } from '../stores/case-store';
 import { showView, useFilter } from '../stores/selection';
+import { useEngine } from '../stores/use-engine';
 import { VerdictBadge } from '../widgets/badge';
 import { IconButton } from '../widgets/button';
 import { Segmented } from '../widgets/fields';
@@ -21,8 +21,7 @@ const SCOPES: Record<HostScope, string> = { all: 'All', inside: 'Inside', outsid
 const START = { scope: 'all' as HostScope, search: '' };
 
 /** Outside the list, so that it is as it was on coming back from a host's page. */
-const useChoices = create(() => START);
-useCase.subscribe(({ status }, before) => status?.id !== before.status?.id && useChoices.setState(START));
+const useChoices = caseStore(START, { name: 'hosts', fields: ['scope', 'search'] });
 
 export function HostList(): ReactElement {
   const [filter, { scope, search }, work] = [useFilter(), useChoices(), useCase((state) => state.work)];

@@ -4,9 +4,9 @@ import { POLICY_KINDS, type Inventory, type PolicyKind, type PolicyUse } from '@
 import { formatTime } from '@shared/base/time';
 import { capitalised, formatBytes, formatCount, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
 import { useSummary, useTimeZone } from '../stores/case';
 import { addClause, useFilter } from '../stores/selection';
+import { useEngine } from '../stores/use-engine';
 import { Segmented } from '../widgets/fields';
 import { HostLink } from '../widgets/host-link';
 import { Panel } from '../widgets/panel';

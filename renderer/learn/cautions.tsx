@@ -3,7 +3,7 @@ import type { ReactElement, ReactNode } from 'react';
 import { formatRate } from '@shared/methods/evaluation';
 import { describeLeak, type Study } from '@shared/methods/learning';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { useEngine } from '../stores/use-engine';
 import styles from './learn.module.css';
 import { changeTree } from './study';
 

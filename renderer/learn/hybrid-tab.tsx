@@ -9,7 +9,7 @@ import {
   type TreeView,
 } from '@shared/methods/learning';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { useEngine } from '../stores/use-engine';
 import { Panel } from '../widgets/panel';
 import { Empty, Loaded } from '../widgets/states';
 import { ExportRows, Table, type TableColumn } from '../widgets/table';

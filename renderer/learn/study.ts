@@ -1,5 +1,4 @@
 import { useMemo } from 'react';
-import { create } from 'zustand';
 import type { FileHandle } from '@shared/api/handles';
 import type { Picked } from '@shared/api/learning';
 import { DEFAULT_BASE_RATE } from '@shared/methods/evaluation';
@@ -11,9 +10,10 @@ import {
   type TreeSettings,
 } from '@shared/methods/learning';
 import type { WindowSpec } from '@shared/traffic/window-features';
-import { withFiles } from '../engine/actions';
 import { api } from '../engine/connection';
+import { withFiles } from '../stores/actions';
 import { useCase, useSummary } from '../stores/case';
+import { caseStore } from '../stores/case-store';
 import { go } from '../stores/selection';
 import { attempt } from '../stores/toasts';
 
@@ -44,11 +44,7 @@ const START: Choices = {
   tab: 'tree',
 };
 
-export const useChoices = create<Choices>(() => START);
-
-useCase.subscribe(({ status }, earlier) => {
-  if (status?.id !== earlier.status?.id) useChoices.setState(START, true);
-});
+export const useChoices = caseStore(START);
 
 export const choose = (change: Partial<Choices>): void => useChoices.setState(change);
 

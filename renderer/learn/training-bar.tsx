@@ -3,7 +3,7 @@ import { useState, type ReactElement } from 'react';
 import type { FileHandle } from '@shared/api/handles';
 import { formatShare } from '@shared/base/units';
 import type { Study } from '@shared/methods/learning';
-import { withFiles } from '../engine/actions';
+import { withFiles } from '../stores/actions';
 import { useSummary } from '../stores/case';
 import { Button, IconButton } from '../widgets/button';
 import { Segmented, Slider } from '../widgets/fields';

@@ -1,11 +1,10 @@
 import { useMemo } from 'react';
-import { create } from 'zustand';
 import type { MapQuery, MapSide, Measure } from '@shared/api/map';
 import type { TimeRange } from '@shared/base/time';
 import { formatBits, formatBytes, formatCount } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
 import { isIpv4, type Network } from '@shared/network/addresses';
-import { useCase } from '../stores/case';
+import { caseStore } from '../stores/case-store';
 import { go, useFilter, useSelection, type Clause } from '../stores/selection';
 
 export const TABS = { ipv4: 'IPv4', ipv6: 'IPv6', world: 'World' };
@@ -34,16 +33,10 @@ interface Choices {
 }
 
 /** What is the map's own. Direction, port and selections are chips of the shared filter. */
-export const useChoices = create<Choices>(() => ({
-  tab: null,
-  measure: 'flows',
-  during: null,
-  target: null,
-}));
-
-useCase.subscribe(({ status }, earlier) => {
-  if (status?.id !== earlier.status?.id) useChoices.setState(useChoices.getInitialState());
-});
+export const useChoices = caseStore<Choices>(
+  { tab: null, measure: 'flows', during: null, target: null },
+  { name: 'map', fields: ['tab', 'measure'] },
+);
 
 export function goTo(target: Target): void {
   useChoices.setState({ target, tab: isIpv4(target.network.words) ? 'ipv4' : 'ipv6' });

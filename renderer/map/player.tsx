@@ -1,8 +1,8 @@
 import { ListFilter, Pause, Play, Square } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
 import { describeRange, type TimeRange } from '@shared/base/time';
-import { brushTime, useBrushedTime } from '../shell/time-brush';
 import { useTimeZone } from '../stores/case';
+import { brushTime, useBrushedTime } from '../stores/time-brush';
 import { IconButton } from '../widgets/button';
 import { useChoices } from './choices';
 

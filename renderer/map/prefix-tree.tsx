@@ -6,7 +6,7 @@ import { plural } from '@shared/base/units';
 import { registrationOf } from '@shared/network/address-registry';
 import { formatBlock, isIpv4, networkCovers, networkOf, networks } from '@shared/network/addresses';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { useEngine } from '../stores/use-engine';
 import { hideTip, showTip } from '../widgets/chart-tip';
 import { Sized } from '../widgets/sized';
 import { Empty, Loaded } from '../widgets/states';

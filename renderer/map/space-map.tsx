@@ -20,7 +20,7 @@ import {
 import { IpSpaceGrid, IpSpaceLabels } from '@shared/charts/ip-space-backdrop';
 import { formatBlock, isIpv4, type Network } from '@shared/network/addresses';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { useEngine } from '../stores/use-engine';
 import { Canvas } from '../widgets/canvas';
 import { hideTip, showTip } from '../widgets/chart-tip';
 import type { Size } from '../widgets/sized';

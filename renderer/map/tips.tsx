@@ -4,7 +4,7 @@ import { formatBits, formatBytes, formatCount, plural } from '@shared/base/units
 import { registrationOf } from '@shared/network/address-registry';
 import { formatBlock, type Network } from '@shared/network/addresses';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { useEngine } from '../stores/use-engine';
 import { useMapQuery } from './choices';
 
 export function TotalsText({

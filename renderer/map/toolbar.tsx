@@ -3,10 +3,10 @@ import type { Measure } from '@shared/api/map';
 import { plural } from '@shared/base/units';
 import { networks } from '@shared/network/addresses';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
 import { useSummary } from '../stores/case';
 import { addClause, removeClauses, useFilter, useSelection } from '../stores/selection';
 import { attempt, notify } from '../stores/toasts';
+import { useEngine } from '../stores/use-engine';
 import { Segmented, Select } from '../widgets/fields';
 import {
   DIRECTIONS,

@@ -1,5 +1,5 @@
-import { save } from '../engine/actions';
 import { api } from '../engine/connection';
+import { save } from '../stores/actions';
 import { attempt, copyText } from '../stores/toasts';
 
 /** Saves the packets of the flows that a filter matches as pcapng, with the notes as comments. */

@@ -3,8 +3,8 @@ import { useState, type ReactElement } from 'react';
 import type { FlowDetail } from '@shared/api/packets';
 import { formatBytes, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
 import { inspectFlow } from '../stores/selection';
+import { useEngine } from '../stores/use-engine';
 import { Button, IconButton } from '../widgets/button';
 import { Segmented } from '../widgets/fields';
 

@@ -3,7 +3,7 @@ import { useState, type ReactElement } from 'react';
 import { PACKETS_PER_PAGE, type FlowDetail, type PacketPage, type PacketRow } from '@shared/api/packets';
 import { formatCount } from '@shared/base/units';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { useEngine } from '../stores/use-engine';
 import { IconButton } from '../widgets/button';
 import { Loaded } from '../widgets/states';
 import { ExportRows, Table, type TableColumn } from '../widgets/table';

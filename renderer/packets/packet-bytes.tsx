@@ -2,7 +2,7 @@ import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useId, useEffect, useState, type KeyboardEvent, type ReactElement } from 'react';
 import type { PacketDetail, PacketPart } from '@shared/api/packets';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { useEngine } from '../stores/use-engine';
 import { HexDump } from '../widgets/hex-dump';
 import { stepOfKey } from '../widgets/keys';
 import { Loaded } from '../widgets/states';

@@ -1,8 +1,7 @@
 import { useMemo } from 'react';
-import { create } from 'zustand';
 import type { Contrast, MiningRequest, MiningSettings } from '@shared/methods/patterns';
 import { useChoices, useHasLabels } from '../learn/study';
-import { useCase } from '../stores/case';
+import { caseStore } from '../stores/case-store';
 import { useFilter } from '../stores/selection';
 
 export const ORIGIN = 'patterns';
@@ -24,10 +23,9 @@ const START: PatternChoices = {
   episodes: { kind: 'episodes' },
 };
 
-export const usePatternChoices = create<PatternChoices>(() => START);
-
-useCase.subscribe(({ status }, earlier) => {
-  if (status?.id !== earlier.status?.id) usePatternChoices.setState(START, true);
+export const usePatternChoices = caseStore(START, {
+  name: 'patterns',
+  fields: ['tab', 'of', 'associations', 'episodes'],
 });
 
 export function changeMining(kind: MiningRequest['kind'], settings: MiningSettings): void {

@@ -3,7 +3,7 @@ import { useState, type ReactElement } from 'react';
 import { formatCount, formatShare, plural } from '@shared/base/units';
 import type { Contrast, Mined, MinedRule, MiningRequest, MiningSettings } from '@shared/methods/patterns';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { useEngine } from '../stores/use-engine';
 import { Badge } from '../widgets/badge';
 import { Select, Slider } from '../widgets/fields';
 import { Panel } from '../widgets/panel';

@@ -1,13 +1,13 @@
 import { Download, KeyRound, Printer } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactElement } from 'react';
-import { create } from 'zustand';
 import { DEFAULT_REPORT_OPTIONS, type ReportFormat, type ReportOptions } from '@shared/api/reports';
-import { save } from '../engine/actions';
 import { api, host } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { save } from '../stores/actions';
 import { useCase } from '../stores/case';
+import { caseStore } from '../stores/case-store';
 import { edit } from '../stores/casework';
 import { attempt } from '../stores/toasts';
+import { useEngine } from '../stores/use-engine';
 import { Button } from '../widgets/button';
 import { Checkbox, Field } from '../widgets/fields';
 import { Panel } from '../widgets/panel';
@@ -32,10 +32,7 @@ const OTHER_FORMATS: [ReportFormat, string][] = [
 ];
 
 /** Kept while the user is in other views, so that a choice to pseudonymise is not silently lost. */
-const useOptions = create<ReportOptions>(() => DEFAULT_REPORT_OPTIONS);
-useCase.subscribe(
-  (now, before) => now.status?.id !== before.status?.id && useOptions.setState({ maskPasswords: true }),
-);
+const useOptions = caseStore(DEFAULT_REPORT_OPTIONS);
 
 function Preview({ html }: { html: string }): ReactElement {
   const scrolled = useRef(0);

@@ -4,8 +4,8 @@ import { create } from 'zustand';
 import type { KnownSummary } from '@shared/api/rules';
 import { formatCount, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
 import { showView } from '../stores/selection';
+import { useEngine } from '../stores/use-engine';
 import { Badge } from '../widgets/badge';
 import { Button, Tip } from '../widgets/button';
 

@@ -2,8 +2,8 @@ import { Download, Ellipsis, ToggleLeft, ToggleRight, Trash2 } from 'lucide-reac
 import type { ReactElement } from 'react';
 import { ORIGIN_NAMES, type RuleHead, type RuleOutcome } from '@shared/api/rules';
 import { formatCount, plural } from '@shared/base/units';
-import { save } from '../engine/actions';
 import { api } from '../engine/connection';
+import { save } from '../stores/actions';
 import { setFocus } from '../stores/selection';
 import { IconButton } from '../widgets/button';
 import { Menu } from '../widgets/menu';

@@ -1,11 +1,11 @@
 import { BookMarked, Download, FileCode, ListFilter, Plus, Undo2, Upload } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
 import type { NewRule, RuleImport } from '@shared/api/rules';
-import { save, withFiles } from '../engine/actions';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { save, withFiles } from '../stores/actions';
 import { setFocus, useFilter, useSelection } from '../stores/selection';
 import { attempt } from '../stores/toasts';
+import { useEngine } from '../stores/use-engine';
 import { Button, IconButton } from '../widgets/button';
 import { Menu } from '../widgets/menu';
 import { Panel } from '../widgets/panel';

@@ -1,9 +1,9 @@
 import { useId, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
 import type { NewRule } from '@shared/api/rules';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
 import { showView } from '../stores/selection';
 import { notify } from '../stores/toasts';
+import { useEngine } from '../stores/use-engine';
 import { Button } from '../widgets/button';
 import { Dialog } from '../widgets/dialog';
 import { Field } from '../widgets/fields';

@@ -1,30 +1,9 @@
 import type { ReactElement } from 'react';
-import type { Stage } from '@shared/api/cases';
 import { api } from '../engine/connection';
 import { useCase } from '../stores/case';
 import { attempt } from '../stores/toasts';
+import { ProgressBar, STAGE_NAMES } from '../widgets/progress';
 import styles from './shell.module.css';
-
-export const STAGE_NAMES: Partial<Record<Stage, string>> = {
-  checking: 'Checking files',
-  reading: 'Reading',
-  baseline: 'Learning',
-  scoring: 'Scoring',
-  clustering: 'Clustering',
-};
-
-export function ProgressBar({ label, done }: { label: string; done: number }): ReactElement {
-  return (
-    <div
-      className={styles.progress}
-      role="progressbar"
-      aria-label={label}
-      aria-valuenow={Math.round(100 * done)}
-    >
-      <div style={{ width: `${Math.max(3, 100 * done)}%` }} />
-    </div>
-  );
-}
 
 /** What the engine is doing while the window is already in use. */
 export function Activity(): ReactElement | null {

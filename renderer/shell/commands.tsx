@@ -1,8 +1,8 @@
 import { Fragment, useEffect, type ReactElement } from 'react';
 import { create } from 'zustand';
 import type { MenuCommand } from '@shared/api/host';
-import { addFiles, closeCase, openFiles, openFolder, openSample } from '../engine/actions';
 import { host } from '../engine/connection';
+import { addFiles, closeCase, openFiles, openFolder, openSample } from '../stores/actions';
 import { redo, undo } from '../stores/casework';
 import { goBack, goForward, inspectFlow, showView, useSelection, type ViewId } from '../stores/selection';
 import { Dialog } from '../widgets/dialog';

@@ -7,9 +7,10 @@ import { formatBytes, plural } from '@shared/base/units';
 import { rangeKey, type Target } from '@shared/case/casework';
 import { TIMELINE_MARGIN, TimelineChart } from '@shared/charts/timeline-chart';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
 import { useCase, useTimeZone } from '../stores/case';
 import { useFilter } from '../stores/selection';
+import { brushTime, rangeFilter, TIME_ORIGIN, useBrushedTime } from '../stores/time-brush';
+import { useEngine } from '../stores/use-engine';
 import { AnnotationEditor } from '../widgets/annotation-editor';
 import { Button, IconButton } from '../widgets/button';
 import { hideTip, showTip } from '../widgets/chart-tip';
@@ -18,7 +19,6 @@ import { Segmented } from '../widgets/fields';
 import { Legend } from '../widgets/panel';
 import { Sized, type Size } from '../widgets/sized';
 import styles from './shell.module.css';
-import { brushTime, rangeFilter, TIME_ORIGIN, useBrushedTime } from './time-brush';
 
 const SLICE_PIXELS = 4;
 /** The width of the brush that the keyboard starts with, as a share of the range. */

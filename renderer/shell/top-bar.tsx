@@ -15,17 +15,17 @@ import {
 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { formatDuration, plural } from '@shared/base/units';
-import { addFiles, closeCase, openFiles, save } from '../engine/actions';
 import { api } from '../engine/connection';
 import { FilterBar } from '../filter/filter-bar';
+import { addFiles, closeCase, openFiles, save } from '../stores/actions';
 import { useCase, useSummary, useTimeZone } from '../stores/case';
 import { redo, undo } from '../stores/casework';
 import { showView } from '../stores/selection';
 import { useTheme, type Theme } from '../stores/theme';
 import { Button, IconButton, Tip } from '../widgets/button';
+import { Logo } from '../widgets/logo';
 import { Menu, type MenuItem } from '../widgets/menu';
 import { showShortcuts } from './commands';
-import { Logo } from './logo';
 import styles from './shell.module.css';
 
 const THEMES: [Theme, string, MenuItem['icon']][] = [

@@ -5,7 +5,7 @@ import type { Branch, ContextSummary, RankedValue, SimplicityOverview } from '@s
 import { formatBits, formatCompact, formatCount, plural } from '@shared/base/units';
 import type { Field, Term } from '@shared/methods/simplicity';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { useEngine } from '../stores/use-engine';
 import { Badge } from '../widgets/badge';
 import { Empty, Loaded } from '../widgets/states';
 import styles from './simplicity.module.css';

@@ -4,7 +4,7 @@ import type { Novelty, SimplicityOverview, WorkedEvent } from '@shared/api/simpl
 import { formatCompact } from '@shared/base/units';
 import { strongestTerm, type Term } from '@shared/methods/simplicity';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
+import { useEngine } from '../stores/use-engine';
 import { Segmented } from '../widgets/fields';
 import { Panel } from '../widgets/panel';
 import { AfterDetector, Empty, Loaded } from '../widgets/states';

@@ -3,9 +3,9 @@ import type { Branch } from '@shared/api/simplicity';
 import { quote } from '@shared/filter/write';
 import type { Dimension } from '@shared/methods/simplicity';
 import { api } from '../engine/connection';
-import { useEngine, type Query } from '../engine/use-engine';
 import { useFilter, useSelection } from '../stores/selection';
 import { attempt, notify } from '../stores/toasts';
+import { useEngine, type Query } from '../stores/use-engine';
 
 /** The event and the dimension that the view is explaining, and the ways to move on. */
 export interface Cursor {

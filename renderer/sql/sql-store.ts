@@ -1,8 +1,8 @@
-import { create } from 'zustand';
 import type { SqlResult } from '@shared/api/flows';
 import { messageOf } from '@shared/base/errors';
 import { api } from '../engine/connection';
 import { useCase } from '../stores/case';
+import { caseStore } from '../stores/case-store';
 
 interface SqlState {
   /** Null until the user has typed or picked something. */
@@ -19,11 +19,9 @@ const HISTORY_DEPTH = 15;
 const START: SqlState = { text: null, history: [], isRunning: false, answer: null, error: null };
 
 /** Outside the view, so that a look at another view loses nothing. */
-export const useSql = create<SqlState>(() => START);
+export const useSql = caseStore(START, { name: 'sql', fields: ['text', 'history'] });
 
 const caseId = (): string | undefined => useCase.getState().status?.id;
-
-useCase.subscribe(({ status }, before) => status?.id !== before.status?.id && useSql.setState(START));
 
 export async function runSql(sql: string, filter: string): Promise<void> {
   if (useSql.getState().isRunning || sql.trim() === '') return;

@@ -1,9 +1,9 @@
 import { useState, type ReactElement } from 'react';
 import type { Problem } from '@shared/api/cases';
 import { RangeDialog } from '../capture/range-dialog';
-import { openFiles, withFiles } from '../engine/actions';
 import { api } from '../engine/connection';
 import { ImportDialog } from '../import/import-dialog';
+import { openFiles, withFiles } from '../stores/actions';
 import { attempt } from '../stores/toasts';
 import { Button } from '../widgets/button';
 

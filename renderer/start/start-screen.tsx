@@ -1,8 +1,8 @@
 import { FileUp, FlaskConical, FolderOpen, Lock } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { openFiles, openFolder, openSample } from '../engine/actions';
-import { Logo } from '../shell/logo';
+import { openFiles, openFolder, openSample } from '../stores/actions';
 import { Button } from '../widgets/button';
+import { Logo } from '../widgets/logo';
 import { RecentCases } from './recent-cases';
 import styles from './start.module.css';
 

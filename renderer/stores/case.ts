@@ -6,7 +6,7 @@ import type { DetectorStatus } from '@shared/findings/finding';
 import { listFindings, type RankedFinding } from '@shared/findings/ranking';
 import type { CaptureSummary } from '@shared/traffic/capture';
 import { api, engineEvents } from '../engine/connection';
-import { resetSelection } from './selection';
+import { enterCase } from './case-store';
 import { attempt, showError } from './toasts';
 
 export interface Edit {
@@ -40,7 +40,7 @@ export function refreshQueries(): void {
 async function takeStatus(status: CaseStatus | null): Promise<void> {
   const earlier = useCase.getState().status;
   const isAnother = status?.id !== earlier?.id;
-  if (isAnother) resetSelection();
+  if (isAnother) enterCase(status?.id);
   useCase.setState({ status, ...(isAnother && CLOSED) });
   if (!status) return;
   const stillOpen = (): boolean => useCase.getState().status?.id === status.id;

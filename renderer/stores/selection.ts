@@ -1,5 +1,5 @@
-import { create } from 'zustand';
 import { allOf } from '@shared/filter/write';
+import { caseStore } from './case-store';
 
 export type ViewId =
   | 'findings'
@@ -56,13 +56,12 @@ const START: SelectionState = {
 };
 const HISTORY_DEPTH = 100;
 
-export const useSelection = create<SelectionState>(() => START);
+export const useSelection = caseStore(START, {
+  name: 'selection',
+  fields: ['view', 'focus', 'clauses', 'past', 'future'],
+});
 
 const placeOf = ({ view, focus, clauses }: Place): Place => ({ view, focus, clauses });
-
-export function resetSelection(): void {
-  useSelection.setState(START);
-}
 
 export function go(change: Partial<Place>): void {
   useSelection.setState((state) => {

@@ -2,8 +2,8 @@ import type { Suppression } from '@shared/case/casework';
 import { quote } from '@shared/filter/write';
 import type { Finding } from '@shared/findings/finding';
 import { api } from '../engine/connection';
-import { useEngine } from '../engine/use-engine';
 import { useFilter } from '../stores/selection';
+import { useEngine } from '../stores/use-engine';
 
 /** Values that would cover the finding or, without one, the present filter. The narrowest come first. */
 export function useSuggestions(finding?: Finding): Record<Suppression['kind'], string[]> {

@@ -1,8 +1,8 @@
 import { FileCode, ImageDown, Pin, Share } from 'lucide-react';
 import { useState, type ReactElement, type RefObject } from 'react';
 import { svgAddress } from '@shared/case/pins';
-import { save } from '../engine/actions';
 import { api } from '../engine/connection';
+import { save } from '../stores/actions';
 import { edit } from '../stores/casework';
 import { showView, useFilter } from '../stores/selection';
 import { notify } from '../stores/toasts';

@@ -1,7 +1,7 @@
 import { CircleAlert, CircleSlash, Inbox, LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import type { Query } from '../engine/use-engine';
 import { useCase, useDetector } from '../stores/case';
+import type { Query } from '../stores/use-engine';
 import styles from './layout.module.css';
 
 interface EmptyProps {

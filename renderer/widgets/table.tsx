@@ -12,8 +12,8 @@ import {
   type ReactNode,
 } from 'react';
 import { formatNumber } from '@shared/base/units';
-import { save } from '../engine/actions';
 import { api } from '../engine/connection';
+import { save } from '../stores/actions';
 import { IconButton } from './button';
 import { stepOfKey } from './keys';
 import styles from './table.module.css';

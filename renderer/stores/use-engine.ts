@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState, type DependencyList } from 'react';
 import { messageOf } from '@shared/base/errors';
-import { useCase } from '../stores/case';
+import { useCase } from './case';
 
 export interface Query<Data> {
   /** The last answer, which stays while the next is on its way. */

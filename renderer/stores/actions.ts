@@ -1,7 +1,7 @@
 import type { Download, FileHandle } from '@shared/api/handles';
 import type { PickOptions } from '@shared/api/host';
-import { attempt } from '../stores/toasts';
-import { api, host } from './connection';
+import { api, host } from '../engine/connection';
+import { attempt } from './toasts';
 
 /** Has the engine make a file, and the host save it. */
 export function save(download: Promise<Download>): Promise<unknown> {

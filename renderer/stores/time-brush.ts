@@ -1,5 +1,5 @@
 import { describeRange, isoTime, type TimeRange } from '@shared/base/time';
-import { addClause, removeClauses, useSelection, type Clause } from '../stores/selection';
+import { addClause, removeClauses, useSelection, type Clause } from './selection';
 
 export const TIME_ORIGIN = 'timeline';
 
