@@ -84,7 +84,7 @@ export interface Story {
   steps: { stage: InfectionStage; finding: string }[];
 }
 
-export type DetectorStatus = { id: string; title: string; description: string } & (
+export type DetectorStatus = { id: string; title: string; description: string; quotesContent?: boolean } & (
   { ran: false; reason: string } | { ran: true; unit: string; automatic: number; histogram: Histogram }
 );
 

@@ -4,7 +4,7 @@ import { buildScene } from '../traffic/behaviours/scene';
 import type { Traffic } from '../traffic/traffic';
 import { DETECTORS } from './detectors/registry';
 import { assembleFindings, type FindingTable } from './findings/assemble';
-import type { Abstention, Assessment, Detector, Outcomes } from './kit/detector';
+import type { Abstention, Assessment, Detector, DetectorInfo, Outcomes } from './kit/detector';
 
 const LACKING: Record<keyof Provides, string> = {
   addresses: 'the input has no addresses',
@@ -28,7 +28,14 @@ export interface DetectorJob {
 function detectorOf({ id, parameters }: DetectorJob): [Detector, object] {
   const detector = DETECTORS.find((candidate) => candidate.id === id);
   if (!detector) throw new Error(`There is no detector "${id}".`);
-  return [detector, { ...(detector.defaults as object), ...parameters }];
+  return [detector, { ...detector.defaults, ...parameters }];
+}
+
+/** Without the functions, which cannot pass between threads. */
+function infoOf(detector: Detector): DetectorInfo {
+  const { id, version, title, description, unit, family, needs, late, general, quotesContent, learnsWith } =
+    detector;
+  return { id, version, title, description, unit, family, needs, late, general, quotesContent, learnsWith };
 }
 
 function whatIsLacking({ needs }: Detector, { flows, provides }: Traffic): string | undefined {
@@ -47,7 +54,7 @@ export function assess(job: DetectorJob): Assessment | Abstention {
 }
 
 export const tasks = {
-  detectors: (): { id: string; late: boolean }[] => DETECTORS.map(({ id, late = false }) => ({ id, late })),
+  detectors: (): DetectorInfo[] => DETECTORS.map(infoOf),
 
   scene: ({ traffic, home }: { traffic: Traffic; home: string[] }): Scene => buildScene(traffic, home),
 

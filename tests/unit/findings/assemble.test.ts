@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { tasks } from '@engine/detect/tasks';
-import { ABSENT, UDP } from '@shared/network/protocols';
 import { combineBits, listFindings, NOTHING_SUPPRESSED } from '@shared/findings/ranking';
 import { countedReasons } from '@shared/findings/reasons';
+import { ABSENT, UDP } from '@shared/network/protocols';
 import {
   amidBackground,
   analyse,
@@ -143,8 +143,8 @@ describe('thresholds', () => {
   test('and still holds its flows, so that they do not come back as outliers', () => {
     const scene = amidBackground(beacon());
     const model = tasks.learn({ id: 'beacon', scene });
-    const { behaviours } = tasks.score({ id: 'beacon', scene, model }).outcome;
-    expect(behaviours.find(({ flows }) => flows.length === 110).bits).toBeCloseTo(0);
+    const { claims } = tasks.score({ id: 'beacon', scene, model }).outcome;
+    expect(claims.find(({ flows }) => flows.length === 110).bits).toBeCloseTo(0);
   });
 });
 

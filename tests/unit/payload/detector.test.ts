@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { assess } from '@engine/detect/tasks';
 import { payloadDetector } from '@engine/detect/detectors/payload';
-import { TCP } from '@shared/network/protocols';
-import { PAYLOAD_DEFAULTS } from '@shared/methods/payloads';
+import { assess } from '@engine/detect/tasks';
 import { seededRandom } from '@shared/base/random';
+import { PAYLOAD_DEFAULTS } from '@shared/methods/payloads';
+import { TCP } from '@shared/network/protocols';
 import { pcap, tcpSession } from '../../support/captures';
 import { EPOCH } from '../../support/traffic';
 import {
@@ -39,7 +39,7 @@ describe('on the capture alone', () => {
       Array(3).fill([ATTACKER, true, 200]),
     );
     expect(assessment.flowScores.filter((score) => score >= assessment.threshold)).toHaveLength(3);
-    expect(assessment.behaviours).toMatchObject([
+    expect(assessment.claims).toMatchObject([
       {
         title: `${ATTACKER} sent unusual requests to ${SERVER} TCP port 80`,
         severity: 'medium',
@@ -61,7 +61,7 @@ describe('on the capture alone', () => {
     };
     const withAlert = (time) =>
       judge({ ...scene, traffic: { ...scene.traffic, alerts: [{ ...alert, time: EPOCH + time }] } })
-        .behaviours![0];
+        .claims![0];
     expect(withAlert(101).bits).toBeCloseTo(withAlert(90_000).bits + 12);
     expect([withAlert(101).severity, withAlert(90_000).severity]).toEqual(['high', 'medium']);
   });
@@ -96,7 +96,7 @@ describe('with a baseline', () => {
     const frames = Array.from({ length: 40 }, (_, at) =>
       visit(get(ATTACKS[0]), at, { src: `192.0.2.${at}`, status: 403 }),
     ).flat();
-    expect(judge(await sceneOfFrames(frames), {}, model).behaviours).toMatchObject([
+    expect(judge(await sceneOfFrames(frames), {}, model).claims).toMatchObject([
       { title: expect.stringMatching(/^40 hosts/), severity: 'low' },
     ]);
   });
@@ -166,7 +166,7 @@ test('shellcode stands out on a service that is not HTTP', async () => {
       .remarks.map(({ text }) => text)
       .join(),
   ).toMatch(/5-byte sequences.*byte 0x90|byte 0x90.*5-byte sequences/);
-  expect(assessment.behaviours![0].bits).toBeGreaterThan(8);
+  expect(assessment.claims![0].bits).toBeGreaterThan(8);
 });
 
 describe('abstains, saying why,', () => {

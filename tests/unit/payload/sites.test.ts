@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { assess } from '@engine/detect/tasks';
-import { buildSummary, SUMMARY_FORMAT } from '@engine/features/baselines/site-summary';
 import { decodeStored, encodeStored } from '@engine/base/stored/stored-file';
-import type { Assessment } from '@engine/detect/kit/detector';
 import { payloadDetector } from '@engine/detect/detectors/payload';
 import { shareableFragments } from '@engine/detect/detectors/payload/shareable';
+import type { Assessment } from '@engine/detect/kit/detector';
+import { assess } from '@engine/detect/tasks';
+import { buildSummary, SUMMARY_FORMAT } from '@engine/features/baselines/site-summary';
 import { PAYLOAD_DEFAULTS } from '@shared/methods/payloads';
 import { sceneOf } from '../../support/traffic';
 import {
@@ -100,9 +100,9 @@ test('a source counts for more the more sites saw it, and no site can accuse an 
     { site: 'North', sources: [ATTACKER, ATTACKER, '192.0.2.1', '10.0.0.7'] },
     { site: 'South', sources: [ATTACKER, '192.0.2.2'] },
   ];
-  const { flowScores, behaviours } = assess({ id: 'sighting', scene, parameters: { sites } }) as Assessment;
+  const { flowScores, claims } = assess({ id: 'sighting', scene, parameters: { sites } }) as Assessment;
   expect([...flowScores]).toEqual([13, 8, 8, 0]);
-  expect(behaviours).toMatchObject([
+  expect(claims).toMatchObject([
     { title: `${ATTACKER} was also seen at 2 other sites`, severity: 'medium' },
     { title: '2 outside hosts were also seen at other sites', severity: 'low' },
   ]);

@@ -1,5 +1,5 @@
 import type { DetectorStatus, FindingSet } from '@shared/findings/finding';
-import type { Scene } from '../../traffic/behaviours/scene';
+import type { Scene } from '../../traffic/claims/scene';
 import { DETECTORS } from '../detectors/registry';
 import { hasRun, type Outcomes } from '../kit/detector';
 import { histogramOf } from '../kit/histogram';
@@ -8,7 +8,7 @@ import type { Witness } from './draft';
 import { finishFindings, settleSeverities } from './finish';
 import { judgesAmong, oddnessOf, support } from './flow-evidence';
 import { scoreFlows } from './flow-scores';
-import { mergeBehaviours } from './merge';
+import { mergeClaims } from './merge';
 import { draftOutliers } from './outliers';
 import { tellStories } from './stories';
 
@@ -21,15 +21,26 @@ export interface FindingTable {
 }
 
 function statusesOf(outcomes: Outcomes): DetectorStatus[] {
-  return DETECTORS.filter(({ id }) => id in outcomes).map(({ id, title, description, unit }) => {
-    const outcome = outcomes[id];
-    if (!hasRun(outcome)) return { id, title, description, ran: false, reason: outcome.abstains };
-    const { edges, counts } = histogramOf(outcome.flowScores, 'linear', outcome.threshold);
-    // The slider must reach past the highest score, where it switches the detector off.
-    const top = edges[counts.length];
-    const histogram = { counts, edges: edges.with(-1, top + (top - edges[0]) / 1000) };
-    return { id, title, description, ran: true, unit, automatic: outcome.threshold, histogram };
-  });
+  return DETECTORS.filter(({ id }) => id in outcomes).map(
+    ({ id, title, description, unit, quotesContent }) => {
+      const outcome = outcomes[id];
+      if (!hasRun(outcome)) return { id, title, description, ran: false, reason: outcome.abstains };
+      const { edges, counts } = histogramOf(outcome.flowScores, 'linear', outcome.threshold);
+      // The slider must reach past the highest score, where it switches the detector off.
+      const top = edges[counts.length];
+      const histogram = { counts, edges: edges.with(-1, top + (top - edges[0]) / 1000) };
+      return {
+        id,
+        title,
+        description,
+        quotesContent,
+        ran: true,
+        unit,
+        automatic: outcome.threshold,
+        histogram,
+      };
+    },
+  );
 }
 
 /** Turns the evidence of all detectors that have ended into one set of findings, in which no flow is listed twice. */
@@ -40,10 +51,10 @@ export function assembleFindings(scene: Scene, outcomes: Outcomes): FindingTable
   });
   const judges = judgesAmong(witnesses);
   const oddness = oddnessOf(scene, judges);
-  const behaviours = mergeBehaviours(scene, witnesses);
-  support(scene, judges, behaviours);
-  const outliers = draftOutliers(scene, judges, oddness, behaviours);
-  const { findings, findingOfFlow } = finishFindings(scene, [...behaviours, ...outliers]);
+  const claims = mergeClaims(scene, witnesses);
+  support(scene, judges, claims);
+  const outliers = draftOutliers(scene, judges, oddness, claims);
+  const { findings, findingOfFlow } = finishFindings(scene, [...claims, ...outliers]);
 
   const set: FindingSet = { findings, stories: [], detectors: statusesOf(outcomes), automatic: 0 };
   settleSeverities(set);

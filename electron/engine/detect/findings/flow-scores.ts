@@ -51,7 +51,7 @@ export function scoreFlows(
   // Behaviours too weak or too many to become findings still order their flows.
   for (const { detector, assessment } of witnesses) {
     const bits = assessment.flowBits ?? (detector.unit === 'bits' ? assessment.flowScores : undefined);
-    if (!bits || detector.family === RANKING_FAMILY || assessment.behaviours?.length === 0) continue;
+    if (!bits || detector.family === RANKING_FAMILY || assessment.claims?.length === 0) continue;
     for (let flow = 0; flow < scores.length; flow++) if (bits[flow] > scores[flow]) scores[flow] = bits[flow];
   }
   const inherited = pairBits(scene, scores);

@@ -1,13 +1,13 @@
 import type { Evidence } from '@shared/findings/finding';
 import { joinRows, tallyValues, countRows } from '../../base/columns/rows';
 import type { Scene } from '../../traffic/behaviours/scene';
-import type { Behaviour } from '../kit/detector';
+import type { Claim } from '../kit/detector';
 import type { Draft, Witness } from './draft';
 
 const MOST_BEHAVIOURS = 1500;
 const NOBODY = -1;
 
-function draftOf(behaviour: Behaviour, evidence: Evidence): Draft {
+function draftOf(behaviour: Claim, evidence: Evidence): Draft {
   const {
     identity,
     kind,
@@ -30,10 +30,10 @@ function draftOf(behaviour: Behaviour, evidence: Evidence): Draft {
  * Strongest first, each behaviour takes the flows that are still free. One that finds most of its flows taken is the
  * same behaviour seen another way: it joins the draft that holds them, as further evidence.
  */
-export function mergeBehaviours(scene: Scene, witnesses: Witness[]): Draft[] {
+export function mergeClaims(scene: Scene, witnesses: Witness[]): Draft[] {
   const claims = witnesses
     .flatMap(({ detector, assessment }) =>
-      (assessment.behaviours ?? []).map((behaviour) => ({ detector, behaviour })),
+      (assessment.claims ?? []).map((behaviour) => ({ detector, behaviour })),
     )
     .sort((a, b) => b.behaviour.bits - a.behaviour.bits)
     .slice(0, MOST_BEHAVIOURS);

@@ -5,7 +5,7 @@ import { plural } from '@shared/base/units';
 import type { Account, Reason } from '@shared/findings/finding';
 import type { Rows } from '../../base/columns/rows';
 import type { Scene } from '../../traffic/behaviours/scene';
-import type { Behaviour, Detector } from './detector';
+import type { Claim, Detector, DetectorInfo } from './detector';
 
 /** A reason whose sentence is only written if it is going to be read. */
 export interface Clue {
@@ -13,9 +13,9 @@ export interface Clue {
   text: () => string;
 }
 
-export type Description = Account & Pick<Behaviour, 'identity' | 'kind'>;
+export type Description = Account & Pick<Claim, 'identity' | 'kind'>;
 
-export interface Suspect {
+export interface Candidate {
   /** The address code of the host that acts. */
   host: number;
   flows: Rows;
@@ -30,9 +30,10 @@ export interface Suspect {
 /** The bits that each behaviour had in the baseline, by identity. */
 export type Habits = Record<string, number>;
 
-type Definition = Pick<Detector, 'id' | 'title' | 'description' | 'family' | 'needs'> & {
+type Definition = Omit<DetectorInfo, 'unit' | 'version'> & {
+  version?: number;
   /** Everything that has the shape of the behaviour, however weakly, or the reason why nothing can be judged. */
-  find(scene: Scene, habits: Habits): Suspect[] | string;
+  find(scene: Scene, habits: Habits): Candidate[] | string;
   /** Identities that are plain facts of a scene, such as its open ports. In a baseline they are never news again. */
   facts?(scene: Scene): string[];
 };
@@ -63,44 +64,44 @@ export function totalBits(clues: readonly { bits: number }[]): number {
 }
 
 interface Weighed {
-  suspect: Suspect;
+  candidate: Candidate;
   search: Clue;
   bits: number;
 }
 
 /**
- * Charges each suspect for the search that found it: the bits to pick its host among the hosts with suspects, and to
+ * Charges each candidate for the search that found it: the bits to pick its host among the hosts with candidates, and to
  * pick it among those of that host. This is a weighted Bonferroni correction, in which a busy PC does not drown a
  * quiet device.
  */
-function charge(suspects: Suspect[]): Weighed[] {
+function charge(candidates: Candidate[]): Weighed[] {
   const perHost = new Map<number, number>();
-  for (const { host, summary } of suspects) if (!summary) perHost.set(host, (perHost.get(host) ?? 0) + 1);
-  return suspects.map((suspect) => {
+  for (const { host, summary } of candidates) if (!summary) perHost.set(host, (perHost.get(host) ?? 0) + 1);
+  return candidates.map((candidate) => {
     const search = clue(
-      suspect.summary ? 0 : -Math.log2(perHost.size * (perHost.get(suspect.host) ?? 1)),
+      candidate.summary ? 0 : -Math.log2(perHost.size * (perHost.get(candidate.host) ?? 1)),
       () =>
-        `It is one of ${plural(suspects.length, 'candidate')} on ${plural(perHost.size, 'host')}, and among so many some stand out by chance.`,
+        `It is one of ${plural(candidates.length, 'candidate')} on ${plural(perHost.size, 'host')}, and among so many some stand out by chance.`,
     );
-    return { suspect, search, bits: totalBits(suspect.clues) + search.bits };
+    return { candidate, search, bits: totalBits(candidate.clues) + search.bits };
   });
 }
 
 /** Inside and outside are searched apart, so that the crowds of the Internet hide no inside host. Best first. */
-function weigh({ inside }: Scene, suspects: Suspect[]): Weighed[] {
+function weigh({ inside }: Scene, candidates: Candidate[]): Weighed[] {
   return [1, 0]
-    .flatMap((side) => charge(suspects.filter(({ host }) => inside[host] === side)))
+    .flatMap((side) => charge(candidates.filter(({ host }) => inside[host] === side)))
     .filter(({ bits }) => bits > 0)
     .sort((a, b) => b.bits - a.bits);
 }
 
-function behaviourOf({ suspect, search, bits: own }: Weighed, habits: Habits): Behaviour {
-  const description = suspect.describe();
+function claimOf({ candidate, search, bits: own }: Weighed, habits: Habits): Claim {
+  const description = candidate.describe();
   const habit = clue(
     -Math.min(own, habits[description.identity] ?? 0),
     () => 'The baseline shows the same behaviour.',
   );
-  const clues = [...suspect.clues.toSorted((a, b) => b.bits - a.bits), search, habit];
+  const clues = [...candidate.clues.toSorted((a, b) => b.bits - a.bits), search, habit];
   const reasons: Reason[] = clues
     .filter(({ bits }) => bits !== 0)
     .map(({ bits, text }) => ({ text: text(), bits }));
@@ -109,49 +110,50 @@ function behaviourOf({ suspect, search, bits: own }: Weighed, habits: Habits): B
   // A copy, because a view would take its whole buffer along to another thread.
   return {
     ...description,
-    flows: suspect.flows.slice(),
-    span: suspect.span,
+    flows: candidate.flows.slice(),
+    span: candidate.span,
     score: bits,
     bits,
     reasons,
   };
 }
 
-/** Makes a detector of a search for suspects. Weighing and the baseline work alike for all of them. */
+/** Makes a detector of a search for candidates. Weighing and the baseline work alike for all of them. */
 export function behaviourDetector({ find, facts, ...about }: Definition): Detector<Habits, object, null> {
   return {
+    version: 1,
     ...about,
     unit: 'bits',
     defaults: {},
 
     learn(scene, _parameters, earlier) {
-      const suspects = find(scene, {});
+      const candidates = find(scene, {});
       const habits = { ...earlier };
       for (const fact of facts?.(scene) ?? []) habits[fact] = SETTLED_BITS;
-      if (typeof suspects === 'string') return habits;
-      for (const { suspect } of weigh(scene, suspects).slice(0, MOST_HABITS)) {
-        const { identity } = suspect.describe();
-        habits[identity] = Math.max(habits[identity] ?? 0, totalBits(suspect.clues));
+      if (typeof candidates === 'string') return habits;
+      for (const { candidate } of weigh(scene, candidates).slice(0, MOST_HABITS)) {
+        const { identity } = candidate.describe();
+        habits[identity] = Math.max(habits[identity] ?? 0, totalBits(candidate.clues));
       }
       return habits;
     },
 
     score(scene, { model = {} }) {
-      const suspects = find(scene, model);
-      if (typeof suspects === 'string') return { abstains: suspects };
+      const candidates = find(scene, model);
+      if (typeof candidates === 'string') return { abstains: candidates };
       const flowScores = sharedColumn(Float32Array, scene.traffic.flows.count);
-      const behaviours: Behaviour[] = [];
-      for (const weighed of weigh(scene, suspects)) {
+      const claims: Claim[] = [];
+      for (const weighed of weigh(scene, candidates)) {
         let { bits } = weighed;
-        if (behaviours.length < MOST_DESCRIBED) {
-          const behaviour = behaviourOf(weighed, model);
+        if (claims.length < MOST_DESCRIBED) {
+          const behaviour = claimOf(weighed, model);
           bits = behaviour.bits;
           // One that the baseline explains still holds its flows, or they would come back as outliers.
-          behaviours.push(behaviour);
+          claims.push(behaviour);
         }
-        for (const flow of weighed.suspect.flows) if (bits > flowScores[flow]) flowScores[flow] = bits;
+        for (const flow of weighed.candidate.flows) if (bits > flowScores[flow]) flowScores[flow] = bits;
       }
-      return { flowScores, threshold: THRESHOLD_BITS, behaviours, detail: null };
+      return { flowScores, threshold: THRESHOLD_BITS, claims, detail: null };
     },
   };
 }

@@ -7,7 +7,7 @@ import type { Scene } from '../../traffic/behaviours/scene';
  * Flows that a detector takes for one behaviour, with its case against them. Its severity is what it deserves
  * if the evidence is convincing; a finding with fewer bits gets less.
  */
-export interface Behaviour extends Account {
+export interface Claim extends Account {
   /** Made of addresses, ports and names, never of codes or ranks: the same behaviour has it in any run. */
   identity: string;
   kind: string;
@@ -22,15 +22,26 @@ export interface Behaviour extends Account {
   reasons: Reason[];
 }
 
+/** A further field of the flows, which puts each in at most one numbered group. */
+export interface Grouping {
+  about: string;
+  /** Shared memory. Per flow, its group from 1, or 0. */
+  groupOfFlow: Int32Array;
+  /** Group `id` is at position `id - 1`. Its key outlives a rerun. */
+  groups: readonly { id: number; key: string; description: string; flows: number }[];
+}
+
 export interface Assessment<Detail = unknown> {
   /** Shared memory. Higher is stranger; NaN where the detector has nothing to judge. */
   flowScores: Float32Array;
   /** Automatic. A score at or above it flags the flow. */
   threshold: number;
   /** Groups that can be findings in their own right. */
-  behaviours?: Behaviour[];
+  claims?: Claim[];
   /** Shared memory. Surprise of each flow, which supports whatever finding the flow falls into. */
   flowBits?: Float32Array;
+  /** By name. The filter, SQL and the exports offer them. */
+  fields?: Record<string, Grouping>;
   /** What the detector's own view needs. Keep what is large in shared memory. */
   detail: Detail;
 }
@@ -48,9 +59,11 @@ interface ScoreOptions<Model, Parameters, Detail> {
   previous?: Detail;
 }
 
-/** Pure functions over columns: the same input gives the same result on any thread. */
-export interface Detector<Model = unknown, Parameters = unknown, Detail = unknown> {
+/** What can be known of a detector without loading it. */
+export interface DetectorInfo {
   id: string;
+  /** Raised when its model changes shape or its results change meaning. */
+  version: number;
   title: string;
   /** One sentence on what it finds. */
   description: string;
@@ -61,6 +74,20 @@ export interface Detector<Model = unknown, Parameters = unknown, Detail = unknow
   needs: (keyof Provides | 'baseline')[];
   /** Slow enough that the window shows findings before it ends. */
   late?: boolean;
+  /** It knows the shape of no attack. */
+  general?: boolean;
+  /** Its reasons quote captured content, which a report may have to withhold. */
+  quotesContent?: boolean;
+  /** The parameters that shape what it learns from a baseline. */
+  learnsWith?: string[];
+}
+
+/** Pure functions over columns: the same input gives the same result on any thread. */
+export interface Detector<
+  Model = unknown,
+  Parameters extends object = object,
+  Detail = unknown,
+> extends DetectorInfo {
   /** Plain JSON, saved with the case. */
   defaults: Parameters;
   /**
@@ -73,11 +100,15 @@ export interface Detector<Model = unknown, Parameters = unknown, Detail = unknow
   explain?(scene: Scene, assessment: Assessment<Detail>, flow: number): string;
 }
 
-/** By detector id. A detector that has not ended yet is missing. */
-export type Outcomes = Record<string, Assessment | Abstention>;
+/** By id, the detail of each detector that has a view of its own. Each adds itself here. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface Details {}
 
-export function hasRun<Detail>(
-  outcome: Assessment<Detail> | Abstention | undefined,
-): outcome is Assessment<Detail> {
+export type Outcome<Detail = unknown> = Assessment<Detail> | Abstention;
+
+/** By detector id. A detector that has not ended yet is missing. */
+export type Outcomes = Record<string, Outcome> & { [Id in keyof Details]?: Outcome<Details[Id]> };
+
+export function hasRun<Detail>(outcome: Outcome<Detail> | undefined): outcome is Assessment<Detail> {
   return outcome !== undefined && !('abstains' in outcome);
 }

@@ -4,6 +4,7 @@ import type { Dataset } from '../../mining/dataset';
 import { markNetworks } from '../address-book';
 import { extractFeatures } from '../features';
 import { inferHomeNetworks } from '../home-networks';
+import { sidesOf, type Sides } from '../sides';
 import type { Traffic } from '../traffic';
 import { takeCensus, type Census } from './census';
 import { groupConversations } from './conversations';
@@ -12,6 +13,7 @@ import { groupConversations } from './conversations';
 export interface Scene {
   traffic: Traffic;
   homeNetworks: string[];
+  sides: Sides;
   /** Per address code, 1 if it lies in a home network. */
   inside: Uint8Array;
   conversations: Groups;
@@ -29,6 +31,7 @@ export function buildScene(traffic: Traffic, home: string[] = []): Scene {
   return {
     traffic,
     homeNetworks,
+    sides: sidesOf(traffic, homeNetworks),
     inside,
     conversations,
     census: takeCensus(traffic, inside, conversations),

@@ -4,14 +4,14 @@ import { KeyIndex } from '../../../base/columns/key-index';
 import { selectRows, splitRows } from '../../../base/columns/rows';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { isInbound } from '../../kit/channels';
-import { behaviourDetector, clue, type Suspect } from '../../kit/define';
+import { behaviourDetector, clue, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { conversationsOf, over, partiesOf } from '../../kit/words';
 
 /** Most alerts of a signature sensor are false, so one alone just gets a finding listed. */
 const ALERT_BITS = 10;
 
-function find(scene: Scene): Suspect[] | string {
+function find(scene: Scene): Candidate[] | string {
   const { alerts, addresses, flows: table } = scene.traffic;
   if (alerts.length === 0) return 'the input has no alerts of another sensor';
   const book = new KeyIndex();

@@ -2,7 +2,7 @@ import { group } from 'd3';
 import { formatDuration, plural } from '@shared/base/units';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import type { AddressClaim } from '../../../traffic/traffic';
-import { behaviourDetector, clue, type Habits, type Suspect } from '../../kit/define';
+import { behaviourDetector, clue, type Habits, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { address, listed } from '../../kit/words';
 
@@ -10,7 +10,7 @@ const hostIdentity = (scene: Scene, claim: AddressClaim): string => `claim ${add
 const identityOf = (scene: Scene, claim: AddressClaim): string =>
   `${hostIdentity(scene, claim)} ${claim.mac}`;
 
-function find(scene: Scene, habits: Habits): Suspect[] | string {
+function find(scene: Scene, habits: Habits): Candidate[] | string {
   // A host that probes for a free address sends 0.0.0.0 as its own.
   const claims = scene.traffic.claims
     .filter((claim) => address(scene, claim.address) !== '0.0.0.0')

@@ -15,7 +15,7 @@ import {
   tailBits,
   totalBits,
   type Clue,
-  type Suspect,
+  type Candidate,
 } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { conversationIdentity, over, partiesOf, verb } from '../../kit/words';
@@ -135,7 +135,7 @@ function isKnocking({ census: { attempts, served, service, srcBytes } }: Scene, 
   );
 }
 
-function find(scene: Scene): Suspect[] {
+function find(scene: Scene): Candidate[] {
   const { attempts, role, src } = scene.census;
   const beats = new Map<number, Beat>();
   const rows = selectRows(attempts.length, (row) => {

@@ -8,7 +8,7 @@ import { flowsOf } from '../../../traffic/behaviours/conversations';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { isInbound, isOddService, isOutbound, linkChannels, settingClues } from '../../kit/channels';
-import { behaviourDetector, clue, CONTACTS, tailBits, type Suspect } from '../../kit/define';
+import { behaviourDetector, clue, CONTACTS, tailBits, type Candidate } from '../../kit/define';
 import { comparer, type Compare } from '../../kit/histogram';
 import { conversationIdentity, over, partiesOf, verb } from '../../kit/words';
 
@@ -37,12 +37,12 @@ function longestConnections({ traffic, conversations, census }: Scene): Float32A
   return longest;
 }
 
-function suspectOf(
+function candidateOf(
   scene: Scene,
   channel: Rows,
   longest: Float32Array,
   compare: Record<'length' | 'port', Compare>,
-): Suspect {
+): Candidate {
   const { src, service, attempts, failed, srcPackets, dstPackets, srcBytes, dstBytes } = scene.census;
   const lead = topRow(channel, longest);
   const seconds = longest[lead];
@@ -102,7 +102,7 @@ function suspectOf(
   };
 }
 
-function find(scene: Scene): Suspect[] {
+function find(scene: Scene): Candidate[] {
   const { role, served, service, dstPackets, oneSided } = scene.census;
   const longest = longestConnections(scene);
   const rows = selectRows(role.length, (row) => {
@@ -122,7 +122,7 @@ function find(scene: Scene): Suspect[] {
   // Off the web, one port on one host is one program.
   const program = (row: number): number =>
     Number(priorBits(service[row], true) > 0 && isOutbound(scene, row));
-  return linkChannels(scene, rows, program).map((channel) => suspectOf(scene, channel, longest, compare));
+  return linkChannels(scene, rows, program).map((channel) => candidateOf(scene, channel, longest, compare));
 }
 
 export const channelDetector = behaviourDetector({

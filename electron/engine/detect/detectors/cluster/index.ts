@@ -20,10 +20,12 @@ const LEAST_ODD = 8;
 
 export const clusterDetector: Detector<null, ClusterParameters, ClusterDetail> = {
   id: 'cluster',
+  version: 1,
   title: 'Odd clusters',
   description: 'Small groups of flows that are alike, and unlike the rest of the traffic.',
   unit: 'bits',
   family: 'outlier',
+  general: true,
   needs: [],
   late: true,
   defaults: CLUSTER_DEFAULTS,
@@ -49,7 +51,12 @@ export const clusterDetector: Detector<null, ClusterParameters, ClusterDetail> =
     // Known clusters stay among the usual scores, so that marking one does not bring the next over the threshold.
     const calibrated = calibrateOutliers(scores, usual, LEAST_ODD);
     for (let flow = 0; flow < scores.length; flow++) if (clusterOfFlow[flow] === 0) scores[flow] = NaN;
-    return { ...calibrated, detail: { ...found, groundwork } };
+    const cluster = {
+      about: 'Part of this cluster, by key or number',
+      groupOfFlow: clusterOfFlow,
+      groups: clusters,
+    };
+    return { ...calibrated, fields: { cluster }, detail: { ...found, groundwork } };
   },
 
   explain(_scene, { detail: { clusterOfFlow, clusters } }, flow) {
@@ -58,3 +65,9 @@ export const clusterDetector: Detector<null, ClusterParameters, ClusterDetail> =
     return `It belongs to a cluster (${cluster.description}) that, with all that is like it, makes up ${formatShare(2 ** -cluster.bits)} of the traffic.`;
   },
 };
+
+declare module '../../kit/detector' {
+  interface Details {
+    cluster: ClusterDetail;
+  }
+}

@@ -6,7 +6,7 @@ import { flowsOf } from '../../../traffic/behaviours/conversations';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { isInbound, isOddConnection, isOutbound, settingClues } from '../../kit/channels';
-import { behaviourDetector, clue, CONTACTS, tailBits, type Suspect } from '../../kit/define';
+import { behaviourDetector, clue, CONTACTS, tailBits, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { conversationIdentity, lifetime, over, partiesOf } from '../../kit/words';
 import { rhythmOf, TIMER_BITS } from '../beacon/rhythm';
@@ -17,7 +17,7 @@ const USUAL_SECONDS = 300;
 const BURST_SECONDS = 60;
 const FAILING_SHARE = 0.8;
 
-function find(scene: Scene): Suspect[] {
+function find(scene: Scene): Candidate[] {
   const { attempts, failed, served, role, src, service, dstPackets } = scene.census;
   // A swarm's client retries its dead peers too, but backs off.
   const isRelentless = (row: number): boolean =>

@@ -4,7 +4,7 @@ import { DNS } from '../../../network/ports';
 import { flowsOf } from '../../../traffic/behaviours/conversations';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
-import { behaviourDetector, clue, tailBits, type Suspect } from '../../kit/define';
+import { behaviourDetector, clue, tailBits, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { address, listed, over } from '../../kit/words';
 import { bulkyQueries, domainNumbers, namedTunnels } from './tunnels';
@@ -15,7 +15,7 @@ const NO_SUCH_NAME = 4;
 const USUAL_MISSING_DOMAINS = 5;
 
 /** Malware that generates its server's name tries many domains that nobody has registered. */
-function failedLookups(scene: Scene, lookups: Rows): Suspect[] {
+function failedLookups(scene: Scene, lookups: Rows): Candidate[] {
   const { src, reply } = scene.traffic.flows;
   const domains = domainNumbers(scene, () => true);
   const asked = new Uint32Array(scene.inside.length);
@@ -68,7 +68,7 @@ function failedLookups(scene: Scene, lookups: Rows): Suspect[] {
     });
 }
 
-function find(scene: Scene): Suspect[] | string {
+function find(scene: Scene): Candidate[] | string {
   const { service, role, src } = scene.census;
   const rows = selectRows(
     service.length,

@@ -5,7 +5,7 @@ import { distinct, splitRows, sum, valuesOf, type Rows } from '../../../base/col
 import { domainOf, isVendorName } from '../../../network/domains';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { textAt } from '../../../traffic/text-dictionary';
-import { clue, tailBits, type Description, type Suspect } from '../../kit/define';
+import { clue, tailBits, type Description, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { address, over } from '../../kit/words';
 
@@ -53,7 +53,7 @@ export function domainNumbers(
 }
 
 /** Many different long names under one domain. */
-export function namedTunnels(scene: Scene, lookups: Rows): Suspect[] {
+export function namedTunnels(scene: Scene, lookups: Rows): Candidate[] {
   const { src, name, srcPackets } = scene.traffic.flows;
   const { offsets } = scene.traffic.texts;
   const length = (flow: number): number => offsets[name[flow] + 1] - offsets[name[flow]];
@@ -69,7 +69,7 @@ export function namedTunnels(scene: Scene, lookups: Rows): Suspect[] {
   return splitRows(long, USUAL_NAMES, domains.of).flatMap((all) => {
     const domain = domains.names[domains.of(all[0])];
     const askers = distinct(all, src);
-    return splitRows(all, USUAL_NAMES, src).flatMap((flows): Suspect[] => {
+    return splitRows(all, USUAL_NAMES, src).flatMap((flows): Candidate[] => {
       const names = distinct(flows, name);
       if (names < USUAL_NAMES || 4 * names < flows.length) return [];
       const prefix = sum(flows, length) / flows.length - domain.length - 1;
@@ -110,7 +110,7 @@ export function namedTunnels(scene: Scene, lookups: Rows): Suspect[] {
 }
 
 /** Flow logs have no names, and a tunnel that keeps its port is a single flow. The size of the queries still tells. */
-export function bulkyQueries(scene: Scene, lookups: Rows): Suspect[] {
+export function bulkyQueries(scene: Scene, lookups: Rows): Candidate[] {
   // The sizes may include the answers.
   if (scene.census.oneSided) return [];
   const { src, dst, proto, name, srcPackets, srcBytes } = scene.traffic.flows;
@@ -126,7 +126,7 @@ export function bulkyQueries(scene: Scene, lookups: Rows): Suspect[] {
   );
   const compare = comparer('Bytes per query', 'look-ups', 'bytes', () => valuesOf(lookups, size));
 
-  return splitRows(large, 1, of).flatMap((flows): Suspect[] => {
+  return splitRows(large, 1, of).flatMap((flows): Candidate[] => {
     const queries = sum(flows, srcPackets);
     const share = queries / scene.census.srcPackets[of[flows[0]]];
     if (queries < USUAL_LARGE_QUERIES || share < 0.25) return [];

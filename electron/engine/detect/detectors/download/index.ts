@@ -8,7 +8,7 @@ import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { textAt } from '../../../traffic/text-dictionary';
 import { isOddService, isOutbound, serviceClue, settingClues } from '../../kit/channels';
-import { behaviourDetector, clue, CONTACTS, type Clue, type Suspect } from '../../kit/define';
+import { behaviourDetector, clue, CONTACTS, type Clue, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { conversationIdentity, over, partiesOf, serviceWords } from '../../kit/words';
 
@@ -80,7 +80,7 @@ function filesBesideChannels(scene: Scene): Download[] {
   });
 }
 
-function find(scene: Scene): Suspect[] {
+function find(scene: Scene): Candidate[] {
   const { src, dstBytes } = scene.census;
   const compare = comparer('Bytes received per conversation', 'conversations', 'bytes', () =>
     dstBytes.filter(Boolean),

@@ -14,7 +14,7 @@ import {
   CONTACTS,
   tailBits,
   type Description,
-  type Suspect,
+  type Candidate,
 } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { over, partiesOf } from '../../kit/words';
@@ -108,7 +108,7 @@ function describe(scene: Scene, rows: Rows, mail: boolean, comparison: Compariso
   };
 }
 
-function suspectsAmong(scene: Scene, contacts: Rows, mail: boolean): Suspect[] {
+function candidatesAmong(scene: Scene, contacts: Rows, mail: boolean): Candidate[] {
   const { src, activeHosts } = scene.census;
   const fans = splitRows(contacts, 1, src).map((rows) => ({
     host: src[rows[0]],
@@ -160,7 +160,7 @@ export const fanOutDetector = behaviourDetector({
   family: CONTACTS,
   needs: ['addresses', 'ports'],
   find: (scene) => [
-    ...suspectsAmong(scene, administration(scene), false),
-    ...suspectsAmong(scene, directMail(scene), true),
+    ...candidatesAmong(scene, administration(scene), false),
+    ...candidatesAmong(scene, directMail(scene), true),
   ],
 });

@@ -16,7 +16,7 @@ import {
   tailBits,
   totalBits,
   type Clue,
-  type Suspect,
+  type Candidate,
 } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { lifetime, over, partiesOf } from '../../kit/words';
@@ -172,7 +172,7 @@ function campaignsOf({ census: { src } }: Scene, floods: Flood[]): Flood[][] {
   );
 }
 
-function suspectOf(scene: Scene, campaign: Flood[]): Suspect {
+function candidateOf(scene: Scene, campaign: Flood[]): Candidate {
   const worst = campaign.reduce((a, b) => (totalBits(b.clues) > totalBits(a.clues) ? b : a));
   const { load, pace, clues, comparison } = worst;
   const rows = joinRows(campaign.map((flood) => flood.rows));
@@ -224,6 +224,6 @@ export const floodDetector = behaviourDetector({
   needs: ['addresses', 'times'],
   find: (scene) =>
     campaignsOf(scene, [...connectionFloods(scene), ...packetFloods(scene)]).map((floods) =>
-      suspectOf(scene, floods),
+      candidateOf(scene, floods),
     ),
 });

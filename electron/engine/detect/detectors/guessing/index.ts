@@ -15,7 +15,7 @@ import { NO_ADDRESS } from '../../../traffic/address-book';
 import { flowsOf } from '../../../traffic/behaviours/conversations';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { firstFlow, isInbound } from '../../kit/channels';
-import { behaviourDetector, clue, CONTACTS, NOISE_BITS, tailBits, type Suspect } from '../../kit/define';
+import { behaviourDetector, clue, CONTACTS, NOISE_BITS, tailBits, type Candidate } from '../../kit/define';
 import { comparer, type Compare } from '../../kit/histogram';
 import { conversationIdentity, conversationsOf, over, partiesOf } from '../../kit/words';
 import { isKnock } from '../scan/probes';
@@ -47,7 +47,7 @@ function laterLogins(scene: Scene, { row, sessions }: Tries): Rows {
   return flowsOf(scene.conversations, doors).filter((flow) => !isKnock(scene, flow));
 }
 
-function guesser({ scene, tries, compare }: Context, rows: Rows): Suspect {
+function guesser({ scene, tries, compare }: Context, rows: Rows): Candidate {
   const total = sum(rows, (row) => tries(row).count);
   const lead = tries(topRow(rows, (row) => (tries(row).success >= 0 ? Infinity : tries(row).count)));
   const { refused, alike, bytes, success, working } = lead;
@@ -111,7 +111,7 @@ function guesser({ scene, tries, compare }: Context, rows: Rows): Suspect {
 }
 
 /** All outside guessers of one service, also those that try only once or twice. */
-function crowd({ scene, compare }: Context, busiest: Rows, apart: Set<number>): Suspect {
+function crowd({ scene, compare }: Context, busiest: Rows, apart: Set<number>): Candidate {
   const { src, service, served } = scene.census;
   const aim = service[busiest[0]];
   const joinsIn = (row: number): boolean =>
@@ -155,7 +155,7 @@ function crowd({ scene, compare }: Context, busiest: Rows, apart: Set<number>): 
   };
 }
 
-function find(scene: Scene): Suspect[] {
+function find(scene: Scene): Candidate[] {
   const { src, service, served } = scene.census;
   const byRow = new Map(findTries(scene).map((tries) => [tries.row, tries]));
   const context: Context = {

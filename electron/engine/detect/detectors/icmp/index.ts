@@ -5,7 +5,7 @@ import { isIcmp } from '../../../network/ports';
 import { isEchoRequest } from '../../../traffic/behaviours/attempts';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { isInbound } from '../../kit/channels';
-import { behaviourDetector, clue, CONTACTS, tailBits, totalBits, type Suspect } from '../../kit/define';
+import { behaviourDetector, clue, CONTACTS, tailBits, totalBits, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { conversationIdentity, conversationsOf, over, partiesOf } from '../../kit/words';
 
@@ -13,7 +13,7 @@ import { conversationIdentity, conversationsOf, over, partiesOf } from '../../ki
 const USUAL_PING_BYTES = 104;
 const FEWEST_PACKETS = 10;
 
-function find(scene: Scene): Suspect[] | string {
+function find(scene: Scene): Candidate[] | string {
   const table = scene.traffic.flows;
   const { proto, icmpType, src, srcPackets, dstPackets, srcBytes, dstBytes } = table;
   const { of } = scene.conversations;
@@ -34,7 +34,7 @@ function find(scene: Scene): Suspect[] | string {
   const eventOf = (flow: number): number =>
     isReply(flow) && isInbound(scene, of[flow]) ? -table.dst[flow] : of[flow];
 
-  return splitRows(echoes, 1, eventOf).flatMap((flows): Suspect[] => {
+  return splitRows(echoes, 1, eventOf).flatMap((flows): Candidate[] => {
     const [sent, received] = [sum(flows, srcPackets), sum(flows, dstPackets)];
     const packets = sent + received;
     if (packets < FEWEST_PACKETS) return [];

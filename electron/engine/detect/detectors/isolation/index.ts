@@ -14,10 +14,12 @@ const LEAST_OUTLIER = 0.65;
 
 export const isolationDetector: Detector<Reference, object, IsolationDetail> = {
   id: 'isolation',
+  version: 1,
   title: 'Isolation forest',
   description: 'Flows that a few random cuts separate from all the rest.',
   unit: 'isolation',
   family: 'outlier',
+  general: true,
   needs: [],
   defaults: {},
   learn: learnReference,

@@ -8,7 +8,7 @@ import { flowsOf } from '../../../traffic/behaviours/conversations';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { firstFlow } from '../../kit/channels';
-import { behaviourDetector, clue, tailBits, type Habits, type Suspect } from '../../kit/define';
+import { behaviourDetector, clue, tailBits, type Habits, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { address, partiesOf, serviceWords } from '../../kit/words';
 
@@ -55,7 +55,7 @@ const hostIdentity = (scene: Scene, row: number): string =>
 const identityOf = (scene: Scene, row: number): string =>
   `${hostIdentity(scene, row)} ${serviceWords(scene.census.service[row])}`;
 
-function find(scene: Scene, habits: Habits): Suspect[] {
+function find(scene: Scene, habits: Habits): Candidate[] {
   const { dst, service, result } = scene.census;
   const { flows: table } = scene.traffic;
   const firstSeen = new Float64Array(scene.inside.length);
@@ -71,7 +71,7 @@ function find(scene: Scene, habits: Habits): Suspect[] {
   return hosts
     .filter((ports) => ports.length <= FEW_PORTS)
     .flatMap((ports) =>
-      ports.flatMap((rows): Suspect[] => {
+      ports.flatMap((rows): Candidate[] => {
         const [row] = rows;
         const all = flowsOf(scene.conversations, rows);
         const opening = all.findIndex((flow) => result[flow] === SERVED);

@@ -36,10 +36,12 @@ export function lofOptions({ rows, categorical, numeric }: Dataset, { population
 
 export const lofDetector: Detector<Reference, { k: number }, LofDetail> = {
   id: 'lof',
+  version: 1,
   title: 'Local outliers',
   description: 'Flows that lie far from the flows most like them, by the 16 features of MINDS.',
   unit: 'LOF',
   family: 'outlier',
+  general: true,
   needs: [],
   defaults: { k: 15 },
   learn: learnReference,

@@ -28,10 +28,12 @@ const byKind = <Value>(make: (kind: NoveltyKind) => Value): Record<NoveltyKind, 
 
 export const noveltyDetector: Detector<Inventory, object, NoveltyDetail> = {
   id: 'novelty',
+  version: 1,
   title: 'New since the baseline',
   description: 'Notes the hosts, services and peers that the baseline does not have.',
   unit: 'bits',
   family: 'novelty',
+  general: true,
   needs: ['addresses', 'baseline'],
   defaults: {},
 
@@ -73,3 +75,9 @@ export const noveltyDetector: Detector<Inventory, object, NoveltyDetail> = {
     return `${label} is not in the baseline; ${formatCount(fresh)} of the ${formatCount(present)} ${NOUNS[kind]} ${fresh === 1 ? 'is' : 'are'} new.`;
   },
 };
+
+declare module '../../kit/detector' {
+  interface Details {
+    novelty: NoveltyDetail;
+  }
+}

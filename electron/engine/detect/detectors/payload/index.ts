@@ -3,7 +3,7 @@ import { sumOf } from '@shared/base/statistics';
 import { plural } from '@shared/base/units';
 import { PAYLOAD_DEFAULTS, type PayloadParameters, type Unjudged } from '@shared/methods/payloads';
 import type { Detector } from '../../kit/detector';
-import { describeAlerts } from './behaviours';
+import { describeAlerts } from './claims';
 import { learnPayloads } from './learn';
 import { listUnjudged } from './services';
 import { signatureFinder } from './shadow';
@@ -23,11 +23,15 @@ function whyNothing(unjudged: Unjudged[]): string {
 
 export const payloadDetector: Detector<PayloadModel, PayloadParameters, PayloadDetail> = {
   id: 'payload',
+  version: 1,
   title: 'Unusual content',
   description:
     'Finds requests whose content is unlike what their server usually gets, after cleaning its own training data.',
   unit: '× alert threshold',
   family: 'payload',
+  general: true,
+  quotesContent: true,
+  learnsWith: ['voting', 'outsideServers'],
   needs: ['payload'],
   defaults: PAYLOAD_DEFAULTS,
   learn: learnPayloads,
@@ -43,7 +47,13 @@ export const payloadDetector: Detector<PayloadModel, PayloadParameters, PayloadD
     );
     if (services.length === 0) return { abstains: whyNothing(unjudged) };
     const judged = sumOf(services, ({ report }) => report.messages);
-    const behaviours = services.flatMap((watched) => describeAlerts(scene, watched, flowScores, judged));
-    return { flowScores, threshold: 1, behaviours, detail: { services, unjudged } };
+    const claims = services.flatMap((watched) => describeAlerts(scene, watched, flowScores, judged));
+    return { flowScores, threshold: 1, claims, detail: { services, unjudged } };
   },
 };
+
+declare module '../../kit/detector' {
+  interface Details {
+    payload: PayloadDetail;
+  }
+}

@@ -68,10 +68,10 @@ export function shareableFragments(scene: Scene, services: Watched[]): SummaryPr
       );
       if (alerts.length === 0) continue;
       const reader = new MessageReader(traffic, packets, report.http, service.flows.length);
-      const suspects = new Set(notes.map(({ flow }) => traffic.flows.src[flow]));
+      const candidates = new Set(notes.map(({ flow }) => traffic.flows.src[flow]));
       const { sample } = sampleMessages(reader, service, report.http);
       const normal = normalContent(
-        sample.filter(({ flow }) => !suspects.has(traffic.flows.src[flow])).map(({ bytes }) => bytes),
+        sample.filter(({ flow }) => !candidates.has(traffic.flows.src[flow])).map(({ bytes }) => bytes),
       );
       for (const alert of alerts) {
         const bytes = reader.fetch(alert);

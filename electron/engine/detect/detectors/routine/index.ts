@@ -14,7 +14,7 @@ import { flowsOf } from '../../../traffic/behaviours/conversations';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { isInbound, settingClues } from '../../kit/channels';
-import { behaviourDetector, clue, CONTACTS, tailBits, type Suspect } from '../../kit/define';
+import { behaviourDetector, clue, CONTACTS, tailBits, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { conversationIdentity, over, partiesOf } from '../../kit/words';
 
@@ -75,7 +75,7 @@ function routineOf(scene: Scene, rows: Rows, leastShare = ROUTINE_SHARE): Routin
   return share >= leastShare ? { share, steady, brief, slicesOf } : undefined;
 }
 
-function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine): Suspect[] {
+function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine): Candidate[] {
   const { src, dst, srcPackets, dstPackets, srcBytes, dstBytes } = scene.census;
   const partners = new KeyIndex();
   const pairOf = (row: number): [number, number] => [
@@ -133,7 +133,7 @@ function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine): Su
   });
 }
 
-function find(scene: Scene): Suspect[] | string {
+function find(scene: Scene): Candidate[] | string {
   const { src, dst, role } = scene.census;
   const all = selectRows(src.length, () => true);
   const closed = !all.some(

@@ -6,7 +6,7 @@ import { NO_ADDRESS } from '../../../traffic/address-book';
 import { flowsOf } from '../../../traffic/behaviours/conversations';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { blockOf, firstFlow } from '../../kit/channels';
-import { clue, NOISE_BITS, tailBits, type Suspect } from '../../kit/define';
+import { clue, NOISE_BITS, tailBits, type Candidate } from '../../kit/define';
 import type { Compare } from '../../kit/histogram';
 import { over, partiesOf } from '../../kit/words';
 import { SCANNER_BITS } from './walk';
@@ -17,7 +17,7 @@ const FEWEST_TARGETS = 20;
 const MOST_OVERLAP = 1.1;
 
 /** Sources that share out the targets of one port, and belong together by their addresses or by their timing. */
-export function distributedScans(scene: Scene, probes: Rows, compare: Compare): Suspect[] {
+export function distributedScans(scene: Scene, probes: Rows, compare: Compare): Candidate[] {
   const { src, dst, service } = scene.census;
   const { span, flows: table } = scene.traffic;
   const sharesOut = (rows: Rows): boolean =>
@@ -66,7 +66,7 @@ export function distributedScans(scene: Scene, probes: Rows, compare: Compare): 
 }
 
 /** The probing that every public address gets, as one line. */
-export function backgroundNoise(scene: Scene, probes: Rows, compare: Compare): Suspect[] {
+export function backgroundNoise(scene: Scene, probes: Rows, compare: Compare): Candidate[] {
   const sources = distinct(probes, scene.census.src);
   if (sources < FEWEST_SOURCES) return [];
   const flows = flowsOf(scene.conversations, probes);

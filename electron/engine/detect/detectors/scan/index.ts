@@ -2,11 +2,11 @@ import { countRows, selectRows, type Rows } from '../../../base/columns/rows';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { isInbound } from '../../kit/channels';
-import { behaviourDetector, CONTACTS, type Suspect } from '../../kit/define';
+import { behaviourDetector, CONTACTS, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { backgroundNoise, distributedScans } from './crowds';
 import { couldProbe, countProbes, isProbe } from './probes';
-import { findScans, suspectOfScan, type Scan } from './scanners';
+import { findScans, candidateOfScan, type Scan } from './scanners';
 
 /** With more outside scanners than this, the network is simply on the Internet, and they are told as one crowd. */
 const FEW_SCANNERS = 3;
@@ -27,7 +27,7 @@ function standingOut(scene: Scene, scans: Scan[], probes: Rows): Scan[] {
   });
 }
 
-function find(scene: Scene): Suspect[] {
+function find(scene: Scene): Candidate[] {
   const { src, role } = scene.census;
   const compare = comparer('Failed first contacts per host', 'hosts', 'count', () => {
     const isSource = new Uint8Array(scene.inside.length);
@@ -45,7 +45,7 @@ function find(scene: Scene): Suspect[] {
   const hosts = new Set(named.map(({ host }) => host));
   const rest = probes.filter((row) => !hosts.has(src[row]));
   return [
-    ...named.map((scan) => suspectOfScan(scene, scan, compare)),
+    ...named.map((scan) => candidateOfScan(scene, scan, compare)),
     ...distributedScans(scene, rest, compare),
     ...backgroundNoise(scene, rest, compare),
   ];

@@ -7,7 +7,7 @@ import { flowsOf } from '../../../traffic/behaviours/conversations';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { isInbound, serviceClue } from '../../kit/channels';
-import { clue, tailBits, type Description, type Suspect } from '../../kit/define';
+import { clue, tailBits, type Description, type Candidate } from '../../kit/define';
 import type { Compare } from '../../kit/histogram';
 import { conversationsOf, lifetime, over, partiesOf } from '../../kit/words';
 import { flowsOfSweep, isKnock, isProbe, paceOf } from './probes';
@@ -99,7 +99,7 @@ function describe(scene: Scene, { inbound }: Scan, flows: Rows, comparison: Comp
   };
 }
 
-export function suspectOfScan(scene: Scene, scan: Scan, compare: Compare): Suspect {
+export function candidateOfScan(scene: Scene, scan: Scan, compare: Compare): Candidate {
   const { host, sweeps, rows, inbound } = scan;
   const widest = sweeps.reduce((a, b) => (b.failures / b.usual > a.failures / a.usual ? b : a));
   const failures = countRows(rows, (row) => isProbe(scene, row));

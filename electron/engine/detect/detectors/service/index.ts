@@ -6,7 +6,7 @@ import { SERVED } from '../../../traffic/behaviours/attempts';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { findText } from '../../../traffic/text-dictionary';
 import { isInbound, isOutbound } from '../../kit/channels';
-import { behaviourDetector, clue, tailBits, type Suspect } from '../../kit/define';
+import { behaviourDetector, clue, tailBits, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { address, conversationsOf, over, partiesOf } from '../../kit/words';
 
@@ -27,7 +27,7 @@ const ROAMING = new Set(['http', 'tls', 'dns']);
 /** Ports that firewalls leave open, which is why other protocols hide on them. */
 const LEFT_OPEN = new Set([22, 53, 80, 123, 443]);
 
-function find(scene: Scene): Suspect[] {
+function find(scene: Scene): Candidate[] {
   const { flows: table, texts } = scene.traffic;
   const { service, dport, dst, src, srcBytes, dstBytes, dstPackets } = table;
   const names = new Map(Object.keys(HOME_PORTS).map((name) => [findText(texts, name), name]));

@@ -7,7 +7,7 @@ import { joinRows, selectRows, splitRows, type Rows } from '../../../base/column
 import { addressWords } from '../../../traffic/address-book';
 import { flowsOf } from '../../../traffic/behaviours/conversations';
 import type { Scene } from '../../../traffic/behaviours/scene';
-import type { Behaviour, Detector } from '../../kit/detector';
+import type { Claim, Detector } from '../../kit/detector';
 import { address, listed, over, partiesOf } from '../../kit/words';
 
 /** One other site's word is faint evidence, and may be mistaken or hostile. Each further site adds to it. */
@@ -47,7 +47,7 @@ interface Sighted {
 }
 
 /** The strongest sighting comes first. */
-function describe(scene: Scene, sighted: Sighted[], identity: string): Behaviour {
+function describe(scene: Scene, sighted: Sighted[], identity: string): Claim {
   const [{ code, sites }] = sighted;
   const rows = joinRows(sighted.map((one) => one.rows));
   const flows = flowsOf(scene.conversations, rows).slice();
@@ -82,6 +82,7 @@ function describe(scene: Scene, sighted: Sighted[], identity: string): Behaviour
 
 export const sightingDetector: Detector<null, SightingParameters, SightingDetail> = {
   id: 'sighting',
+  version: 1,
   title: 'Seen at other sites',
   description: 'Flags outside hosts that the summaries of other sites name as suspicious.',
   unit: 'bits',
@@ -117,10 +118,16 @@ export const sightingDetector: Detector<null, SightingParameters, SightingDetail
       for (const flow of flowsOf(conversations, rows)) flowScores[flow] = bitsFor(sites.length);
     const named = sighted.filter(({ served }) => served).slice(0, MOST_NAMED_SOURCES);
     const others = sighted.filter((one) => !named.includes(one));
-    const behaviours = named.map((one) => describe(scene, [one], `sighting ${address(scene, one.code)}`));
-    if (others.length > 0) behaviours.push(describe(scene, others, 'sighting of others'));
+    const claims = named.map((one) => describe(scene, [one], `sighting ${address(scene, one.code)}`));
+    if (others.length > 0) claims.push(describe(scene, others, 'sighting of others'));
     const perSite = new Map<string, number>();
     for (const site of sighted.flatMap(({ sites }) => sites)) perSite.set(site, (perSite.get(site) ?? 0) + 1);
-    return { flowScores, threshold: FIRST_SITE_BITS, behaviours, detail: { sighted: perSite } };
+    return { flowScores, threshold: FIRST_SITE_BITS, claims, detail: { sighted: perSite } };
   },
 };
+
+declare module '../../kit/detector' {
+  interface Details {
+    sighting: SightingDetail;
+  }
+}

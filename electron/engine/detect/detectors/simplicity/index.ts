@@ -14,10 +14,13 @@ const signatureOf = (parameters: SimplicityParameters): string =>
 
 export const simplicityDetector: Detector<SimplicityModel, SimplicityParameters, SimplicityDetail> = {
   id: 'simplicity',
+  version: 1,
   title: 'Simplicity',
   description: 'Finds rare things that repeat: events that are hard to generate, yet easy to describe.',
   unit: 'bits',
   family: 'simplicity',
+  general: true,
+  quotesContent: true,
   needs: ['addresses'],
   defaults: SIMPLICITY_DEFAULTS,
 
@@ -63,3 +66,9 @@ export const simplicityDetector: Detector<SimplicityModel, SimplicityParameters,
 
   explain: ({ traffic }, { detail }, flow) => explainFlow(traffic, detail, flow),
 };
+
+declare module '../../kit/detector' {
+  interface Details {
+    simplicity: SimplicityDetail;
+  }
+}

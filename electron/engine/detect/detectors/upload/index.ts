@@ -4,7 +4,7 @@ import { flowsOf } from '../../../traffic/behaviours/conversations';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { isOddConnection, isOutbound, linkChannels, settingClues } from '../../kit/channels';
-import { behaviourDetector, clue, CONTACTS, tailBits, type Suspect } from '../../kit/define';
+import { behaviourDetector, clue, CONTACTS, tailBits, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { conversationIdentity, over, partiesOf } from '../../kit/words';
 
@@ -14,7 +14,7 @@ const LOPSIDED = 3;
 /** Acknowledgements alone are a few percent of an upload, so a higher ratio says no more. */
 const MOST_RATIO_BITS = 3;
 
-function find(scene: Scene): Suspect[] {
+function find(scene: Scene): Candidate[] {
   const { src, role, served, attempts, srcBytes, dstBytes } = scene.census;
   const leaves = (row: number): boolean =>
     served[row] > 0 && role[row] === ROLE.plain && isOutbound(scene, row);

@@ -5,7 +5,7 @@ import { joinRows, selectRows, type Rows } from '../../../base/columns/rows';
 import { flowsOf } from '../../../traffic/behaviours/conversations';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { firstFlow } from '../../kit/channels';
-import { behaviourDetector, clue, CONTACTS, tailBits, type Suspect } from '../../kit/define';
+import { behaviourDetector, clue, CONTACTS, tailBits, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { address, listed, partiesOf } from '../../kit/words';
 import { doubtfulContacts, hostSweeps, type Sweep } from '../scan/sweeps';
@@ -38,7 +38,7 @@ function findOutbreaks(scene: Scene): Outbreak[] {
   return [...byService.values()].filter(({ handovers }) => handovers.size > 0);
 }
 
-function suspectOf(scene: Scene, { sweeps, handovers }: Outbreak): Suspect {
+function candidateOf(scene: Scene, { sweeps, handovers }: Outbreak): Candidate {
   const { src, dst } = scene.census;
   const began = (row: number): number => scene.traffic.flows.start[firstFlow(scene, row)];
   const sweepOf = (host: number): Sweep => sweeps.get(host) as Sweep;
@@ -97,5 +97,5 @@ export const wormDetector = behaviourDetector({
   description: 'A host that is reached by a scanner and then begins the same scan.',
   family: CONTACTS,
   needs: ['addresses', 'ports', 'times'],
-  find: (scene) => findOutbreaks(scene).map((outbreak) => suspectOf(scene, outbreak)),
+  find: (scene) => findOutbreaks(scene).map((outbreak) => candidateOf(scene, outbreak)),
 });

@@ -7,7 +7,7 @@ import { CONVINCING_BITS, NOTABLE_BITS } from '@shared/findings/ranking';
 import { joinRows, splitRows, valuesOf, type Rows } from '../../../base/columns/rows';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { totalBits } from '../../kit/define';
-import type { Behaviour } from '../../kit/detector';
+import type { Claim } from '../../kit/detector';
 import { comparer } from '../../kit/histogram';
 import { address, over } from '../../kit/words';
 import { corroborate } from './shadow';
@@ -61,12 +61,7 @@ function severityOf({ alerts, reasons, clients }: Group, { inside }: Scene): Sev
   return bits >= CONVINCING_BITS && gotSomewhere ? 'high' : 'medium';
 }
 
-function describe(
-  scene: Scene,
-  { service, report }: Watched,
-  group: Group,
-  flowScores: Float32Array,
-): Behaviour {
+function describe(scene: Scene, { service, report }: Watched, group: Group, flowScores: Float32Array): Claim {
   const { clients, flows, alerts, reasons } = group;
   const noun = report.http ? 'requests' : 'content';
   const client = clients.length === 1 ? address(scene, clients[0]) : undefined;
@@ -109,7 +104,7 @@ export function describeAlerts(
   watched: Watched,
   flowScores: Float32Array,
   judged: number,
-): Behaviour[] {
+): Claim[] {
   const { src } = scene.traffic.flows;
   const groupOf = (clients: number[], flows: Rows, alerts: Note[]): Group => {
     alerts.sort((a, b) => b.bits - a.bits);
