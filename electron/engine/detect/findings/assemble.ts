@@ -1,5 +1,5 @@
 import type { DetectorStatus, FindingSet } from '@shared/findings/finding';
-import type { Scene } from '../../traffic/claims/scene';
+import type { Scene } from '../../traffic/behaviours/scene';
 import { DETECTORS } from '../detectors/registry';
 import { hasRun, type Outcomes } from '../kit/detector';
 import { histogramOf } from '../kit/histogram';
