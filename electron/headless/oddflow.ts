@@ -29,10 +29,11 @@ async function main(): Promise<void> {
   await program.parseAsync();
 }
 
-// A reader such as `head` may leave before the output ends.
+// A reader such as `head` may leave before the output ends, which is no fault and must not cost the other outputs.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') warn(`standard output: ${error.message}`);
-  process.exit(error.code === 'EPIPE' ? 0 : EXIT_UNUSABLE_FILE);
+  if (error.code === 'EPIPE') return;
+  warn(`standard output: ${error.message}`);
+  process.exit(EXIT_UNUSABLE_FILE);
 });
 
 main().catch((error: unknown) => {

@@ -7,7 +7,7 @@ import type { Runner } from '@engine/base/pool/runner';
 import { isStoredFile } from '@engine/base/stored/is-stored-file';
 import { NO_CASEWORK } from '@shared/case/casework';
 import { settingsOf, type AnalysisFlags } from './options';
-import { temporaryFolder } from './outputs';
+import { temporaryFolder } from './temporary-folder';
 import { clearProgress, showProgress, warn } from './terminal';
 
 /** Its files are looked for where they were, and beside the case file. */

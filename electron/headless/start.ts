@@ -2,6 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { bundledFile } from '@engine/base/bundle';
+import { ENDING_SIGNALS } from './temporary-folder';
 import { warn } from './terminal';
 
 /** An Electron that fails later than this did start, and has crashed. */
@@ -13,7 +14,7 @@ const args = process.argv.slice(2);
 
 async function run(program: string, programArgs: string[]): Promise<number> {
   const child = spawn(program, programArgs, { stdio: 'inherit', cwd: process.env.INIT_CWD });
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => child.kill(signal));
+  for (const signal of ENDING_SIGNALS) process.once(signal, () => child.kill(signal));
   const [code] = (await once(child, 'exit').catch(() => [1])) as [number | null];
   return code ?? (child.killed ? 0 : 1);
 }

@@ -1,9 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { app, BrowserWindow, dialog, type OpenDialogOptions } from 'electron';
 import type { Engine } from '@engine/app/engine';
+import { replaceFile } from '@engine/base/stored/replace-file';
 import type { Download, FileHandle } from '@shared/api/handles';
 import type { PickOptions } from '@shared/api/host';
 import { UserError } from '@shared/base/errors';
@@ -53,7 +54,7 @@ async function askWhereToSave(engine: Engine, name: string): Promise<string | nu
 export async function saveDownload(engine: Engine, { handle, name }: Download): Promise<boolean> {
   const source = await engine.control.pathOf(handle);
   const path = await askWhereToSave(engine, name);
-  if (path) await pipeline(createReadStream(source), createWriteStream(path));
+  if (path) await replaceFile(path, (out) => pipeline(createReadStream(source), out, { end: false }));
   return path !== null;
 }
 
@@ -63,7 +64,7 @@ export async function savePdf(engine: Engine, { handle, name }: Download): Promi
   const printer = new BrowserWindow({ show: false, webPreferences: { ...SANDBOXED, javascript: false } });
   try {
     await printer.loadURL(printAddress(handle));
-    await writeFile(
+    await replaceFile(
       path,
       await printer.webContents.printToPDF({
         printBackground: true,

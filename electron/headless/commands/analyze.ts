@@ -1,3 +1,4 @@
+import type { Writable } from 'node:stream';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Session } from '@engine/app/analysis/session';
 import { summarised } from '@engine/features/patterns/contrast';
@@ -8,7 +9,7 @@ import type { Summary } from '@shared/methods/patterns';
 import { describeTraffic } from '../describe-traffic';
 import { withSession } from '../open-session';
 import { collect, withAnalysisOptions, type AnalysisFlags } from '../options';
-import { checkOutputs, STANDARD_OUTPUT, writeJson, writeOutput } from '../outputs';
+import { Outputs } from '../outputs';
 import { printTable } from '../terminal';
 
 interface Flags extends AnalysisFlags {
@@ -50,10 +51,10 @@ function printPatterns({ lines }: Summary): void {
   if (lines.length > PRINTED_PATTERNS) console.log(`…and ${lines.length - PRINTED_PATTERNS} more in --json.`);
 }
 
-async function writeFlows(path: string, session: Session): Promise<void> {
+async function writeFlows(out: Writable, session: Session): Promise<void> {
   const { analysisColumns, trafficColumns, writeFlowsCsv } = await import('@engine/features/flows/flows-csv');
   const columns = { ...trafficColumns(session.traffic), ...analysisColumns(session) };
-  await writeOutput(path, (out) => writeFlowsCsv(out, columns, session.traffic.flows.record.keys()));
+  await writeFlowsCsv(out, columns, session.traffic.flows.record.keys());
 }
 
 const formatOf = (path: string): ReportFormat | undefined =>
@@ -67,7 +68,8 @@ function reportPath(path: string, earlier?: string[]): string[] {
 
 async function writeReports(
   session: Session,
-  { html, report: paths = [], pseudonymise = false, showPasswords }: Flags,
+  outputs: Pick<Outputs<ReportFormat>, 'write'>,
+  { pseudonymise = false, showPasswords }: Flags,
 ): Promise<void> {
   const { makeReport, WRITERS } = await import('@engine/features/report/make-report');
   const { report } = await makeReport(session, {
@@ -75,28 +77,37 @@ async function writeReports(
     pseudonymise,
     maskPasswords: !showPasswords,
   });
-  if (html) await writeOutput(html, (out) => out.write(WRITERS.html(report)));
-  for (const path of paths)
-    await writeOutput(path, (out) => out.write(WRITERS[formatOf(path) ?? 'html'](report)));
+  for (const format of REPORT_FORMATS)
+    await outputs.write(format, (out) => out.write(WRITERS[format](report)));
 }
 
 async function analyze(files: string[], flags: Flags): Promise<void> {
-  const outputs = [flags.json, flags.flows, flags.html, ...(flags.report ?? [])];
-  checkOutputs(outputs, [...files, ...(flags.baseline ?? []), ...(flags.rules ?? [])]);
+  const reports = (format: ReportFormat): string[] =>
+    flags.report?.filter((path) => formatOf(path) === format) ?? [];
+  const outputs = new Outputs(
+    {
+      result: flags.json,
+      flows: flags.flows,
+      html: [flags.html, ...reports('html')],
+      md: reports('md'),
+      json: reports('json'),
+      csv: reports('csv'),
+    },
+    [files, flags.baseline, flags.rules, flags.map],
+  );
   // A faulty file of rules should fail before the long analysis.
   const ruling = flags.rules && (await (await import('../known')).loadRules(flags.rules));
   return withSession(files, flags, async (session) => {
-    checkOutputs(
-      outputs,
-      session.traffic.files.map(({ path }) => path),
-    );
+    outputs.spare([...session.inputs.paths, ...session.inputs.baselinePaths]);
     const summary = await summarised(session);
     await ruling?.apply(session);
-    if (flags.json)
-      await writeJson(flags.json, { ...analysisJson(session, summary), known: ruling?.json(session) });
-    if (flags.flows) await writeFlows(flags.flows, session);
-    if (flags.html ?? flags.report) await writeReports(session, flags);
-    if (outputs.includes(STANDARD_OUTPUT)) return;
+    await outputs.writeJson('result', () => ({
+      ...analysisJson(session, summary),
+      known: ruling?.json(session),
+    }));
+    await outputs.write('flows', (out) => writeFlows(out, session));
+    if (outputs.wants(...REPORT_FORMATS)) await writeReports(session, outputs, flags);
+    if (outputs.takeStandardOutput) return;
     describeTraffic(session.traffic, session.inputs.settings.timeZone);
     console.log();
     printFindings(session);

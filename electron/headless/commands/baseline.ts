@@ -1,12 +1,11 @@
-import { statSync } from 'node:fs';
 import { Command } from 'commander';
 import { WorkerPool } from '@engine/base/pool/pool';
 import { loadBaseline } from '@engine/features/baselines/baseline';
-import { readBaseline, writeBaseline } from '@engine/features/baselines/baseline-file';
-import { messageOf, UserError } from '@shared/base/errors';
+import { encodeBaseline, readBaseline } from '@engine/features/baselines/baseline-file';
 import { plural } from '@shared/base/units';
 import { settingsOf, withAnalysisOptions, type AnalysisFlags } from '../options';
-import { checkOutputs, temporaryFolder } from '../outputs';
+import { Outputs } from '../outputs';
+import { temporaryFolder } from '../temporary-folder';
 import { clearProgress, printable, showProgress, warn } from '../terminal';
 
 interface Flags extends AnalysisFlags {
@@ -14,21 +13,10 @@ interface Flags extends AnalysisFlags {
   update?: string;
 }
 
-/** Only a baseline is ever replaced: a slip of the shell must not cost a capture. */
-async function checkReplaceable(path: string): Promise<void> {
-  if (!statSync(path, { throwIfNoEntry: false })?.size) return;
-  await readBaseline(path).catch(() => {
-    throw new UserError(
-      `${path}: this exists and is no baseline that Oddflow can read, so it was left as it is.`,
-    );
-  });
-}
-
 async function learn(named: string[], flags: Flags): Promise<void> {
   const files = [...(flags.baseline ?? []), ...named];
-  checkOutputs([flags.out], files);
+  const outputs = new Outputs({ baseline: flags.out }, [files, flags.map]);
   if (flags.update) await readBaseline(flags.update);
-  if (flags.out !== flags.update) await checkReplaceable(flags.out);
   const runner = new WorkerPool(flags.threads);
   const baseline = await loadBaseline(
     flags.update ? [flags.update, ...files] : files,
@@ -37,9 +25,8 @@ async function learn(named: string[], flags: Flags): Promise<void> {
   ).finally(() => runner.cancel());
   clearProgress();
   baseline.warnings.forEach(warn);
-  await writeBaseline(flags.out, baseline).catch((error: unknown) => {
-    throw new UserError(`${flags.out}: ${messageOf(error)}`);
-  });
+  await outputs.write('baseline', encodeBaseline(baseline));
+  if (outputs.takeStandardOutput) return;
   const flows = baseline.lessons.reduce((total, lesson) => total + lesson.flows, 0);
   const fileCount = baseline.lessons.flatMap((lesson) => lesson.files).length;
   console.log(

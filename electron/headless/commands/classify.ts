@@ -16,7 +16,8 @@ import { describeLeak } from '@shared/methods/learning';
 import { describeTraffic } from '../describe-traffic';
 import { trainOption, treeSettingsOf, withLearningOptions, type LearningFlags } from '../learning-options';
 import { settingsOf, withReadingOptions, type ReadingFlags } from '../options';
-import { checkOutputs, STANDARD_OUTPUT, temporaryFolder, writeOutput } from '../outputs';
+import { Outputs } from '../outputs';
+import { temporaryFolder } from '../temporary-folder';
 import { printTable, warn } from '../terminal';
 
 interface Flags extends ReadingFlags, LearningFlags {
@@ -66,8 +67,7 @@ function printCounts(judged: Judged, classes: string[], budget: number): void {
 }
 
 async function classify(file: string, flags: Flags): Promise<void> {
-  const inputs = [file, flags.train, flags.trainTruth ?? [], flags.map ?? []].flat();
-  checkOutputs([flags.out], inputs);
+  const outputs = new Outputs({ verdicts: flags.out }, [file, flags.train, flags.trainTruth, flags.map]);
   const { timeZone, range, mappings, labelColumn } = await settingsOf(flags);
   const options = { timeZone, range, mappings, labelColumn, scratchFolder: temporaryFolder() };
   const runner = new WorkerPool(flags.threads);
@@ -75,10 +75,6 @@ async function classify(file: string, flags: Flags): Promise<void> {
     const lesson = await readLesson(flags.train, flags.trainTruth, options, runner);
     // The file to judge need not have the label column. If it has, no tree can ask for it.
     const traffic = await readTraffic([file], { ...options, labelColumn: undefined }, { runner });
-    checkOutputs(
-      [flags.out],
-      [...traffic.files, ...lesson.traffic.files].map(({ path }) => path),
-    );
     const trained = await train(runner, lesson, traffic, treeSettingsOf(flags));
     const [judged, leaks] = await Promise.all([
       judge(runner, trained),
@@ -95,11 +91,10 @@ async function classify(file: string, flags: Flags): Promise<void> {
       warn(`${lesson.traffic.files[0].name}: ${TOO_FEW_NORMAL}, so the tree judges alone.`);
 
     const { classes } = lesson.labels;
-    if (flags.out)
-      await writeOutput(flags.out, (out) =>
-        writeCsv(out, HEADER, verdictRows(traffic, judged, classes, flags.falseAlarms)),
-      );
-    if (flags.out === STANDARD_OUTPUT) return;
+    await outputs.write('verdicts', (out) =>
+      writeCsv(out, HEADER, verdictRows(traffic, judged, classes, flags.falseAlarms)),
+    );
+    if (outputs.takeStandardOutput) return;
     describeTraffic(traffic, timeZone);
     console.log();
     printCounts(judged, classes, flags.falseAlarms);

@@ -24,7 +24,7 @@ import {
 } from '../learning-options';
 import { withSession } from '../open-session';
 import { withAnalysisOptions, type AnalysisFlags } from '../options';
-import { checkOutputs, STANDARD_OUTPUT, writeJson } from '../outputs';
+import { Outputs } from '../outputs';
 import { printable, printTable, warn } from '../terminal';
 
 interface Flags extends AnalysisFlags, LearningFlags {
@@ -98,19 +98,16 @@ function printClasses(evaluation: Evaluation, tallies: Record<string, Tally>, un
 }
 
 function run(files: string[], flags: Flags): Promise<void> {
-  const inputs = [
-    ...files,
-    ...[flags.truth, flags.train, flags.trainTruth, flags.baseline, flags.map].flatMap(
-      (paths) => paths ?? [],
-    ),
-  ];
-  checkOutputs([flags.json], inputs);
+  const outputs = new Outputs({ evaluation: flags.json }, [
+    files,
+    flags.truth,
+    flags.train,
+    flags.trainTruth,
+    flags.baseline,
+    flags.map,
+  ]);
   return withSession(files, flags, async (session) => {
     const { traffic, work } = session;
-    checkOutputs(
-      [flags.json],
-      traffic.files.map(({ path }) => path),
-    );
     const study = studyOf(flags);
     const [evaluation, leaks] = await Promise.all([evaluate(session, study), leaksOf(session, study)]);
     const tallies = await talliesAt(session, study, {
@@ -118,8 +115,8 @@ function run(files: string[], flags: Flags): Promise<void> {
       budget: flags.falseAlarms,
     });
     [...evaluation.warnings, ...leaks.map(describeLeak)].forEach(warn);
-    if (flags.json) await writeJson(flags.json, evaluationJson(evaluation, tallies, leaks, flags.baseRate));
-    if (flags.json === STANDARD_OUTPUT) return;
+    await outputs.writeJson('evaluation', () => evaluationJson(evaluation, tallies, leaks, flags.baseRate));
+    if (outputs.takeStandardOutput) return;
 
     const { attacks, normals, unlabelled, incidents, split } = evaluation;
     describeTraffic(traffic, session.inputs.settings.timeZone);

@@ -1,9 +1,11 @@
+import type { Writable } from 'node:stream';
 import { Command } from 'commander';
 import { WorkerPool } from '@engine/base/pool/pool';
 import { readTraffic } from '@engine/ingest/read-traffic';
 import type { Traffic } from '@engine/traffic/traffic';
 import { settingsOf, withReadingOptions, type ReadingFlags } from '../options';
-import { checkOutputs, STANDARD_OUTPUT, temporaryFolder, writeJson, writeOutput } from '../outputs';
+import { Outputs } from '../outputs';
+import { temporaryFolder } from '../temporary-folder';
 import { clearProgress, showProgress, warn } from '../terminal';
 
 interface Flags extends ReadingFlags {
@@ -11,14 +13,13 @@ interface Flags extends ReadingFlags {
   flows?: string;
 }
 
-async function writeFlows(path: string, traffic: Traffic): Promise<void> {
+async function writeFlows(out: Writable, traffic: Traffic): Promise<void> {
   const { trafficColumns, writeFlowsCsv } = await import('@engine/features/flows/flows-csv');
-  await writeOutput(path, (out) => writeFlowsCsv(out, trafficColumns(traffic), traffic.flows.record.keys()));
+  await writeFlowsCsv(out, trafficColumns(traffic), traffic.flows.record.keys());
 }
 
 async function inspect(files: string[], flags: Flags): Promise<void> {
-  const outputs = [flags.json, flags.flows];
-  checkOutputs(outputs, files);
+  const outputs = new Outputs({ result: flags.json, flows: flags.flows }, [files, flags.map]);
   const options = { ...(await settingsOf(flags)), scratchFolder: temporaryFolder() };
   const runner = new WorkerPool(flags.threads);
   const started = performance.now();
@@ -34,13 +35,9 @@ async function inspect(files: string[], flags: Flags): Promise<void> {
   const timings = { read: (performance.now() - started) / 1000 };
   clearProgress();
   traffic.health.warnings.forEach(warn);
-  checkOutputs(
-    outputs,
-    traffic.files.map(({ path }) => path),
-  );
-  if (flags.json) await writeJson(flags.json, { capture: captureJson(traffic), timings });
-  if (flags.flows) await writeFlows(flags.flows, traffic);
-  if (!outputs.includes(STANDARD_OUTPUT)) describeTraffic(traffic, options.timeZone);
+  await outputs.writeJson('result', () => ({ capture: captureJson(traffic), timings }));
+  await outputs.write('flows', (out) => writeFlows(out, traffic));
+  if (!outputs.takeStandardOutput) describeTraffic(traffic, options.timeZone);
 }
 
 export const command = withReadingOptions(

@@ -5,6 +5,7 @@ import { DEFAULT_DATA_FOLDER } from '@engine/base/stored/default-data-folder';
 import { listFiles } from '@engine/ingest/files/files';
 import { timeZone, wholeNumber } from '../options';
 import { serve } from '../server';
+import { ENDING_SIGNALS } from '../temporary-folder';
 
 interface Flags {
   port: number;
@@ -21,7 +22,7 @@ async function run(files: string[], flags: Flags): Promise<void> {
     timeZone: flags.timeZone,
   });
   const address = await serve(engine, flags.port);
-  for (const signal of ['SIGINT', 'SIGTERM']) {
+  for (const signal of ENDING_SIGNALS) {
     process.once(signal, () => void engine.stop().finally(() => process.exit()));
   }
   if (files.length > 0) await engine.control.openPaths(files.map((file) => resolve(file)));

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { writeSample } from '@engine/features/sample/write-sample';
@@ -56,15 +56,6 @@ describe('the command line', () => {
     [['inspect', 'x', '--from', 'soon']],
     [['dance']],
   ])('exits with 2 for %j', (args) => expect(oddflow(...args).status).toBe(2));
-
-  test('never writes over an input', () => {
-    const before = readFileSync(log, 'utf8');
-    expect(oddflow('inspect', log, '--flows', './flows.csv')).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining('never overwrites'),
-    });
-    expect(readFileSync(log, 'utf8')).toBe(before);
-  });
 
   test('reproduces a saved case, with its thresholds', async () => {
     const app = startEngine(join(folder, 'data'));

@@ -1,8 +1,9 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { messageOf, UserError } from '@shared/base/errors';
+import { whileLocked } from './lock';
+import { replaceFile } from './replace-file';
 
 /** A kind of JSON file that users keep. It opens in every later release. */
 export interface StoredFormat<Data> {
@@ -10,6 +11,8 @@ export interface StoredFormat<Data> {
   name: string;
   version: number;
   schema: z.ZodType<Data>;
+  /** By version, schemas that read a file of an earlier release and give today's data. */
+  earlier?: Record<number, z.ZodType<Data>>;
 }
 
 const ENVELOPE = z.object({ oddflow: z.string(), version: z.number().int().positive(), data: z.unknown() });
@@ -29,7 +32,7 @@ export function decodeStored<Data>(format: StoredFormat<Data>, bytes: Uint8Array
         `${fileName}: a newer Oddflow saved this ${format.name}. Update Oddflow to open it.`,
       );
     }
-    return format.schema.parse(data);
+    return (format.earlier?.[version] ?? format.schema).parse(data);
   } catch (error) {
     if (error instanceof UserError) throw error;
     throw new UserError(
@@ -55,5 +58,19 @@ export async function readStored<Data>(
 /** Replaces the file in one step, so that a crash or a full disk leaves the former one whole. */
 export async function writeStored<Data>(format: StoredFormat<Data>, path: string, data: Data): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(path, encodeStored(format, data), { mode: 0o600 });
+  await replaceFile(path, encodeStored(format, data), { mode: 0o600 });
+}
+
+/** Changes the file as it is now, so that nothing is lost that another Oddflow on this data folder wrote. */
+export function updateStored<Data>(
+  format: StoredFormat<Data>,
+  path: string,
+  initial: Data,
+  change: (data: Data) => Data,
+): Promise<Data> {
+  return whileLocked(path, async () => {
+    const data = change(await readStored(format, path, initial));
+    await writeStored(format, path, data);
+    return data;
+  });
 }

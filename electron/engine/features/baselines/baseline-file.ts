@@ -3,7 +3,7 @@ import { deflateSync, inflateSync } from 'node:zlib';
 import { parse, stringify } from 'devalue';
 import { z } from 'zod';
 import type { Column } from '@shared/base/memory';
-import { encodeStored, readStored, writeStored, type StoredFormat } from '../../base/stored/stored-file';
+import { encodeStored, readStored, type StoredFormat } from '../../base/stored/stored-file';
 import type { Baseline } from './baseline';
 
 const COLUMN_TYPES = {
@@ -82,8 +82,6 @@ function fieldsOf({ lessons, models }: Baseline): Fields {
 }
 
 export const encodeBaseline = (baseline: Baseline): string => encodeStored(WRITTEN, fieldsOf(baseline));
-export const writeBaseline = (path: string, baseline: Baseline): Promise<void> =>
-  writeStored(WRITTEN, path, fieldsOf(baseline));
 export const readBaseline = (path: string): Promise<Baseline> => readStored(READ, path);
 
 export const tasks = { read: readBaseline, encode: encodeBaseline };

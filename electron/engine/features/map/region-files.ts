@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { RegionKind } from '@shared/api/map';
 import { UserError } from '@shared/base/errors';
 import { bundledFile } from '../../base/bundle';
+import { replaceFile } from '../../base/stored/replace-file';
 import { RegionReader, type RegionFile } from './region-reader';
 
 const CONTENTS: Record<RegionKind, string> = { country: 'countries', asn: 'AS numbers' };
@@ -34,7 +34,7 @@ export class RegionFiles {
     const reader = await RegionReader.open({ kind, path, name });
     if (!reader.knowsRegions) throw new UserError(`${name}: this MMDB file holds no ${CONTENTS[kind]}.`);
     await mkdir(dirname(this.ownPath(kind)), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(this.ownPath(kind), reader.bytes, { mode: 0o600 });
+    await replaceFile(this.ownPath(kind), reader.bytes, { mode: 0o600 });
     this.opened.delete(kind);
   }
 
