@@ -4,12 +4,12 @@ import { CONVINCING_BITS } from '@shared/findings/ranking';
 import { networkContains, networks, parseAddress } from '@shared/network/addresses';
 import { tallyValues } from '../../../base/columns/rows';
 import { openPackets } from '../../../ingest/capture/packet-store';
+import { percentDecoded } from '../../../network/masking';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { textAt } from '../../../traffic/text-dictionary';
 import { address } from '../../kit/words';
 import { abnormalFragments, normalContent } from './abnormal';
 import { MessageReader } from './messages';
-import { percentDecoded } from './sensors/http-request';
 import { sampleMessages } from './training';
 import type { Watched } from './watch';
 

@@ -1,5 +1,6 @@
 import { mix32 } from '@shared/base/random';
-import { parseRequest, percentDecoded, type RequestPart } from './http-request';
+import { percentDecoded } from '../../../../network/masking';
+import { parseRequest, type RequestPart } from './http-request';
 import { characterBins, classesOf, shapeOf } from './value-models';
 
 export type TraitKind = 'value' | 'classes' | 'shape' | 'size' | 'presence' | 'order';

@@ -51,13 +51,6 @@ export function requestEnds(stream: Buffer, cut: boolean): number[] {
   return ends;
 }
 
-/** Undoes percent-encoding byte by byte, since requests come in any character set. */
-export function percentDecoded(raw: string): string {
-  return raw.replace(/%([\da-f]{2})|\+/gi, (_, hex?: string) =>
-    hex ? String.fromCharCode(parseInt(hex, 16)) : ' ',
-  );
-}
-
 const partAt = (name: string, raw: string, start: number): RequestPart => ({
   name,
   raw,
