@@ -1,0 +1,73 @@
+import { createHash } from 'node:crypto';
+import type { Place } from '../../traffic/events/event-tables';
+import { ByteQueue } from '../streams/byte-queue';
+import { Reassembler } from '../streams/reassembler';
+import type { Connection, FileKeeper } from './decoder';
+import { HEAD_BYTES, typeOfContent } from './file-types';
+
+export interface FileOrigin {
+  protocol: string;
+  name: string;
+  fromClient: boolean;
+}
+
+/** Hashes and types a file as it passes, and keeps only its head. */
+export class PassingFile {
+  /** Bytes seen so far. */
+  size = 0;
+  private hasHoles = false;
+  private readonly hash = createHash('sha256');
+  private readonly head = new ByteQueue();
+  private readonly keeper?: FileKeeper;
+  private pieces?: Reassembler;
+
+  constructor(
+    private readonly connection: Connection,
+    readonly origin: FileOrigin,
+    private readonly place: Place = connection.here(),
+  ) {
+    this.keeper = connection.keeper();
+  }
+
+  add(bytes: Buffer): void {
+    if (this.size < HEAD_BYTES && !this.hasHoles) this.head.push(bytes.subarray(0, HEAD_BYTES - this.size));
+    this.size += bytes.length;
+    this.hash.update(bytes);
+    this.keeper?.add(bytes);
+  }
+
+  /** In place of `add`, for pieces that may come in any order, or twice. */
+  addAt(offset: number, bytes: Buffer): void {
+    this.pieces ??= new Reassembler({ data: (next) => this.add(next), gap: () => this.gap() });
+    this.pieces.place(offset, bytes);
+  }
+
+  /** Some bytes are missing here. */
+  gap(): void {
+    this.hasHoles = true;
+  }
+
+  /**
+   * Reports the file unless it is empty, and gives its type. `end` is whether its end was reached, or the size that
+   * it should have.
+   */
+  finish(end: boolean | number): string {
+    this.pieces?.giveUpBefore(Infinity);
+    if (this.size === 0) return '';
+    const { protocol, name, fromClient } = this.origin;
+    const { type, mime } = typeOfContent(this.head.bytes);
+    const sha256 = this.hash.digest('hex');
+    this.keeper?.finish(sha256);
+    this.connection.emit('file', this.place, {
+      protocol,
+      name,
+      type,
+      mime,
+      size: this.size,
+      sha256,
+      complete: !this.hasHoles && (typeof end === 'number' ? this.size >= end : end),
+      upload: this.connection.isOriginator(fromClient),
+    });
+    return type;
+  }
+}
