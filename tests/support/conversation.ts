@@ -1,13 +1,13 @@
 import type { EventKind } from '@shared/traffic/event-kinds';
-import { DatagramSession } from '../../electron/engine/ingest/protocols/datagram-session';
+import { DatagramSession } from '../../electron/engine/ingest/protocols/kit/datagram-session';
 import type {
   DatagramProtocol,
   FrameProtocol,
   StreamProtocol,
-} from '../../electron/engine/ingest/protocols/decoder';
+} from '../../electron/engine/ingest/protocols/kit/decoder';
+import type { Opener, Surroundings } from '../../electron/engine/ingest/protocols/kit/session';
+import { StreamSession } from '../../electron/engine/ingest/protocols/kit/stream-session';
 import { DATAGRAM_PROTOCOLS, STREAM_PROTOCOLS } from '../../electron/engine/ingest/protocols/registry';
-import type { Opener, Surroundings } from '../../electron/engine/ingest/protocols/session';
-import { StreamSession } from '../../electron/engine/ingest/protocols/stream-session';
 import { tally } from '../../electron/engine/traffic/traffic';
 
 /** One packet: what it carries, and how many bytes are missing after that. Side 0 is the originator. */
@@ -123,3 +123,8 @@ export function decodeFrames(protocol: FrameProtocol, frames: Buffer[]) {
     lend(frame, (lent) => protocol.read(lent, { ...transcript, here: () => transcript.placeOf(packet) }));
   return transcript;
 }
+
+/** A sound exchange that yields events, for the property tests and the fuzzer to damage. */
+export type Sample = { name: string } & (
+  { over: 'tcp' | 'udp'; turns: Turn[]; port?: number } | { over: 'arp' | 'icmp6'; frames: Buffer[] }
+);

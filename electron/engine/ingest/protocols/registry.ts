@@ -1,4 +1,4 @@
-import type { DatagramProtocol, FrameProtocol, StreamProtocol } from './decoder';
+import type { DatagramProtocol, FrameProtocol, StreamProtocol } from './kit/decoder';
 
 // The first that recognises a flow gets it, so those that are surest of themselves come first.
 export const STREAM_PROTOCOLS: StreamProtocol[] = [];

@@ -1,5 +1,5 @@
 import type { EventKind } from '@shared/traffic/event-kinds';
-import type { EventFacts, Place } from '../../traffic/events/event-tables';
+import type { EventFacts, Place } from '../../../traffic/events/event-tables';
 import type { Connection, FileKeeper, Protocol, StreamDecoder, Witness } from './decoder';
 
 export type Opener = (connection: Connection) => StreamDecoder;

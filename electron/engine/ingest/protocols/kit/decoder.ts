@@ -1,5 +1,5 @@
 import type { EventKind } from '@shared/traffic/event-kinds';
-import type { EventFacts, Place } from '../../traffic/events/event-tables';
+import type { EventFacts, Place } from '../../../traffic/events/event-tables';
 
 /** Who sent a message, as far as its content tells. With `either`, the flow's originator is the client. */
 export type Sender = 'client' | 'server' | 'either';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Place } from '../../traffic/events/event-tables';
-import { ByteQueue } from '../streams/byte-queue';
-import { Reassembler } from '../streams/reassembler';
+import type { Place } from '../../../traffic/events/event-tables';
+import { ByteQueue } from '../../streams/byte-queue';
+import { Reassembler } from '../../streams/reassembler';
 import type { Connection, FileKeeper } from './decoder';
 import { HEAD_BYTES, typeOfContent } from './file-types';
 

@@ -1,4 +1,4 @@
-import { ByteQueue } from '../streams/byte-queue';
+import { ByteQueue } from '../../streams/byte-queue';
 import { MAX_UNREAD_BYTES, type StreamDecoder } from './decoder';
 import { Session, type Opener } from './session';
 
