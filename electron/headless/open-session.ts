@@ -39,6 +39,7 @@ export async function withSession(
   const session = new Session(inputs, saved?.work ?? NO_CASEWORK, {
     runner,
     scratchFolder: temporaryFolder(),
+    asFolder: !!saved,
     onProgress: process.stderr.isTTY ? ({ stage, done }): void => showProgress(stage, done) : undefined,
   });
   try {

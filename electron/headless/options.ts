@@ -1,7 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { askForPasswordsWith, tryPassword } from '@engine/ingest/files/passwords';
 import { DEFAULT_SETTINGS, type Settings } from '@shared/case/casework';
 import { parseNetwork } from '@shared/network/addresses';
 import { DATE_ORDERS, type DateOrder } from '@shared/traffic/table-mapping';
+import { askUnseen } from './terminal';
 
 export interface ReadingFlags {
   timeZone?: string;
@@ -11,6 +13,7 @@ export interface ReadingFlags {
   from?: string;
   to?: string;
   threads?: number;
+  password?: string;
 }
 
 export interface AnalysisFlags extends ReadingFlags {
@@ -48,9 +51,17 @@ export function withReadingOptions(command: Command): Command {
     .option('--map <file>', 'column mapping for an unknown table; repeatable', collect)
     .addOption(new Option('--date-order <order>', 'for dates such as 03/04/2024').choices(DATE_ORDERS))
     .option('--label <column>', 'the class column, where its name is not a usual one')
+    .addOption(
+      new Option('--password <text>', 'of a zip archive (default: asked for)').env('ODDFLOW_PASSWORD'),
+    )
     .option('--from <time>', 'read only traffic from this ISO 8601 time on')
     .option('--to <time>', 'read only traffic before this ISO 8601 time')
-    .option('--threads <count>', 'worker threads (default: one per core, up to 8)', wholeNumber(1, 64));
+    .option('--threads <count>', 'worker threads (default: one per core, up to 8)', wholeNumber(1, 64))
+    .hook('preAction', () => {
+      tryPassword(command.opts<ReadingFlags>().password ?? '');
+      if (process.stdin.isTTY && process.stderr.isTTY)
+        askForPasswordsWith((name) => askUnseen(`Password for ${name}: `));
+    });
 }
 
 export function withAnalysisOptions(command: Command): Command {

@@ -17,6 +17,20 @@ export function clearProgress(): void {
   if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
 }
 
+/** Asks at the terminal, and shows nothing of what is typed. */
+export async function askUnseen(question: string): Promise<string> {
+  const { createInterface } = await import('node:readline');
+  const lines = createInterface({ input: process.stdin, terminal: true });
+  clearProgress();
+  process.stderr.write(printable(question));
+  const answer = await new Promise<string>((resolve) =>
+    lines.on('line', resolve).on('close', () => resolve('')),
+  );
+  lines.close();
+  process.stderr.write('\n');
+  return answer;
+}
+
 /** Columns of numbers are set flush right. */
 export function printTable(header: string[], rows: string[][]): void {
   const lines = [header, ...rows].map((row) => row.map(printable));

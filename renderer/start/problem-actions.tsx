@@ -6,6 +6,7 @@ import { ImportDialog } from '../import/import-dialog';
 import { openFiles, withFiles } from '../stores/actions';
 import { attempt } from '../stores/toasts';
 import { Button } from '../widgets/button';
+import { PasswordDialog } from './password-dialog';
 
 /** What the user can do about a case that stopped. */
 export function ProblemActions({ problem }: { problem: Problem }): ReactElement {
@@ -40,6 +41,15 @@ export function ProblemActions({ problem }: { problem: Problem }): ReactElement 
           {asking && problem.kind === 'mapping' && (
             <ImportDialog file={problem.file} onClose={() => setAsking(false)} />
           )}
+        </>
+      );
+    case 'password':
+      return (
+        <>
+          <Button look="primary" onClick={() => setAsking(true)}>
+            Enter the password…
+          </Button>
+          {asking && <PasswordDialog {...problem} onClose={() => setAsking(false)} />}
         </>
       );
     case 'moved':

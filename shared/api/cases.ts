@@ -11,6 +11,7 @@ export type Problem = { message: string } & (
   | { kind: 'failed' | 'cancelled' }
   | { kind: 'mapping'; file: FileHandle }
   | { kind: 'range'; fits: TimeRange }
+  | { kind: 'password'; name: string; tried: boolean }
   | { kind: 'moved' | 'changed'; name: string }
 );
 
@@ -78,6 +79,8 @@ export interface CasesApi {
   cancel(): void;
   /** Goes on from where a cancelled or failed analysis stopped. */
   resume(): void;
+  /** Goes on with a password for archives, which is never saved. */
+  unlock(password: string): void;
   /** Null until the first findings are in. */
   results(): Results | null;
   casework(): Casework;

@@ -4,6 +4,7 @@ import type { CasesApi } from '@shared/api/cases';
 import type { FileHandle } from '@shared/api/handles';
 import type { Settings } from '@shared/case/casework';
 import { encodeStored } from '../base/stored/stored-file';
+import { tryPassword } from '../ingest/files/passwords';
 import { CASE_FORMAT, SETTINGS } from './case/case-file';
 import { CASE_ENDING } from './case/case-store';
 import { sweepUploads } from './case/data-folder';
@@ -69,6 +70,10 @@ export function casesApi(workspace: Workspace): Handlers<CasesApi> {
     },
 
     cancel: () => workspace.openCase.cancel(),
+    unlock(password) {
+      tryPassword(password);
+      workspace.openCase.analyse();
+    },
     resume: () => workspace.openCase.analyse(),
 
     results() {

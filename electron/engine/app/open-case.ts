@@ -61,6 +61,7 @@ export class OpenCase {
     this.session = new Session({ paths: [], baselinePaths: [], settings }, work, {
       runner: this.pool,
       scratchFolder,
+      asFolder: true,
       onProgress,
     });
     this.session.ruleSource = () => workspace.ruleBook.rules();
@@ -245,7 +246,7 @@ export class OpenCase {
     if (!(error instanceof NeedsAnswer))
       return { message, kind: error instanceof Cancelled ? 'cancelled' : 'failed' };
     const { question } = error;
-    return question.kind === 'range'
+    return question.kind !== 'mapping'
       ? { message, ...question }
       : { message, kind: 'mapping', file: this.workspace.files.issue(question.path) };
   }

@@ -15,11 +15,11 @@ import {
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { NeedsAnswer } from '@engine/base/needs-answer';
 import { openPackets } from '@engine/ingest/capture/packet-store';
 import { readCaptures } from '@engine/ingest/capture/read-captures';
-import { firstPacketOf, frameNumber } from '@engine/traffic/packet-index';
 import { fileFault, listFiles } from '@engine/ingest/files/files';
-import { NeedsAnswer } from '@engine/base/needs-answer';
+import { firstPacketOf, frameNumber } from '@engine/traffic/packet-index';
 import {
   bytesOf,
   captureFolder,
@@ -44,11 +44,8 @@ const FILE = pcap(sessions(50));
 describe('bad input gets one clear line', () => {
   test.each([
     [Buffer.alloc(0), 'the file is empty'],
-    [
-      hex('7f454c46 02010100 00000000 00000000'),
-      'not a packet capture (pcap, pcapng) or a table of traffic (UTF-8 text; JSON with one record a line)',
-    ],
-    [hex('28b52ffd 0000'), 'compressed with Zstandard; unpack it first (only gzip is read directly)'],
+    [hex('7f454c46 02010100 00000000 00000000'), 'not a packet capture (pcap, pcapng) or a table of traffic'],
+    [hex('377abcaf 271c'), 'a 7-Zip archive; unpack it first'],
     [FILE.subarray(0, 10), 'the capture is cut short within its header'],
     [gzipSync(FILE).subarray(0, 12), 'the gzip data is cut short'],
   ])('case %#', async (content, cause) => {

@@ -39,6 +39,8 @@ export interface Progress {
 export interface PipelineOptions {
   runner: Runner;
   scratchFolder: string;
+  /** A case lists a folder's files one by one, the useless ones too. */
+  asFolder?: boolean;
   /** With a listener, findings come once before the slow detectors end, and again after. */
   onProgress?: (progress: Progress) => void;
 }
@@ -66,7 +68,8 @@ export class Pipeline {
   }
 
   readOptions({ timeZone, range, mappings, labelColumn }: Settings): ReadOptions {
-    return { timeZone, range, mappings, labelColumn, scratchFolder: this.options.scratchFolder };
+    const { scratchFolder, asFolder } = this.options;
+    return { timeZone, range, mappings, labelColumn, scratchFolder, asFolder };
   }
 
   async run(inputs: Inputs, signal?: AbortSignal): Promise<void> {

@@ -16,7 +16,8 @@ export function tablesApi(workspace: Workspace): Handlers<TablesApi> {
   async function plainFile(handle: string): Promise<InputFile> {
     const { session, openCase } = workspace;
     const path = workspace.files.pathOf({ handle });
-    let file = plainFiles.get(handle) ?? session.products.traffic?.files.find((read) => read.path === path);
+    let file =
+      plainFiles.get(handle) ?? session.products.traffic?.files.find((read) => read.plainPath === path);
     if (!file) {
       const input = { paths: [path], scratchFolder: openCase.scratchFolder };
       [file] = (await session.runner.run('capture', 'prepare', input)).bySource.flat();
@@ -36,9 +37,11 @@ export function tablesApi(workspace: Workspace): Handlers<TablesApi> {
     caseTables() {
       const tables = (workspace.session.products.traffic?.files ?? []).filter(({ layout }) => !layout);
       const kinds = new Map(
-        tables.map(({ format, path }) => [format.startsWith('table') ? basename(path) : format, path]),
+        tables.map((file) => [file.format.startsWith('table') ? basename(file.name) : file.format, file]),
       );
-      return [...kinds.values()].slice(0, TABLES_LISTED).map((path) => workspace.files.issue(path));
+      return [...kinds.values()]
+        .slice(0, TABLES_LISTED)
+        .map(({ plainPath, name }) => ({ ...workspace.files.issue(plainPath), name }));
     },
     async previewTable({ handle }, draft) {
       const { timeZone, labelColumn, mappings } = workspace.openCase.basis.settings;

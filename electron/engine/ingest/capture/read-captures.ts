@@ -3,6 +3,7 @@ import type { TimeRange } from '@shared/base/time';
 import { OFFSET_WRAP } from '../../traffic/packet-index';
 import type { Traffic, TrafficFile } from '../../traffic/traffic';
 import { fileFault, readHead } from '../files/files';
+import { expectedSize, sizeBeyond } from '../files/growing-copy';
 import { MAX_FLOWS, MAX_PACKETS, tooLarge } from '../files/limits';
 import type { InputFile, ReadProgress } from '../files/source';
 import { ChunkReader, type Chunk } from './containers/chunks';
@@ -24,8 +25,11 @@ const TELLING_SHARE = 0.05;
 /** A projection is trusted to refuse only this far past the limit. */
 const PROJECTION_MARGIN = 1.5;
 
+const USUAL_EXPANSION = 4;
+
 interface Opened {
   file: InputFile;
+  /** A guess, for a file that is still being unpacked. */
   size: number;
   container: Container;
   /** Of its first packet that has a time, or 0. */
@@ -33,7 +37,9 @@ interface Opened {
 }
 
 function open(file: InputFile): Opened {
-  const { head, size } = readHead(file.plainPath, file.name);
+  const { head, size } = file.growing
+    ? { head: file.growing.head, size: USUAL_EXPANSION * file.bytes }
+    : readHead(file.plainPath, file.name);
   const [container, trial] = [containerFor(head), containerFor(head)];
   if (!container || !trial) throw new UserError(`${file.name}: the file changed while it was being read`);
   const [view, record] = [viewOf(head), new CaptureRecord()];
@@ -95,17 +101,20 @@ class CaptureReader {
     packet.time = firstTime;
     let fault = '';
     const offsetWraps: number[] = [];
+    const growth = file.growing?.growth;
+    const sizeAt = (position: number): number => (growth ? sizeBeyond(growth, position) : size);
     try {
-      const used = chunks.read(file.plainPath, size, (chunk) => {
+      const unused = chunks.read(file.plainPath, sizeAt, (chunk) => {
         const wrap = (offsetWraps.length + 1) * OFFSET_WRAP - chunk.base;
         this.readChunk(container, chunk, Math.min(wrap, chunk.limit));
         if (chunk.at >= wrap) {
           offsetWraps.push(builder.packets - firstPacket);
           this.readChunk(container, chunk, chunk.limit);
         }
-        this.afterChunk(file, this.bytesBefore + chunk.base + chunk.at);
+        const scale = growth ? size / expectedSize(growth, file.bytes) : 1;
+        this.afterChunk(file, this.bytesBefore + scale * (chunk.base + chunk.at));
       });
-      if (used < size) fault = 'cut short';
+      if (unused > 0) fault = 'cut short';
     } catch (error) {
       if (!(error instanceof Damage)) throw fileFault(file.name, error);
       fault = `damaged (${error.message})`;

@@ -1,8 +1,9 @@
 import { mergeTraffic } from '../assembly/merge-traffic';
 import { prepareFiles } from '../files/prepare-files';
+import { unpackBeside } from '../files/unpack-beside';
 import { readCaptures } from './read-captures';
 
-export const tasks = { prepare: prepareFiles, read: readCaptures, merge: mergeTraffic };
+export const tasks = { prepare: prepareFiles, unpackBeside, read: readCaptures, merge: mergeTraffic };
 
 declare module '../../base/pool/runner' {
   interface TaskModules {

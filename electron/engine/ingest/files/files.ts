@@ -5,7 +5,7 @@ import { MAX_FILES } from './limits';
 import type { InputFile } from './source';
 
 /** How much of a file its source is shown in order to recognise it. */
-const HEAD_BYTES = 1 << 16;
+export const HEAD_BYTES = 1 << 16;
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'no such file; it may have been moved or deleted',

@@ -3,6 +3,7 @@ import type { Glimpse } from '@shared/traffic/capture';
 import type { TableMapping } from '@shared/traffic/table-mapping';
 import type { Runner } from '../../base/pool/runner';
 import type { Traffic } from '../../traffic/traffic';
+import type { Growth } from './growing-copy';
 
 export interface ReadOptions {
   /** For times that name no zone. */
@@ -15,17 +16,22 @@ export interface ReadOptions {
   mappings?: TableMapping[];
   /** The class column, where its name is not a usual one. */
   labelColumn?: string;
+  /** The files were chosen together, as a folder's are, so one that is of no use is skipped. */
+  asFolder?: boolean;
 }
 
 export interface InputFile {
   /** Without its folder, unless another file has the same name. */
   name: string;
+  /** The user's file, which may be the archive that holds this one. */
   path: string;
   bytes: number;
-  /** Where its plain bytes are: the file itself, or a private copy if it is compressed. */
+  /** Where its plain bytes are: the file itself, or a private copy if it is packed. */
   plainPath: string;
-  /** It was found in a folder, not named by the user, so if it is of no use it is skipped with a warning. */
+  /** It was found in a folder or an archive, not named by the user, so if it is of no use it is skipped with a warning. */
   inFolder?: boolean;
+  /** The private copy is being written while it is read. Only captures are read so. */
+  growing?: { head: Uint8Array; growth: Growth };
 }
 
 export interface ReadProgress {

@@ -22,17 +22,17 @@ export class ChunkReader {
     this.bytes = Buffer.allocUnsafeSlow(2 * chunkBytes);
   }
 
-  /** Visits the first `size` bytes of a file, and gives the offset up to which the visitor used them. */
-  read(path: string, size: number, visit: (chunk: Chunk) => void): number {
+  /** Visits a file as far as `sizeAt` says that it reaches, and gives how many bytes the visitor left unused. */
+  read(path: string, sizeAt: (position: number) => number, visit: (chunk: Chunk) => void): number {
     const descriptor = openSync(path, 'r');
     const chunk = { bytes: this.bytes, view: viewOf(this.bytes), at: 0, limit: 0, base: 0 };
     try {
       for (;;) {
         this.keepUnread(chunk);
         const position = chunk.base + chunk.limit;
-        const wanted = Math.min(this.chunkBytes, size - position);
+        const wanted = Math.min(this.chunkBytes, sizeAt(position) - position);
         const length = readSync(descriptor, chunk.bytes, chunk.limit, wanted, position);
-        if (length === 0) return chunk.base;
+        if (length === 0) return chunk.limit;
         chunk.limit += length;
         visit(chunk);
       }

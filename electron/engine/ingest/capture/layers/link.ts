@@ -128,7 +128,27 @@ export function passing(packet: Packet, size: number, next: Layer): Layer {
   return next;
 }
 
-export const ethernet = (packet: Packet): Layer => typed(packet, 14, 12);
+export function ethernet(packet: Packet): Layer {
+  const { at, bytes } = packet;
+  if (at + 14 > packet.end) return packet.skip(CUT_LINK);
+  if ((bytes[at] & 0x7f) === 0x08 && isMisfiledWifi(packet)) return L.WIFI;
+  packet.at = at + 14;
+  return byEthertype(packet, packet.view.getUint16(at + 12));
+}
+
+/** Windows' pktmon files 802.11 data frames as Ethernet. They give themselves away by the SNAP header after theirs. */
+function isMisfiledWifi({ at, end, bytes, view }: Packet): boolean {
+  const snapAt = at + wifiHeaderBytes(bytes[at], bytes[at + 1]);
+  if (snapAt + 8 > end || view.getUint32(snapAt) !== 0xaaaa0300 || view.getUint16(snapAt + 4) !== 0)
+    return false;
+  return [0x0800, 0x86dd, 0x0806, 0x888e].includes(view.getUint16(snapAt + 6));
+}
+
+function wifiHeaderBytes(kind: number, flags: number): number {
+  const hasQos = (kind & 0x80) !== 0;
+  return ((flags & 3) === 3 ? 30 : 24) + (hasQos ? (flags & 0x80 ? 6 : 2) : 0);
+}
+
 export const vlan = (packet: Packet): Layer => typed(packet, 4, 2);
 export const vnTag = (packet: Packet): Layer => typed(packet, 6, 4);
 export const ciscoHdlc = (packet: Packet): Layer => typed(packet, 4, 2);
@@ -212,7 +232,7 @@ export function wifi(packet: Packet): Layer {
   if ((kind & 0x0c) !== 0x08 || kind & 0x40) return packet.skip('802.11 management or control');
   const hasQos = (kind & 0x80) !== 0;
   const qosAt = (flags & 3) === 3 ? 30 : 24;
-  let size = qosAt + (hasQos ? (flags & 0x80 ? 6 : 2) : 0);
+  let size = wifiHeaderBytes(kind, flags);
   // An aggregate's first subframe has a header of its own.
   if (hasQos && at + size <= end && bytes[at + qosAt] & 0x80) size += 14;
   const isSnap = (offset: number): boolean =>
