@@ -1,5 +1,6 @@
 import type { TimeRange } from '../base/time';
 import type { Unit } from '../base/units';
+import type { Behaviours } from './identity';
 
 export type Severity = 'high' | 'medium' | 'low';
 
@@ -59,8 +60,11 @@ export interface Account {
 
 /** A group of flows that is one behaviour. A flow belongs to at most one. */
 export interface Finding extends Account {
-  /** Made from the content, so that notes outlive a rerun. Letters and digits only. */
+  /** Made from its behaviours, unless the case already knows it by another. Letters and digits only. */
   key: string;
+  behaviours: Behaviours;
+  /** Other keys that it has had, or of findings that it has taken in. They still name it in a filter. */
+  formerKeys?: string[];
   kind: string;
   evidence: Evidence[];
   flows: number;

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { sharedColumn } from '@shared/base/memory';
 import type { Finding, FindingSet } from '@shared/findings/finding';
 import {
@@ -15,6 +14,7 @@ import type { Scene } from '../../traffic/behaviours/scene';
 import { textAt } from '../../traffic/text-dictionary';
 import { address, lifetime } from '../kit/words';
 import type { Draft } from './draft';
+import { identify } from './identity';
 
 const ACTIVITY_SLICES = 48;
 const FEW = 5;
@@ -56,16 +56,15 @@ export function settleSeverities(set: FindingSet): void {
   }
 }
 
-function findingOf(scene: Scene, draft: Draft): Finding {
+function findingOf(scene: Scene, draft: Draft): Omit<Finding, 'key' | 'behaviours'> {
   const { flows: table, texts, span } = scene.traffic;
-  const { identity, kind, account, evidence, flows } = draft;
+  const { kind, account, evidence, flows } = draft;
   const bytesOf = (flow: number): number => table.srcBytes[flow] + table.dstBytes[flow];
   const named = flows.filter((flow) => table.name[flow] !== 0);
   const start = table.start[flows[0]];
   return {
     ...account,
     ...peersOf(scene, draft),
-    key: createHash('sha256').update(identity).digest('hex').slice(0, 16),
     kind,
     evidence,
     flows: flows.length,
@@ -86,12 +85,13 @@ export function finishFindings(
   drafts: Draft[],
 ): { findings: Finding[]; findingOfFlow: Int32Array } {
   const findingOfFlow = sharedColumn(Int32Array, scene.traffic.flows.count).fill(-1);
+  const identities = identify(scene.traffic, drafts);
   const findings = drafts
-    .map((draft) => ({ draft, bits: combineBits(draft.evidence) }))
+    .map((draft, at) => ({ draft, identity: identities[at], bits: combineBits(draft.evidence) }))
     .sort((a, b) => b.bits - a.bits)
-    .map(({ draft }, place) => {
+    .map(({ draft, identity }, place) => {
       for (const flow of draft.flows) findingOfFlow[flow] = place;
-      return findingOf(scene, draft);
+      return { ...findingOf(scene, draft), ...identity };
     });
   return { findings, findingOfFlow };
 }

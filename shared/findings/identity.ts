@@ -1,0 +1,19 @@
+/** A set of behaviours, each a hash of client, party and service. */
+export interface Behaviours {
+  count: number;
+  /** The lowest few, which are a fair sample of any set. */
+  sample: number[];
+}
+
+/** What it takes to know a finding again, after a rerun, with other files or in a later release. */
+export interface Identity {
+  kind: string;
+  /** The address of the host that the finding is about; empty where the input has none. */
+  subject: string;
+  behaviours: Behaviours;
+}
+
+/** The keys of findings that occur in a text, such as a filter. */
+export function keysIn(text: string): string[] {
+  return text.match(/\b[\da-f]{16}\b/g) ?? [];
+}
