@@ -2,6 +2,7 @@ import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { CaseStatus, Results } from '@shared/api/cases';
 import { NO_CASEWORK, type Casework } from '@shared/case/casework';
+import { applyEdit, editBetween, type WorkEdit } from '@shared/case/merge';
 import type { DetectorStatus } from '@shared/findings/finding';
 import { listFindings, type RankedFinding } from '@shared/findings/ranking';
 import type { CaptureSummary } from '@shared/traffic/capture';
@@ -11,8 +12,9 @@ import { attempt, showError } from './toasts';
 
 export interface Edit {
   label: string;
-  /** The fields that the edit replaced. */
-  before: Partial<Casework>;
+  change: WorkEdit;
+  /** Makes (true) or takes back (false) the part of the edit that lies outside the work. */
+  beside?: (isDone: boolean) => unknown;
   at: number;
 }
 
@@ -21,6 +23,8 @@ interface CaseState {
   status: CaseStatus | null | undefined;
   results: Results | null;
   work: Casework;
+  /** The work as the engine was last known to have it. What differs in `work` has yet to be sent. */
+  shared: Casework;
   /** Until the case's work has arrived, an edit would overwrite it. */
   workLoaded: boolean;
   undoable: Edit[];
@@ -29,12 +33,51 @@ interface CaseState {
   epoch: number;
 }
 
-const CLOSED = { results: null, work: NO_CASEWORK, workLoaded: false, undoable: [], redoable: [] };
+const CLOSED = {
+  results: null,
+  work: NO_CASEWORK,
+  shared: NO_CASEWORK,
+  workLoaded: false,
+  undoable: [],
+  redoable: [],
+};
 
 export const useCase = create<CaseState>(() => ({ ...CLOSED, status: undefined, epoch: 0 }));
 
 export function refreshQueries(): void {
   useCase.setState(({ epoch }) => ({ epoch: epoch + 1 }));
+}
+
+let isStale = false;
+let isExchanging = false;
+
+async function exchangeOnce(): Promise<void> {
+  const { status, shared, work } = useCase.getState();
+  if (shared !== work) {
+    const { before, after } = editBetween(shared, work);
+    useCase.setState({ shared: work });
+    await attempt(api.changeCasework(after, before));
+    if (after.thresholds) refreshQueries();
+    return;
+  }
+  isStale = false;
+  const theirs = status && (await api.casework().catch(() => null));
+  if (!theirs) return;
+  useCase.setState((now) => {
+    if (now.status?.id !== status.id) return now;
+    const taken = applyEdit(shared, { before: shared, after: theirs });
+    const merged = applyEdit(taken, editBetween(shared, now.work));
+    return { shared: taken, work: merged, workLoaded: true, epoch: now.epoch + Number(taken !== shared) };
+  });
+}
+
+/** Sends this window's edits and fetches those of others, one exchange at a time, until both sides agree. */
+export async function exchangeWork(othersChanged = false): Promise<void> {
+  isStale ||= othersChanged;
+  if (isExchanging) return;
+  isExchanging = true;
+  while (isStale || useCase.getState().shared !== useCase.getState().work) await exchangeOnce();
+  isExchanging = false;
 }
 
 async function takeStatus(status: CaseStatus | null): Promise<void> {
@@ -45,10 +88,7 @@ async function takeStatus(status: CaseStatus | null): Promise<void> {
   if (!status) return;
   const stillOpen = (): boolean => useCase.getState().status?.id === status.id;
   try {
-    if (isAnother) {
-      const work = await api.casework();
-      if (stillOpen()) useCase.setState({ work, workLoaded: true });
-    }
+    if (isAnother) await exchangeWork(true);
     if (isAnother || status.revision !== earlier?.revision) {
       const results = await api.results();
       if (stillOpen()) useCase.setState(({ epoch }) => ({ results, epoch: epoch + 1 }));
@@ -61,8 +101,7 @@ async function takeStatus(status: CaseStatus | null): Promise<void> {
 export function followEngine(): void {
   engineEvents.statusChanged = (status) => void takeStatus(status);
   engineEvents.failed = showError;
-  engineEvents.caseworkChanged = (change) =>
-    useCase.setState(({ work, epoch }) => ({ work: { ...work, ...change }, epoch: epoch + 1 }));
+  engineEvents.caseworkChanged = () => void exchangeWork(true);
   void attempt(api.status().then(takeStatus));
 }
 

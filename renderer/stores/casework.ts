@@ -1,54 +1,62 @@
 import { annotationOf, type Annotation, type Casework, type Target } from '@shared/case/casework';
-import { api } from '../engine/connection';
-import { refreshQueries, useCase } from './case';
-import { attempt, notify } from './toasts';
+import { applyEdit, editBetween, type WorkEdit } from '@shared/case/merge';
+import { exchangeWork, useCase, type Edit } from './case';
+import { notify } from './toasts';
 
 const UNDO_DEPTH = 200;
 /** Typing and dragging make many edits with one label, which undo as one. */
 const MERGE_WITHIN_MS = 1000;
 
-let unsent: Partial<Casework> = {};
-let sending = false;
-
-async function send(): Promise<void> {
-  sending = true;
-  while (Object.keys(unsent).length > 0) {
-    const change = unsent;
-    unsent = {};
-    await attempt(api.changeCasework(change));
-    if (change.thresholds) refreshQueries();
-  }
-  sending = false;
+/** Here at once, and in the engine soon. */
+function setWork(work: Casework): void {
+  useCase.setState({ work });
+  void exchangeWork();
 }
 
-/** Applies a change here at once and in the engine soon, and returns what it replaced. */
-function apply(change: Partial<Casework>): Partial<Casework> {
-  const { work } = useCase.getState();
-  useCase.setState({ work: { ...work, ...change } });
-  unsent = { ...unsent, ...change };
-  if (!sending) void send();
-  return Object.fromEntries(Object.keys(change).map((field) => [field, work[field as keyof Casework]]));
-}
-
-/** The one way to change a case's work. `label` reads on from "Undid ". */
-export function edit(label: string, change: (work: Casework) => Partial<Casework>): void {
+/**
+ * The one way to change a case's work. `label` reads on from "Undid ". Whatever else belongs to the edit goes in
+ * `beside`, so that it is undone and redone with it.
+ */
+export function edit(
+  label: string,
+  change: (work: Casework) => Partial<Casework>,
+  beside?: Edit['beside'],
+): void {
   const { work, undoable } = useCase.getState();
   const [last, at] = [undoable.at(-1), Date.now()];
-  const before = apply(change(work));
-  const goesOn = last?.label === label && at - last.at < MERGE_WITHIN_MS;
-  const entry = { label, at, before: goesOn ? { ...before, ...last.before } : before };
+  const next = { ...work, ...change(work) };
+  // Never across another window's edit, which undoing would then take back too.
+  const goesOn =
+    !beside &&
+    !last?.beside &&
+    last?.label === label &&
+    at - last.at < MERGE_WITHIN_MS &&
+    Object.entries(last.change.after).every(([name, value]) => work[name as keyof Casework] === value);
+  const entry = {
+    label,
+    at,
+    beside,
+    change: editBetween({ ...work, ...(goesOn && last.change.before) }, next),
+  };
   useCase.setState({
     undoable: [...undoable.slice(-UNDO_DEPTH, goesOn ? -1 : undefined), entry],
     redoable: [],
   });
+  setWork(next);
+  beside?.(true);
 }
 
+const reversed = ({ before, after }: WorkEdit): WorkEdit => ({ before: after, after: before });
+
+/** What somebody else has changed since stays as they left it. */
 function replay(from: 'undoable' | 'redoable', to: 'undoable' | 'redoable', verb: string): void {
   const state = useCase.getState();
   const last = state[from].at(-1);
   if (!last) return;
-  const reverse = { label: last.label, before: apply(last.before), at: 0 };
-  useCase.setState({ [from]: state[from].slice(0, -1), [to]: [...state[to], reverse] });
+  const isRedo = from === 'redoable';
+  useCase.setState({ [from]: state[from].slice(0, -1), [to]: [...state[to], { ...last, at: 0 }] });
+  setWork(applyEdit(state.work, isRedo ? last.change : reversed(last.change), 'theirs'));
+  last.beside?.(isRedo);
   notify(`${verb} ${last.label}.`);
 }
 
@@ -64,7 +72,8 @@ export function annotate(target: Target, change: Partial<Omit<Annotation, keyof 
   edit(`the ${Object.keys(change)[0]} on “${target.title}”`, (work) => {
     const earlier = annotationOf(work, target.kind, target.key);
     const annotation: Annotation = { tags: [], note: '', ...earlier, ...target, ...change };
-    const says = annotation.verdict || annotation.name || annotation.note || annotation.tags.length > 0;
+    const { verdict, name, severity, note, tags } = annotation;
+    const says = verdict || name || severity || note || tags.length > 0;
     const annotations = earlier
       ? work.annotations.map((each) => (each === earlier ? annotation : each))
       : [...work.annotations, annotation];

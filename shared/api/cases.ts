@@ -84,13 +84,14 @@ export interface CasesApi {
   /** Null until the first findings are in. */
   results(): Results | null;
   casework(): Casework;
-  changeCasework(change: Partial<Casework>): void;
+  /** `before` holds the same fields as the window had them, so that what others changed meanwhile is kept. */
+  changeCasework(change: Partial<Casework>, before?: Partial<Casework>): void;
 }
 
 export interface EngineEvents {
   statusChanged(status: CaseStatus | null): void;
-  /** By another window on the same engine. */
-  caseworkChanged(change: Partial<Casework>): void;
+  /** By another window, another Oddflow on the same data folder, or the engine itself. */
+  caseworkChanged(): void;
   /** Something that the host asked for could not be done. */
   failed(message: string): void;
 }

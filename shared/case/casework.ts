@@ -1,5 +1,5 @@
 import type { TimeRange } from '../base/time';
-import type { Thresholds } from '../findings/finding';
+import type { Severity, Thresholds } from '../findings/finding';
 import type { TableMapping } from '../traffic/table-mapping';
 
 /** What decides the result of an analysis, besides the files. */
@@ -10,6 +10,8 @@ export interface Settings {
   range?: TimeRange;
   mappings: TableMapping[];
   labelColumn?: string;
+  /** Whether NetFlow in a capture is read as flow records. */
+  netflow?: boolean;
   /** The user's changes to each detector's defaults, by its id. */
   parameters: Record<string, object>;
 }
@@ -34,6 +36,8 @@ export interface Annotation extends Target {
   verdict?: Verdict;
   /** The analyst's own name for it. */
   name?: string;
+  /** Of a finding, in the place of the one that it was given. */
+  severity?: Severity;
   tags: string[];
   note: string;
 }
@@ -58,6 +62,30 @@ export interface Suppression {
   reason: string;
 }
 
+/** Flows that the analyst made a finding of. It is annotated like any other, with `id` as its key. */
+export interface OwnFinding {
+  id: string;
+  title: string;
+  severity: Severity;
+  filter: string;
+}
+
+/** Findings that the analyst has put together as one event. */
+export interface Incident {
+  id: string;
+  title: string;
+  /** Keys, in order. */
+  findings: string[];
+}
+
+export interface ReportChoices {
+  pseudonymise: boolean;
+  maskPasswords: boolean;
+  detailBenign: boolean;
+  /** Words to replace too (true), or to leave as they are (false). */
+  words: Record<string, boolean>;
+}
+
 /** What the analyst adds to a case. None of it reruns a detector. */
 export interface Casework {
   title: string;
@@ -66,6 +94,9 @@ export interface Casework {
   annotations: Annotation[];
   pins: Pin[];
   suppressions: Suppression[];
+  ownFindings: OwnFinding[];
+  incidents: Incident[];
+  report: ReportChoices;
 }
 
 export const DEFAULT_SETTINGS: Settings = { timeZone: 'UTC', home: [], mappings: [], parameters: {} };
@@ -77,6 +108,9 @@ export const NO_CASEWORK: Casework = {
   annotations: [],
   pins: [],
   suppressions: [],
+  ownFindings: [],
+  incidents: [],
+  report: { pseudonymise: false, maskPasswords: true, detailBenign: false, words: {} },
 };
 
 export function rangeKey({ start, end }: TimeRange): string {

@@ -83,6 +83,6 @@ export function casesApi(workspace: Workspace): Handlers<CasesApi> {
     },
 
     casework: () => workspace.session.work,
-    changeCasework: (change) => workspace.openCase.changeCasework(change),
+    changeCasework: (change, before) => workspace.openCase.changeCasework(change, before),
   };
 }

@@ -5,7 +5,6 @@ import type { Handlers } from '@shared/api';
 import type { EngineEvents } from '@shared/api/cases';
 import { WIRE } from '@shared/api/wire';
 import { messageOf } from '@shared/base/errors';
-import type { Casework } from '@shared/case/casework';
 import { newUploadFolder, sweepScratch, sweepUploads } from './case/data-folder';
 import type { EngineControl, EngineOptions, HostEvents } from './engine';
 import { createHandlers } from './handlers';
@@ -54,9 +53,10 @@ const host = createBirpc<HostEvents, typeof control>(control, {
 });
 
 windows.on('message', (port: MessagePort) => {
-  const changeCasework = (change: Partial<Casework>): Promise<void> | void => {
-    for (const other of clients) if (other !== client) void other.caseworkChanged.asEvent(change);
-    return handlers.changeCasework(change);
+  const changeCasework: typeof handlers.changeCasework = (change, before) => {
+    const changing = handlers.changeCasework(change, before);
+    for (const other of clients) if (other !== client) void other.caseworkChanged.asEvent();
+    return changing;
   };
   const client: BirpcReturn<EngineEvents> = createBirpc<EngineEvents>(
     // With no prototype, a call can name nothing but a handler.

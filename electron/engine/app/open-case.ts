@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type { CaseStatus, Problem } from '@shared/api/cases';
 import { messageOf, UserError } from '@shared/base/errors';
 import type { Casework } from '@shared/case/casework';
+import { applyEdit } from '@shared/case/merge';
 import type { CaptureSummary } from '@shared/traffic/capture';
 import { NeedsAnswer } from '../base/needs-answer';
 import { collectGarbage } from '../base/pool/collect-garbage';
@@ -77,6 +78,8 @@ export class OpenCase {
       savedAt: Date.now() / 1000,
       ...(this.sound ?? this.basis),
       work: this.session.work,
+      identities: {},
+      copies: [],
     };
   }
 
@@ -140,8 +143,11 @@ export class OpenCase {
     this.analyse({ files: swap(this.basis.files), baselines: swap(this.basis.baselines) });
   }
 
-  async changeCasework(change: Partial<Casework>): Promise<void> {
-    const work = { ...this.session.work, ...change };
+  async changeCasework(
+    change: Partial<Casework>,
+    before: Partial<Casework> = this.session.work,
+  ): Promise<void> {
+    const work = applyEdit(this.session.work, { before, after: change });
     CASEWORK.parse(work);
     this.session.work = work;
     void this.autosave.save();

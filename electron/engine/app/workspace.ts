@@ -134,6 +134,8 @@ export class Workspace {
       savedAt: 0,
       files,
       baselines: [],
+      identities: {},
+      copies: [],
       settings: {
         ...DEFAULT_SETTINGS,
         timeZone: this.options.timeZone ?? DEFAULT_SETTINGS.timeZone,

@@ -61,7 +61,7 @@ describe('cases', () => {
     const { id } = await openAndNote();
     expect(stored(id)).toMatchObject({
       oddflow: 'case',
-      version: 1,
+      version: 2,
       data: { files: [{ name: 'flows.csv', sha256: expect.stringMatching(/^[0-9a-f]{64}$/) }] },
     });
     if (process.platform !== 'win32')
@@ -104,7 +104,7 @@ describe('cases', () => {
 
   test.each([
     ['damaged', (text) => text.slice(0, 200), /damaged/],
-    ['newer', (text) => text.replace('"version": 1', '"version": 2'), /newer Oddflow/],
+    ['newer', (text) => text.replace('"version": 2', '"version": 99'), /newer Oddflow/],
   ])('refuses a %s case file and leaves it untouched', async (_, spoil, message) => {
     const { id } = await openAndNote();
     await restart();

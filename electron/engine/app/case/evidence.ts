@@ -12,6 +12,8 @@ export interface EvidenceFile {
   bytes: number;
   /** Empty until it is computed, which waits for the first analysis. */
   sha256: string;
+  /** `fileVersion` when it was last seen to have these bytes. While that holds, it need not be hashed again. */
+  version?: string;
 }
 
 export class EvidenceLost extends UserError {

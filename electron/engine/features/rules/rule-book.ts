@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { RULE_ORIGINS, type NewRule, type Rule, type RuleImport, type RuleTest } from '@shared/api/rules';
+import { whileLocked } from '../../base/stored/lock';
 import { readStored, writeStored, type StoredFormat } from '../../base/stored/stored-file';
 import { takingTurns } from '../../base/turns';
 import { revisionOf, sidOf } from './snort/signature';
@@ -86,13 +87,14 @@ export class RuleBook {
 
   /** Replaces the rules by those that `change` gives. A damaged file is never written over. */
   change<Result extends { rules: Rule[] }>(change: (rules: Rule[]) => Result): Promise<Result> {
-    return this.inTurn(async () => {
+    const rewrite = async (): Promise<Result> => {
       const result = change(await this.read());
       const { rules } = RULE_BOOK_FORMAT.schema.parse(result);
       await writeStored(RULE_BOOK_FORMAT, this.path, { rules });
       this.kept = { stamp: await this.stamp(), rules };
       return result;
-    });
+    };
+    return this.inTurn(() => whileLocked(this.path, rewrite));
   }
 
   private async read(): Promise<Rule[]> {

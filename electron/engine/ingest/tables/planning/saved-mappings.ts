@@ -9,7 +9,7 @@ import {
   type MappedField,
   type TableMapping,
 } from '@shared/traffic/table-mapping';
-import { encodeStored, readStored, writeStored, type StoredFormat } from '../../../base/stored/stored-file';
+import { encodeStored, readStored, updateStored, type StoredFormat } from '../../../base/stored/stored-file';
 import { sameHeader } from './plan';
 
 export const MAPPING: z.ZodType<TableMapping> = z.strictObject({
@@ -49,10 +49,8 @@ export async function saveMapping(
   header: string[],
   mapping?: TableMapping,
 ): Promise<void> {
-  const others = (await savedMappings(dataFolder)).filter((saved) => !sameHeader(saved.header, header));
-  await writeStored(
-    MAPPINGS_FORMAT,
-    pathIn(dataFolder),
-    mapping ? [MAPPING.parse(mapping), ...others] : others,
-  );
+  await updateStored(MAPPINGS_FORMAT, pathIn(dataFolder), [], (saved) => {
+    const others = saved.filter((each) => !sameHeader(each.header, header));
+    return mapping ? [MAPPING.parse(mapping), ...others] : others;
+  });
 }
