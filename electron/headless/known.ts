@@ -1,6 +1,6 @@
-import type { Session } from '@engine/app/analysis/session';
+import type { Assessed } from '@engine/features/kit/analysis';
 import { effectOf } from '@engine/features/rules/effect';
-import { matchingRules, type Known } from '@engine/features/rules/known';
+import { applyRules, matchingRules, type Known } from '@engine/features/rules/known';
 import { mergeRules } from '@engine/features/rules/rule-book';
 import { readRuleFiles } from '@engine/features/rules/rule-files';
 import { sidOf } from '@engine/features/rules/snort/signature';
@@ -20,14 +20,14 @@ function warnOfProblems({ matches }: Known): void {
     );
 }
 
-function knownJson(session: Session, unusable: UnusableRule[]): object {
-  const { known, listed } = session;
+function knownJson(analysis: Assessed, known: Known | undefined, unusable: UnusableRule[]): object {
+  const { listed } = analysis;
   const named = ({ name, signature = '' }: Rule): object => ({ name, sid: sidOf(signature) });
   return {
     flows: known?.flowCount ?? 0,
     findings: listed.map(({ finding }) => finding.key).filter((key) => known?.covering.has(key)),
     matches: (known ? matchingRules(known) : []).map((match) => {
-      const { flows, bytes, span, sources, destinations, findings } = effectOf(session, match);
+      const { flows, bytes, span, sources, destinations, findings } = effectOf(analysis, match);
       return {
         ...named(match.rule),
         flows,
@@ -46,7 +46,7 @@ function knownJson(session: Session, unusable: UnusableRule[]): object {
   };
 }
 
-function printKnown({ known }: Session): void {
+function printKnown(known?: Known): void {
   const matching = known ? matchingRules(known) : [];
   console.log();
   if (matching.length === 0) return console.log('No rule matches.');
@@ -58,9 +58,8 @@ function printKnown({ known }: Session): void {
 
 /** The rules of `--rules`. The window's rule book plays no part, so that a command gives the same result anywhere. */
 export interface LoadedRules {
-  apply(session: Session): Promise<void>;
-  json(session: Session): object;
-  print(session: Session): void;
+  rules: Rule[];
+  apply(analysis: Assessed): Promise<{ known?: Known; json(): object; print(): void }>;
 }
 
 export async function loadRules(paths: string[]): Promise<LoadedRules> {
@@ -69,12 +68,11 @@ export async function loadRules(paths: string[]): Promise<LoadedRules> {
     warn(`${file}:${line}: “${name}” is not used. ${reason}`);
   const { rules } = mergeRules([], read);
   return {
-    async apply(session) {
-      session.ruleSource = () => Promise.resolve(rules);
-      const known = await session.applyRules();
+    rules,
+    async apply(analysis) {
+      const known = await applyRules(analysis);
       if (known) warnOfProblems(known);
+      return { known, json: () => knownJson(analysis, known, unusable), print: () => printKnown(known) };
     },
-    json: (session) => knownJson(session, unusable),
-    print: printKnown,
   };
 }

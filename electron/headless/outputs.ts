@@ -1,8 +1,8 @@
 import { createWriteStream, existsSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { Writable } from 'node:stream';
-import { isSameFile } from '@engine/app/case/evidence';
 import { pour, replaceFile, type Content } from '@engine/base/stored/replace-file';
+import { isSameFile } from '@engine/ingest/files/evidence';
 import { listFiles, readHead } from '@engine/ingest/files/files';
 import { messageOf, UserError } from '@shared/base/errors';
 import { OUTPUT_KINDS, type OutputKind, type OutputName } from './output-kinds';

@@ -31,6 +31,7 @@ interface FlowPage {
 export interface FlowFields {
   /** Those of a table without addresses. */
   columns: Vocabulary['columns'];
+  groupings: Vocabulary['groupings'];
   /** The fixed fields for which this input has values. */
   filled: string[];
 }
@@ -57,6 +58,11 @@ export interface FlowsApi {
   exportFlows(filter: string, ordering: Ordering | null): Download;
   /** Leaves out fields whose values cannot be counted, and values that do not contain `typed`. */
   commonValues(filter: string, fields: string[], typed: string): CommonValues[];
+  /** Sentences on why the filter, or a part of it, can match nothing. */
+  filterDoubts(filter: string): string[];
+}
+
+export interface SqlApi {
   /** The SQL console's views, with the names of their columns. */
   sqlViews(): { name: string; about: string; columns: string[] }[];
   /** `filter` gives the rows of the view `selected`. */

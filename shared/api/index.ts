@@ -3,7 +3,7 @@ import type { CasesApi } from './cases';
 import type { ClustersApi } from './clusters';
 import type { ExportsApi } from './exports';
 import type { FindingsApi } from './findings';
-import type { FlowsApi } from './flows';
+import type { FlowsApi, SqlApi } from './flows';
 import type { HostsApi } from './hosts';
 import type { InventoryApi } from './inventory';
 import type { LearningApi } from './learning';
@@ -35,6 +35,7 @@ export type Api = BaselinesApi &
   ReportsApi &
   RulesApi &
   SimplicityApi &
+  SqlApi &
   SuppressionsApi &
   TablesApi &
   TimelineApi;

@@ -1,18 +1,17 @@
-import { ICMP, ICMP6, SCTP, STATE_NAMES, TCP, TUNNEL_NAMES, UDP } from '../network/protocols';
+import {
+  FLOW_FIELDS,
+  SCENE_FIELDS,
+  TCP_FLAGS,
+  type FieldDescription,
+  type FieldType,
+} from '../traffic/flow-fields';
 
-type FieldType = 'address' | 'number' | 'bytes' | 'seconds' | 'time' | 'text' | 'choice' | 'key' | 'flag';
-
-export interface Field {
+export interface Field extends FieldDescription {
   name: string;
-  type: FieldType;
-  about: string;
   /** The stored fields that it stands for, of which any may match. Without them it is stored itself. */
   either?: string[];
   /** A filter that the flow must match as well. A flag with one means only that. */
   within?: string;
-  /** Names for numbers. */
-  choices?: Readonly<Record<string, number>>;
-  max?: number;
   /** A column of a table without addresses. */
   isColumn?: boolean;
 }
@@ -23,13 +22,14 @@ export interface Vocabulary {
   columns: { name: string; type: 'number' | 'text' }[];
   /** Ids. Without them, any id is accepted. */
   detectors?: string[];
+  /** Further fields by which detectors put flows into groups. */
+  groupings?: { name: string; about: string }[];
 }
 
 export const PLAIN_VOCABULARY: Vocabulary = { timeZone: 'UTC', columns: [] };
 export const SCORE_PREFIX = 'score_';
+export const SEVERITY_CODES = { low: 1, medium: 2, high: 3 };
 
-const numbered = (names: readonly string[]): Record<string, number> =>
-  Object.fromEntries(names.map((name, code) => [name, code]));
 const field = (name: string, type: FieldType, about: string, more?: Partial<Field>): Field => ({
   name,
   type,
@@ -38,10 +38,6 @@ const field = (name: string, type: FieldType, about: string, more?: Partial<Fiel
 });
 const shorthand = (name: string, about: string, within: string): Field =>
   field(name, 'flag', about, { within });
-
-const PORT = { max: 65535 };
-const PROTOCOLS = { tcp: TCP, udp: UDP, icmp: ICMP, icmp6: ICMP6, sctp: SCTP, igmp: 2, gre: 47, esp: 50 };
-export const TCP_FLAGS = ['fin', 'syn', 'rst', 'psh', 'ack', 'urg'] as const;
 
 /** Flow logs seldom name the service, so there its usual port stands in. */
 const SERVICE_PORTS = {
@@ -57,62 +53,26 @@ const SERVICE_PORTS = {
   ),
 };
 
-const FIELDS: readonly Field[] = [
-  field('src', 'address', 'The address that began the flow'),
-  field('dst', 'address', 'The address that it called'),
-  field('host', 'address', 'Either address', { either: ['src', 'dst'] }),
-  field('dport', 'number', 'The port that was called', PORT),
-  field('sport', 'number', 'The caller’s port', PORT),
-  field('port', 'number', 'Either port', { ...PORT, either: ['sport', 'dport'] }),
-  field('proto', 'choice', 'IP protocol, by name or number', { choices: PROTOCOLS, max: 255 }),
-  field('service', 'text', 'The protocol seen in the payload'),
-  field('name', 'text', 'DNS question, HTTP host or TLS server name'),
-  field('url', 'text', 'Target of the first HTTP request'),
-  field('state', 'choice', 'Zeek’s connection state', { choices: numbered(STATE_NAMES) }),
-  field('time', 'time', 'When the flow began'),
-  field('end', 'time', 'When the flow ended'),
-  field('duration', 'seconds', 'How long it lasted'),
-  field('bytes', 'bytes', 'Bytes in both directions'),
-  field('src_bytes', 'bytes', 'Bytes sent by the caller'),
-  field('dst_bytes', 'bytes', 'Bytes sent in reply'),
-  field('packets', 'number', 'Packets in both directions'),
-  field('src_packets', 'number', 'Packets sent by the caller'),
-  field('dst_packets', 'number', 'Packets sent in reply'),
+/** These speak of one case's results or of the work on it, and would mean something else in the next. */
+export const CASE_FIELDS: readonly Field[] = [
   field('flagged', 'flag', 'Part of a listed finding'),
-  field('failed', 'flag', 'Refused or never answered'),
-  field('inbound', 'flag', 'From outside to a home network'),
-  field('outbound', 'flag', 'From a home network to outside'),
-  field('internal', 'flag', 'Within the home networks'),
-  field('external', 'flag', 'With neither end in a home network'),
   field('marked', 'flag', 'Marked or annotated by you'),
   field('suppressed', 'flag', 'Matched by a suppression'),
   field('known', 'flag', 'Matched by a rule of the rule book'),
   field('rule', 'key', 'Matched by this rule, by name or id'),
-  field('score', 'number', 'Combined score, in bits'),
-  field('detector', 'key', 'Flagged by this detector'),
   field('finding', 'key', 'Part of this finding, by key or rank'),
-  field('severity', 'choice', 'Of the listed finding that holds it', {
-    choices: { low: 1, medium: 2, high: 3 },
-  }),
+  field('severity', 'choice', 'Of the listed finding that holds it', { choices: SEVERITY_CODES }),
   field('cluster', 'key', 'Part of this cluster, by key or number'),
   field('set', 'key', 'Flows that a view has picked out, by the name it gave them'),
-  field('icmp_type', 'number', 'ICMP type of the first packet', { max: 255 }),
-  field('icmp_code', 'number', 'ICMP code of the first packet', { max: 255 }),
-  field('status', 'number', 'First HTTP status'),
-  field('rcode', 'number', 'First DNS response code', {
-    choices: numbered(['noerror', 'formerr', 'servfail', 'nxdomain', 'notimp', 'refused']),
-  }),
-  field('logins', 'number', 'Cleartext logins that succeeded'),
-  field('failed_logins', 'number', 'Cleartext logins that failed'),
-  field('src_flags', 'number', 'All TCP flags that the caller sent', { max: 255 }),
-  field('dst_flags', 'number', 'All TCP flags sent in reply', { max: 255 }),
-  field('tunnel', 'choice', 'The tunnel that carried it', { choices: numbered(TUNNEL_NAMES) }),
-  field('outer_src', 'address', 'The tunnel’s source'),
-  field('outer_dst', 'address', 'The tunnel’s destination'),
-  field('file', 'text', 'Name of the file that it came from'),
-  field('record', 'number', 'First frame or row number in that file'),
-  field('flow', 'number', 'Its number in this case, from 0'),
-  field('label', 'text', 'The input’s own label'),
+];
+
+const FIELDS: readonly Field[] = [
+  field('host', 'address', 'Either address', { either: ['src', 'dst'] }),
+  field('port', 'number', 'Either port', { max: FLOW_FIELDS.dport.max, either: ['sport', 'dport'] }),
+  ...Object.entries({ ...FLOW_FIELDS, ...SCENE_FIELDS }).map(([name, described]) => ({ name, ...described })),
+  field('score', 'number', 'Combined score, in bits'),
+  field('detector', 'key', 'Flagged by this detector'),
+  ...CASE_FIELDS,
   ...(['tcp', 'udp', 'icmp', 'icmp6', 'sctp'] as const).map((name) =>
     shorthand(name, `${name.toUpperCase()} flows`, `proto = ${name}`),
   ),
@@ -193,10 +153,11 @@ const scoreField = (id: string): Field =>
   field(SCORE_PREFIX + id, 'number', `The ${id} detector’s own score`);
 
 /** A table's own columns come first, and so hide fixed fields of the same name. */
-export function fieldsOf({ columns, detectors = [] }: Vocabulary): Field[] {
+export function fieldsOf({ columns, detectors = [], groupings = [] }: Vocabulary): Field[] {
   return [
     ...columns.map(({ name, type }) => field(name, type, 'A column of this table', { isColumn: true })),
     ...FIELDS,
+    ...groupings.map(({ name, about }) => field(name, 'key', about)),
     ...detectors.map(scoreField),
     ...ALIASES,
   ];

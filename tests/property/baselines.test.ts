@@ -3,16 +3,16 @@ import { writeFileSync } from 'node:fs';
 import { deflateSync, inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Session } from '@engine/app/analysis/session';
+import { encodeStored } from '@engine/base/stored/stored-file';
+import { trustedSites } from '@engine/detect/detectors/payload/abnormal';
+import { sightingDetector } from '@engine/detect/detectors/sighting';
 import { learnBaseline } from '@engine/features/baselines/baseline';
 import { encodeBaseline, readBaseline } from '@engine/features/baselines/baseline-file';
 import { readSummary, withSites } from '@engine/features/baselines/site-sharing';
 import { buildSummary, SUMMARY_FORMAT } from '@engine/features/baselines/site-summary';
-import { encodeStored } from '@engine/base/stored/stored-file';
-import { trustedSites } from '@engine/detect/detectors/payload/abnormal';
-import { sightingDetector } from '@engine/detect/detectors/sighting';
-import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
 import { UserError } from '@shared/base/errors';
+import { DEFAULT_SETTINGS } from '@shared/case/casework';
+import { analyseFiles } from '../support/analysis';
 import { captureFolder, pcap, writeCapture } from '../support/captures';
 import { damaged } from '../support/damage';
 import { inlineRunner } from '../support/inline-runner';
@@ -87,10 +87,9 @@ test('a model of the wrong shape stops its own detector, and not the analysis', 
     resealed((models) => ({ ...models, payload: models.novelty, lof: models.payload })),
   );
   const inputs = { paths: [writeCapture(pcap(frames))], baselinePaths: [path], settings: DEFAULT_SETTINGS };
-  const session = new Session(inputs, NO_CASEWORK, { runner: inlineRunner, scratchFolder: captureFolder });
-  await session.analyse();
-  expect(session.pipeline.failures.toSorted()).toEqual(['lof', 'payload']);
-  expect(session.findings.set.detectors.find(({ id }) => id === 'novelty')?.ran).toBe(true);
+  const analysis = await analyseFiles(inputs, captureFolder);
+  expect(analysis.failures.toSorted()).toEqual(['lof', 'payload']);
+  expect(analysis.findings.set.detectors.find(({ id }) => id === 'novelty')?.ran).toBe(true);
 });
 
 test('a damaged site summary is refused by name, or is one that the detectors can use', async () => {

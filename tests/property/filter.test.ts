@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import { afterAll, expect, test } from 'vitest';
-import { networkContains, parseAddress, parseNetwork } from '@shared/network/addresses';
+import { expect, test } from 'vitest';
 import { filterError, parseFilter } from '@shared/filter/parse';
 import { allOf, clausesOf, fieldName, negate, quote } from '@shared/filter/write';
+import { networkContains, parseAddress, parseNetwork } from '@shared/network/addresses';
 import { ABSENT } from '@shared/network/protocols';
-import { sessionOf } from '../support/session';
+import { analysisOver } from '../support/analysis';
 import { EPOCH, trafficOf } from '../support/traffic';
 
 const SEED = { seed: 7 };
@@ -42,8 +42,7 @@ const flows = fc
     { ...SEED, numRuns: 300 },
   )
   .map((flow, at) => ({ ...flow, start: at / 10 }));
-const session = sessionOf(trafficOf(flows));
-afterAll(() => session.close());
+const analysis = analysisOver(trafficOf(flows));
 
 const NUMBERS = {
   dport: (flow) => [flow.dport],
@@ -101,7 +100,7 @@ const { filter } = fc.letrec((tie) => ({
     ]),
     one([
       ['failed', (flow) => (flow.state ? flow.state !== 'SF' : flow.dstPackets === 0)],
-      ['outbound', (flow) => isHome(flow.src) && !isHome(flow.dst)],
+      ['outbound', (flow) => isHome(flow.src) && !isHome(flow.dst) && flow.dst !== '224.0.0.251'],
       ['state = rej', (flow) => flow.state === 'REJ'],
       ['tcp.port != 22', (flow) => flow.proto === 6 && flow.sport !== 22 && flow.dport !== 22],
       ['ipv6', (flow) => flow.src.includes(':')],
@@ -112,7 +111,7 @@ const { filter } = fc.letrec((tie) => ({
 test('the database agrees with a naive evaluator', async () => {
   const agrees = fc.asyncProperty(filter, async ([text, matches]) => {
     const expected = flows.flatMap((flow, at) => (matches(flow) ? at : []));
-    expect([...(await session.select(text))], text).toEqual(expected);
+    expect([...(await analysis.store.select(text))], text).toEqual(expected);
   });
   await fc.assert(agrees, { ...SEED, numRuns: 250 });
 });

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { flowsOfNode, treeView } from '@engine/features/learning/classifier/tree-view';
+import { seededRandom } from '@shared/base/random';
 import { allOf } from '@shared/filter/write';
 import { DEFAULT_TREE } from '@shared/methods/learning';
-import { seededRandom } from '@shared/base/random';
+import { analysisOver } from '../support/analysis';
 import { datasetOf } from '../support/datasets';
-import { sessionOf } from '../support/session';
 import { trafficOf } from '../support/traffic';
 
 const STUDY = { teacher: { kind: 'labels', share: 1 }, tree: { ...DEFAULT_TREE, portable: true } } as const;
@@ -31,20 +31,17 @@ function rowsOf(choices: Record<string, unknown[]>) {
 }
 
 async function expectFiltersToMatch(traffic, leastNodes) {
-  const session = sessionOf(traffic);
-  try {
-    const { nodes } = await treeView(session, STUDY);
-    expect(nodes.length).toBeGreaterThanOrEqual(leastNodes);
-    for (const [node, { conditions, portable, narrowed }] of nodes.entries()) {
-      const filter = allOf(...conditions);
-      if (narrowed) expect(await session.select(allOf(...narrowed.conditions))).toHaveLength(narrowed.flows);
-      expect(portable).toBe(true);
-      expect([...(await session.select(filter))], filter).toEqual([
-        ...(await flowsOfNode(session, STUDY, node)),
-      ]);
-    }
-  } finally {
-    await session.close();
+  const analysis = analysisOver(traffic);
+  const { nodes } = await treeView(analysis, STUDY);
+  expect(nodes.length).toBeGreaterThanOrEqual(leastNodes);
+  for (const [node, { conditions, portable, narrowed }] of nodes.entries()) {
+    const filter = allOf(...conditions);
+    if (narrowed)
+      expect(await analysis.store.select(allOf(...narrowed.conditions))).toHaveLength(narrowed.flows);
+    expect(portable).toBe(true);
+    expect([...(await analysis.store.select(filter))], filter).toEqual([
+      ...(await flowsOfNode(analysis, STUDY, node)),
+    ]);
   }
 }
 

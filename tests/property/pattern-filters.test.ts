@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { mined, summarised } from '@engine/features/patterns/contrast';
-import { allOf } from '@shared/filter/write';
 import { seededRandom } from '@shared/base/random';
+import { allOf } from '@shared/filter/write';
+import { analysisOver, findingsOf } from '../support/analysis';
 import { datasetOf } from '../support/datasets';
-import { findingsOf, sessionOf } from '../support/session';
 import { trafficOf } from '../support/traffic';
 
 const LABELS = ['normal', 'normal', 'scan', 'flood', 'background'];
@@ -30,25 +30,21 @@ function rowsOf(seed: number, choices: Record<string, unknown[]>) {
 }
 
 async function expectFiltersToMatch(traffic, rows, within) {
-  const session = sessionOf(traffic, findingsOf(rows.length, {}));
-  try {
-    const contrast = { of: 'labels', filter: within } as const;
-    const lists = [
-      (await summarised(session, 'anomalous', contrast)).lines,
-      (await summarised(session, 'normal', contrast)).lines,
-      (await mined(session, contrast, { kind: 'associations' })).rules,
-    ];
-    for (const patterns of lists) {
-      expect(patterns.length).toBeGreaterThan(0);
-      for (const { filter, anomalous, normal, other } of patterns) {
-        const counts = { anomalous: 0, normal: 0, other: 0 };
-        for (const flow of await session.select(allOf(within, filter)))
-          counts[{ normal: 'normal', background: 'other' }[rows[flow].label] ?? 'anomalous']++;
-        expect({ anomalous, normal, other }, filter).toEqual(counts);
-      }
+  const analysis = analysisOver(traffic, findingsOf(rows.length, {}));
+  const contrast = { of: 'labels', filter: within } as const;
+  const lists = [
+    (await summarised(analysis, 'anomalous', contrast)).lines,
+    (await summarised(analysis, 'normal', contrast)).lines,
+    (await mined(analysis, contrast, { kind: 'associations' })).rules,
+  ];
+  for (const patterns of lists) {
+    expect(patterns.length).toBeGreaterThan(0);
+    for (const { filter, anomalous, normal, other } of patterns) {
+      const counts = { anomalous: 0, normal: 0, other: 0 };
+      for (const flow of await analysis.store.select(allOf(within, filter)))
+        counts[{ normal: 'normal', background: 'other' }[rows[flow].label] ?? 'anomalous']++;
+      expect({ anomalous, normal, other }, filter).toEqual(counts);
     }
-  } finally {
-    await session.close();
   }
 }
 

@@ -4,11 +4,11 @@ import type { CasesApi } from '@shared/api/cases';
 import type { FileHandle } from '@shared/api/handles';
 import type { Settings } from '@shared/case/casework';
 import { encodeStored } from '../base/stored/stored-file';
+import { withHashes, type EvidenceFile } from '../ingest/files/evidence';
 import { tryPassword } from '../ingest/files/passwords';
 import { CASE_FORMAT, SETTINGS } from './case/case-file';
 import { CASE_ENDING } from './case/case-store';
 import { sweepUploads } from './case/data-folder';
-import { withHashes, type EvidenceFile } from './case/evidence';
 import type { Workspace } from './workspace';
 
 export function casesApi(workspace: Workspace): Handlers<CasesApi> {
@@ -37,16 +37,16 @@ export function casesApi(workspace: Workspace): Handlers<CasesApi> {
     },
 
     async exportCase() {
-      const { saved, session } = workspace.openCase;
+      const { saved, tools } = workspace.openCase;
       const hashed = (files: EvidenceFile[]): Promise<EvidenceFile[]> | EvidenceFile[] =>
-        files.every(({ sha256 }) => sha256) ? files : withHashes(files, session.runner);
+        files.every(({ sha256 }) => sha256) ? files : withHashes(files, tools.runner);
       const whole = { ...saved, files: await hashed(saved.files), baselines: await hashed(saved.baselines) };
       return workspace.offer(parse(saved.files[0].name).name + CASE_ENDING, encodeStored(CASE_FORMAT, whole));
     },
 
     async addFiles(handles) {
       const { openCase } = workspace;
-      const { runner } = openCase.session;
+      const { runner } = openCase.tools;
       // The same traffic twice would double every count.
       const files = await withHashes(openCase.basis.files, runner);
       for (const file of await withHashes(workspace.describeFiles(pathsOf(handles)), runner)) {
@@ -77,12 +77,15 @@ export function casesApi(workspace: Workspace): Handlers<CasesApi> {
     resume: () => workspace.openCase.analyse(),
 
     results() {
-      const { products, suppressing } = workspace.session;
+      const {
+        pipeline: { products },
+        suppressing,
+      } = workspace.openCase;
       const suppressed = { findings: suppressing.findings, detectors: suppressing.detectors };
       return products.findings ? { set: products.findings.set, suppressed } : null;
     },
 
-    casework: () => workspace.session.work,
+    casework: () => workspace.openCase.work,
     changeCasework: (change, before) => workspace.openCase.changeCasework(change, before),
   };
 }

@@ -6,6 +6,7 @@ import { findingsApi } from '../features/findings/handlers';
 import { flowsApi } from '../features/flows/handlers';
 import { hostsApi } from '../features/hosts/handlers';
 import { inventoryApi } from '../features/inventory/handlers';
+import type { CaseSettings, Desk } from '../features/kit/desk';
 import { learningApi } from '../features/learning/handlers';
 import { mapApi } from '../features/map/handlers';
 import { packetsApi } from '../features/packets/handlers';
@@ -14,32 +15,49 @@ import { payloadsApi } from '../features/payloads/handlers';
 import { reportsApi } from '../features/report/handlers';
 import { rulesApi } from '../features/rules/handlers';
 import { simplicityApi } from '../features/simplicity/handlers';
+import { sqlApi } from '../features/sql/handlers';
 import { suppressionsApi } from '../features/suppressions/handlers';
-import { tablesApi } from '../features/tables/handlers';
+import { tablesApi, type Reading } from '../features/tables/handlers';
 import { timelineApi } from '../features/timeline/handlers';
 import { casesApi } from './case-handlers';
 import type { Workspace } from './workspace';
 
 export function createHandlers(workspace: Workspace): Handlers<Api> {
+  const desk: Desk = {
+    analysis: () => workspace.openCase.analysis,
+    isRead: () => workspace.openCase.pipeline.products.scene !== undefined,
+    dataFolder: workspace.dataFolder,
+    files: workspace.files,
+    offer: (name, content) => workspace.offer(name, content),
+  };
+  const settings: CaseSettings = {
+    get: () => workspace.openCase.basis.settings,
+    set: (changed) => workspace.openCase.analyse({ settings: changed }),
+  };
+  function reading(): Reading {
+    const { tools, scratchFolder, pipeline } = workspace.openCase;
+    return { runner: tools.runner, scratchFolder, files: pipeline.products.traffic?.files ?? [] };
+  }
   return {
-    ...baselinesApi(workspace),
+    ...baselinesApi(desk, settings, () => workspace.openCase.pipeline.products.baseline),
     ...casesApi(workspace),
-    ...clustersApi(workspace),
-    ...exportsApi(workspace),
-    ...findingsApi(workspace),
-    ...flowsApi(workspace),
-    ...hostsApi(workspace),
-    ...inventoryApi(workspace),
-    ...learningApi(workspace),
-    ...mapApi(workspace),
-    ...packetsApi(workspace),
-    ...patternsApi(workspace),
-    ...payloadsApi(workspace),
-    ...reportsApi(workspace),
-    ...rulesApi(workspace),
-    ...simplicityApi(workspace),
-    ...suppressionsApi(workspace),
-    ...tablesApi(workspace),
-    ...timelineApi(workspace),
+    ...clustersApi(desk),
+    ...exportsApi(desk),
+    ...findingsApi(desk),
+    ...flowsApi(desk),
+    ...hostsApi(desk),
+    ...inventoryApi(desk),
+    ...learningApi(desk),
+    ...mapApi(desk),
+    ...packetsApi(desk),
+    ...patternsApi(desk),
+    ...payloadsApi(desk),
+    ...reportsApi(desk),
+    ...rulesApi(desk, workspace.ruleBook),
+    ...simplicityApi(desk),
+    ...sqlApi(desk),
+    ...suppressionsApi(desk),
+    ...tablesApi(desk, settings, reading),
+    ...timelineApi(desk),
   };
 }

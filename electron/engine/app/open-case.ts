@@ -3,17 +3,13 @@ import type { CaseStatus, Problem } from '@shared/api/cases';
 import { messageOf, UserError } from '@shared/base/errors';
 import type { Casework } from '@shared/case/casework';
 import { applyEdit } from '@shared/case/merge';
-import type { CaptureSummary } from '@shared/traffic/capture';
+import { derived } from '../base/derived';
 import { NeedsAnswer } from '../base/needs-answer';
 import { collectGarbage } from '../base/pool/collect-garbage';
 import { Cancelled } from '../base/pool/faults';
 import { WorkerPool } from '../base/pool/pool';
 import { Autosave } from '../base/stored/autosave';
-import { summariseTraffic } from '../traffic/summary';
-import type { Progress } from './analysis/pipeline';
-import { Session } from './analysis/session';
-import { CASEWORK, type SavedCase } from './case/case-file';
-import { removeFolder } from './case/data-folder';
+import { NOT_SUPPRESSING, type Analysis, type Suppressing } from '../features/kit/analysis';
 import {
   describeFile,
   EvidenceLost,
@@ -21,19 +17,38 @@ import {
   verifyEvidence,
   withHashes,
   type EvidenceFile,
-} from './case/evidence';
+} from '../ingest/files/evidence';
+import { Database } from '../store/database';
+import { summariseTraffic } from '../traffic/summary';
+import { analysisOf, measureSuppressing, partsFrom, type Tools } from './analysis/analysis';
+import { Pipeline, type Inputs, type Progress } from './analysis/pipeline';
+import { CASEWORK, type SavedCase } from './case/case-file';
+import { removeFolder } from './case/data-folder';
 import type { Workspace } from './workspace';
 
 /** The part of a case that an analysis rests on. */
 type Basis = Pick<SavedCase, 'files' | 'baselines' | 'settings'>;
 
+const summaryOf = derived(summariseTraffic);
+
+const currentAnalysis = derived(
+  (pipeline: Pipeline, inputs: Inputs, work: Casework, suppressing: Suppressing, tools: Tools) =>
+    analysisOf({ ...partsFrom(pipeline, inputs), ...tools, work, suppressing }),
+  ({ products, isComplete }, ...rest) => [products, isComplete, ...rest],
+);
+
 /** The case in the window: it runs the analysis, keeps the case saved, and tells how both go. */
 export class OpenCase {
-  readonly session: Session;
+  readonly pipeline: Pipeline;
+  readonly tools: Tools;
+  work: Casework;
+  suppressing = NOT_SUPPRESSING;
   /** What the user last asked for. */
   basis: Basis;
   /** The last basis that could be read. Only this is saved, so a bad file or setting never spoils a case. */
   private sound: Basis | null;
+  /** What the pipeline runs on, or last ran on. */
+  private inputs: Inputs;
   private readonly id: string;
   private readonly pool: WorkerPool;
   private readonly autosave: Autosave;
@@ -59,17 +74,24 @@ export class OpenCase {
     this.verified = this.sound === null;
     this.pool = new WorkerPool(workspace.options.threads);
     const onProgress = (progress: Progress): void => this.advance(progress);
-    this.session = new Session({ paths: [], baselinePaths: [], settings }, work, {
+    this.work = work;
+    this.inputs = { paths: [], baselinePaths: [], settings };
+    this.pipeline = new Pipeline({
       runner: this.pool,
       scratchFolder,
       asFolder: true,
       onProgress,
     });
-    this.session.ruleSource = () => workspace.ruleBook.rules();
+    this.tools = { runner: this.pool, database: new Database(), rules: () => workspace.ruleBook.rules() };
     this.autosave = new Autosave(
       async () => (this.sound ? workspace.cases.save(this.saved) : undefined),
       () => this.publish(),
     );
+  }
+
+  /** The same object until one of its parts changes. */
+  get analysis(): Analysis {
+    return currentAnalysis(this.pipeline, this.inputs, this.work, this.suppressing, this.tools);
   }
 
   get saved(): SavedCase {
@@ -77,7 +99,7 @@ export class OpenCase {
       id: this.id,
       savedAt: Date.now() / 1000,
       ...(this.sound ?? this.basis),
-      work: this.session.work,
+      work: this.work,
       identities: {},
       copies: [],
     };
@@ -88,17 +110,14 @@ export class OpenCase {
   }
 
   get status(): CaseStatus {
-    const { traffic, scene } = this.session.products;
+    const { traffic, scene } = this.pipeline.products;
     return {
       id: this.id,
       name: nameOfFiles(this.basis.files),
       stage: this.progress.stage,
       progress: this.progress.done,
       glimpse: this.progress.glimpse ?? null,
-      summary:
-        traffic && scene
-          ? this.session.memo('summary', [traffic], (): CaptureSummary => summariseTraffic(traffic))
-          : null,
+      summary: traffic && scene ? summaryOf(traffic) : null,
       homeNetworks: scene?.homeNetworks ?? [],
       settings: this.basis.settings,
       baselines: this.basis.baselines.map(({ name }) => name),
@@ -143,21 +162,18 @@ export class OpenCase {
     this.analyse({ files: swap(this.basis.files), baselines: swap(this.basis.baselines) });
   }
 
-  async changeCasework(
-    change: Partial<Casework>,
-    before: Partial<Casework> = this.session.work,
-  ): Promise<void> {
-    const work = applyEdit(this.session.work, { before, after: change });
+  async changeCasework(change: Partial<Casework>, before: Partial<Casework> = this.work): Promise<void> {
+    const work = applyEdit(this.work, { before, after: change });
     CASEWORK.parse(work);
-    this.session.work = work;
+    this.work = work;
     void this.autosave.save();
-    if (change.suppressions) await this.session.applySuppressions();
+    if (change.suppressions) await this.applySuppressions();
     this.publish();
   }
 
   async close(): Promise<void> {
     this.interrupt();
-    await Promise.all([this.running, this.autosave.stop(), this.session.close()]);
+    await Promise.all([this.running, this.autosave.stop(), this.tools.database.close()]);
     this.pool.cancel();
     await removeFolder(this.scratchFolder);
   }
@@ -175,7 +191,7 @@ export class OpenCase {
 
   private async analyseWhileWanted(): Promise<void> {
     // DuckDB takes a second to start, which the reading hides.
-    void this.session.database();
+    this.tools.database.connect();
     while (this.wanted) {
       this.wanted = false;
       this.lost = undefined;
@@ -192,14 +208,22 @@ export class OpenCase {
     if (!this.verified) await this.verify();
     const basis = this.basis;
     const pathsOf = (files: EvidenceFile[]): string[] => files.map(({ path }) => path);
-    this.session.inputs = {
+    this.inputs = {
       paths: pathsOf(basis.files),
       baselinePaths: pathsOf(basis.baselines),
       settings: basis.settings,
     };
-    await this.session.analyse(this.abort.signal);
+    await this.pipeline.run(this.inputs, this.abort.signal);
+    await this.applySuppressions();
     this.keep(basis);
     if (!this.wanted) this.advance({ stage: 'ready', done: 1 });
+  }
+
+  private async applySuppressions(): Promise<void> {
+    const [{ suppressions }, { findings }] = [this.work, this.pipeline.products];
+    const suppressing = findings ? await measureSuppressing(this.analysis) : NOT_SUPPRESSING;
+    if (suppressions === this.work.suppressions && findings === this.pipeline.products.findings)
+      this.suppressing = suppressing;
   }
 
   private async verify(): Promise<void> {
@@ -262,24 +286,20 @@ export class OpenCase {
     const goesOn = progress.stage === stage || progress.stage === 'scoring';
     this.progress = { ...(goesOn && { glimpse, pending }), ...progress };
     // Notes can be made from the first findings on, so a new case is kept from then.
-    if (!this.sound && this.session.products.findings) this.keep(this.basis);
+    if (!this.sound && this.pipeline.products.findings) this.keep(this.basis);
     this.publish();
   }
 
   private publish(): void {
-    const { session } = this;
-    const { scene, findings } = session.products;
-    const results = [scene, findings, session.suppressing];
+    const { scene, findings } = this.pipeline.products;
+    // What was measured speaks of the flows that were there.
+    if (!scene) this.suppressing = NOT_SUPPRESSING;
+    const results = [scene, findings, this.suppressing];
     if (results.some((result, at) => result !== this.published[at])) {
       if (this.published[0] && this.published[0] !== scene) setImmediate(collectGarbage);
       this.published = results;
       this.revision++;
-      // A fault here comes up again in the query that needs the data.
-      if (scene)
-        void session
-          .database()
-          .then((database) => database.catchUp())
-          .catch(() => {});
+      if (scene) void this.analysis.store.preload();
     }
     this.workspace.statusChanged(this);
   }

@@ -15,13 +15,12 @@ import { decodeStored } from '../base/stored/stored-file';
 import { takingTurns } from '../base/turns';
 import { RuleBook } from '../features/rules/rule-book';
 import { standingSuppressions } from '../features/suppressions/suppressions';
+import { describeFile, isSameFile, type EvidenceFile } from '../ingest/files/evidence';
 import { listFiles } from '../ingest/files/files';
 import { savedMappings } from '../ingest/tables/planning/saved-mappings';
-import type { Session } from './analysis/session';
 import { CASE_FORMAT, type SavedCase } from './case/case-file';
 import { CaseStore } from './case/case-store';
 import { newScratchFolder, removeFolder } from './case/data-folder';
-import { describeFile, isSameFile, type EvidenceFile } from './case/evidence';
 import type { EngineOptions } from './engine';
 import { FileHandles } from './file-handles';
 import { OpenCase } from './open-case';
@@ -50,10 +49,6 @@ export class Workspace {
   get openCase(): OpenCase {
     if (!this.current) throw new UserError('No case is open.');
     return this.current;
-  }
-
-  get session(): Session {
-    return this.openCase.session;
   }
 
   /** Makes a file for the user to save. `content` is all of it, or a function that writes it and leaves the stream open. */

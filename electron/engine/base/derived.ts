@@ -9,16 +9,19 @@ export function sameInputs(a: readonly unknown[] | undefined, b: readonly unknow
 /**
  * Gives a function that calls `make` again only when an argument is another object. The latest value is kept with
  * the first argument, and is freed with it. A promise that fails, such as a cancelled task, is not kept.
+ * `inputsOf` names the inputs where they are not simply the arguments, as when only a part of one matters.
  */
-export function derived<Inputs extends [owner: object, ...rest: unknown[]], Value>(
-  make: (...inputs: Inputs) => Value,
-): (...inputs: Inputs) => Value {
-  const latest = new WeakMap<object, { inputs: Inputs; value: Value }>();
-  return (...inputs) => {
-    const [owner] = inputs;
+export function derived<Args extends [owner: object, ...rest: unknown[]], Value>(
+  make: (...args: Args) => Value,
+  inputsOf: NoInfer<(...args: Args) => unknown[]> = (...args) => args,
+): (...args: Args) => Value {
+  const latest = new WeakMap<object, { inputs: unknown[]; value: Value }>();
+  return (...args) => {
+    const [owner] = args;
+    const inputs = inputsOf(...args);
     const kept = latest.get(owner);
     if (kept && sameInputs(kept.inputs, inputs)) return kept.value;
-    const value = make(...inputs);
+    const value = make(...args);
     latest.set(owner, { inputs, value });
     if (value instanceof Promise)
       value.catch(() => latest.get(owner)?.value === value && latest.delete(owner));

@@ -3,7 +3,7 @@ import { prefixMask, type Network } from '@shared/network/addresses';
 import { firstPassing } from '../base/columns/order';
 import { allRows } from '../base/columns/rows';
 import type { AddressBook } from '../traffic/address-book';
-import type { Store } from './duckdb/store';
+import type { Connection } from './duckdb/connection';
 
 /** The addresses in numeric order. The database knows an address by its place, so a block is a range of numbers. */
 export class AddressOrder {
@@ -19,12 +19,12 @@ export class AddressOrder {
     for (let place = 0; place < codes.length; place++) this.places[codes[place]] = place;
   }
 
-  static async of(book: AddressBook, store: Store): Promise<AddressOrder> {
+  static async of(book: AddressBook, connection: Connection): Promise<AddressOrder> {
     const { count, words } = book;
     const [a, b, c, d] = [0, 1, 2, 3].map((word) => ({ words, word }));
-    const table = { name: 'words', from: [book], source: () => ({ code: { rows: count }, a, b, c, d }) };
+    const table = { name: 'words', inputs: [book], source: () => ({ code: { rows: count }, a, b, c, d }) };
     const sql = 'SELECT code FROM store.words ORDER BY code > 0, a, b, c, d';
-    return new AddressOrder(book, await store.using([table], (calls) => calls.numbers(sql, [])));
+    return new AddressOrder(book, await connection.using([table], (calls) => calls.numbers(sql, [])));
   }
 
   /** For the pool, where there is no database to sort. */

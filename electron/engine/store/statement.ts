@@ -1,9 +1,11 @@
-import type { Session } from '../app/analysis/session';
-import type { TextDictionary } from '../traffic/text-dictionary';
+import { sharedColumn, type Column, type ColumnType } from '@shared/base/memory';
+import { ABSENT } from '@shared/network/protocols';
+import { inputsOf, type Field, type Labels } from '../traffic/fields/field';
 import type { AddressOrder } from './address-order';
 import type { ColumnSource, TableSource } from './duckdb/arrow-tables';
+import type { StoredTable } from './duckdb/connection';
 import type { Parameter } from './duckdb/duck';
-import type { StoredTable } from './duckdb/store';
+import { textColumn } from './duckdb/text-column';
 
 /** A longer list of values travels as a table. */
 const MAX_INLINE_VALUES = 8;
@@ -13,23 +15,81 @@ export function sqlName(text: string): string {
   return text.replace(/[^a-z\d]/g, (unit) => `_${unit.charCodeAt(0).toString(16)}_`);
 }
 
-/**
- * Collects what a query over the flows needs while its text is written. Each per-flow column is a table of its
- * own, joined by position, so a new score loads four bytes a flow and unused columns take no memory.
- */
+/** Each dictionary is loaded once, however many fields have codes into it. */
+const dictionaryNumbers = new WeakMap<object, number>();
+let dictionaries = 0;
+
+/** Collects what a query needs while its text is written. */
 export class Statement {
   readonly parameters: Parameter[] = [];
   readonly tables = new Map<string, StoredTable>();
+  /** Why parts of the filter can match nothing. */
+  readonly doubts = new Set<string>();
+  /** What the filter asks for and the input does not have. */
+  readonly lacking = new Set<string>();
+
+  constructor(readonly addresses: AddressOrder) {}
+
+  /** While the text, the parameters and these stay the same, so does the result. */
+  get inputs(): unknown[] {
+    return [...this.tables.values()].flatMap(({ inputs }) => inputs);
+  }
+
+  table(name: string, inputs: unknown[], source: () => TableSource): string {
+    this.tables.set(name, { name, inputs, source });
+    return `store.${name}`;
+  }
+
+  /** A table of `code` and `text`. */
+  dictionary(labels: Labels): string {
+    const owner = labels.dictionary ?? labels;
+    if (!dictionaryNumbers.has(owner)) dictionaryNumbers.set(owner, dictionaries++);
+    return this.table(`texts${dictionaryNumbers.get(owner)}`, [owner], () => ({
+      code: { rows: labels.count },
+      text:
+        labels.dictionary ?? textColumn(Array.from({ length: labels.count }, (_, code) => labels.text(code))),
+    }));
+  }
+
+  bind(value: Parameter): string {
+    const place = this.parameters.push(typeof value === 'string' ? value.toWellFormed() : value);
+    return `$${place}::${typeof value === 'string' ? 'VARCHAR' : 'DOUBLE'}`;
+  }
+
+  /** Tests an expression for any of some numbers. */
+  among(expression: string, numbers: number[] | Uint32Array): string {
+    if (numbers.length === 0) return 'false';
+    if (numbers.length <= MAX_INLINE_VALUES)
+      return `${expression} IN (${Array.from(numbers, (number) => this.bind(number)).join(', ')})`;
+    const name = `list${this.tables.size}`;
+    const list = Array.isArray(numbers)
+      ? this.table(name, [numbers.join()], () => ({ value: Float64Array.from(numbers) }))
+      : this.table(name, [numbers], () => ({ value: numbers }));
+    return `${expression} IN (FROM ${list})`;
+  }
+}
+
+function filled(Type: ColumnType<Column>, rows: number, at: Field['at']): Column {
+  const column = sharedColumn(Type, rows);
+  for (let row = 0; row < rows; row++) column[row] = at(row);
+  return column;
+}
+
+/**
+ * One table as a statement reads it. Each column is a table of its own, joined by position, so a new score loads
+ * four bytes a row and unused columns take no memory.
+ */
+export class Scope {
+  /** The number of the row. */
+  readonly row: string;
   private readonly columns = new Set<string>();
-  private readonly watched: { read: () => unknown; value: unknown }[] = [];
 
   constructor(
-    readonly session: Session,
-    readonly addresses: AddressOrder,
-    readonly sets: ReadonlyMap<string, Uint32Array>,
+    readonly statement: Statement,
+    readonly name: string,
+    private readonly rows: number,
   ) {
-    const { flows } = this.watch(() => session.traffic);
-    this.column('flow', { rows: flows.count }, [flows]);
+    this.row = this.column('', [rows], () => ({ rows }));
   }
 
   /** Call it last, when all columns have been named. */
@@ -37,50 +97,25 @@ export class Statement {
     return [...this.columns].map((name) => `store.${name}`).join(' POSITIONAL JOIN ');
   }
 
-  /** Whether the query would still give the same result. */
-  get isCurrent(): boolean {
-    return this.watched.every(({ read, value }) => read() === value);
+  /** A field in SQL. NULL is a missing number, a text is its code, and an address its place in the `AddressOrder`. */
+  value(name: string, field: Field): string {
+    const { type, column, at, isSingle } = field;
+    const load = (source: () => Column): string => this.column(`_${sqlName(name)}`, inputsOf(field), source);
+    if (type === 'address') {
+      const { places } = this.statement.addresses;
+      return load(() => filled(Uint32Array, this.rows, (row) => places[at(row)]));
+    }
+    if (type === 'flag' || type === 'text')
+      return load(() => column ?? filled(type === 'flag' ? Uint8Array : Uint32Array, this.rows, at));
+    const value = load(() => column ?? filled(isSingle ? Float32Array : Float64Array, this.rows, at));
+    if (column instanceof Int32Array || column instanceof Int16Array) return `nullif(${value}, ${ABSENT})`;
+    return !column || isSingle || column instanceof Float64Array ? `nullif(${value}, 'NaN')` : value;
   }
 
-  /** Reads something of the session that may change. */
-  watch<Value>(read: () => Value): Value {
-    const value = read();
-    this.watched.push({ read, value });
-    return value;
-  }
-
-  column(name: string, values: ColumnSource, from: unknown[] = [values]): string {
+  private column(suffix: string, inputs: unknown[], source: () => ColumnSource): string {
+    const name = this.name + suffix;
     this.columns.add(name);
-    this.table(name, from, () => ({ [name]: values }));
+    this.statement.table(name, inputs, () => ({ [name]: source() }));
     return `${name}.${name}`;
-  }
-
-  table(name: string, from: unknown[], source: () => TableSource): string {
-    this.tables.set(name, { name, from, source });
-    return `store.${name}`;
-  }
-
-  /** A table of `code` and `text`. */
-  dictionary(name: string, from: unknown, texts: () => TextDictionary): string {
-    return this.table(name, [from], () => {
-      const text = texts();
-      return { code: { rows: text.count }, text };
-    });
-  }
-
-  bind(value: Parameter): string {
-    const place = this.parameters.push(
-      typeof value === 'string' ? value.replace(/\p{Cs}/gu, '\uFFFD') : value,
-    );
-    return `$${place}::${typeof value === 'string' ? 'VARCHAR' : 'DOUBLE'}`;
-  }
-
-  /** Tests an expression for any of some numbers. */
-  among(expression: string, numbers: number[]): string {
-    if (numbers.length === 0) return 'false';
-    if (numbers.length <= MAX_INLINE_VALUES)
-      return `${expression} IN (${numbers.map((number) => this.bind(number)).join(', ')})`;
-    const value = Float64Array.from(numbers);
-    return `${expression} IN (FROM ${this.table(`list${this.tables.size}`, [value], () => ({ value }))})`;
   }
 }

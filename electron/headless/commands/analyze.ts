@@ -1,16 +1,17 @@
 import type { Writable } from 'node:stream';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { Session } from '@engine/app/analysis/session';
+import type { Assessed } from '@engine/features/kit/analysis';
 import { summarised } from '@engine/features/patterns/contrast';
 import { analysisJson } from '@engine/features/report/result-json';
+import type { Known } from '@engine/features/rules/known';
 import { DEFAULT_REPORT_OPTIONS, REPORT_FORMATS, type ReportFormat } from '@shared/api/reports';
 import { formatCount } from '@shared/base/units';
 import type { Summary } from '@shared/methods/patterns';
 import { describeTraffic } from '../describe-traffic';
-import { withSession } from '../open-session';
 import { collect, withAnalysisOptions, type AnalysisFlags } from '../options';
 import { Outputs } from '../outputs';
 import { printTable } from '../terminal';
+import { withAnalysis } from '../with-analysis';
 
 interface Flags extends AnalysisFlags {
   json?: string;
@@ -22,7 +23,7 @@ interface Flags extends AnalysisFlags {
   showPasswords?: boolean;
 }
 
-function printFindings({ listed, known, traffic }: Session): void {
+function printFindings({ listed, traffic }: Assessed, known?: Known): void {
   if (traffic.flows.count === 0) return console.log('No traffic to judge.');
   if (listed.length === 0) return console.log('Nothing unusual.');
   printTable(
@@ -51,10 +52,10 @@ function printPatterns({ lines }: Summary): void {
   if (lines.length > PRINTED_PATTERNS) console.log(`…and ${lines.length - PRINTED_PATTERNS} more in --json.`);
 }
 
-async function writeFlows(out: Writable, session: Session): Promise<void> {
+async function writeFlows(out: Writable, analysis: Assessed): Promise<void> {
   const { analysisColumns, trafficColumns, writeFlowsCsv } = await import('@engine/features/flows/flows-csv');
-  const columns = { ...trafficColumns(session.traffic), ...analysisColumns(session) };
-  await writeFlowsCsv(out, columns, session.traffic.flows.record.keys());
+  const columns = { ...trafficColumns(analysis.traffic), ...analysisColumns(analysis) };
+  await writeFlowsCsv(out, columns, analysis.traffic.flows.record.keys());
 }
 
 const formatOf = (path: string): ReportFormat | undefined =>
@@ -67,12 +68,12 @@ function reportPath(path: string, earlier?: string[]): string[] {
 }
 
 async function writeReports(
-  session: Session,
+  analysis: Assessed,
   outputs: Pick<Outputs<ReportFormat>, 'write'>,
   { pseudonymise = false, showPasswords }: Flags,
 ): Promise<void> {
   const { makeReport, WRITERS } = await import('@engine/features/report/make-report');
-  const { report } = await makeReport(session, {
+  const { report } = await makeReport(analysis, {
     ...DEFAULT_REPORT_OPTIONS,
     pseudonymise,
     maskPasswords: !showPasswords,
@@ -97,23 +98,28 @@ async function analyze(files: string[], flags: Flags): Promise<void> {
   );
   // A faulty file of rules should fail before the long analysis.
   const ruling = flags.rules && (await (await import('../known')).loadRules(flags.rules));
-  return withSession(files, flags, async (session) => {
-    outputs.spare([...session.inputs.paths, ...session.inputs.baselinePaths]);
-    const summary = await summarised(session);
-    await ruling?.apply(session);
-    await outputs.writeJson('result', () => ({
-      ...analysisJson(session, summary),
-      known: ruling?.json(session),
-    }));
-    await outputs.write('flows', (out) => writeFlows(out, session));
-    if (outputs.wants(...REPORT_FORMATS)) await writeReports(session, outputs, flags);
-    if (outputs.takeStandardOutput) return;
-    describeTraffic(session.traffic, session.inputs.settings.timeZone);
-    console.log();
-    printFindings(session);
-    printPatterns(summary);
-    ruling?.print(session);
-  });
+  return withAnalysis(
+    files,
+    flags,
+    async (analysis, timings) => {
+      outputs.spare([...analysis.traffic.files.map(({ path }) => path), ...analysis.baselinePaths]);
+      const summary = await summarised(analysis);
+      const applied = await ruling?.apply(analysis);
+      await outputs.writeJson('result', () => ({
+        ...analysisJson(analysis, summary, timings),
+        known: applied?.json(),
+      }));
+      await outputs.write('flows', (out) => writeFlows(out, analysis));
+      if (outputs.wants(...REPORT_FORMATS)) await writeReports(analysis, outputs, flags);
+      if (outputs.takeStandardOutput) return;
+      describeTraffic(analysis.traffic, analysis.settings.timeZone);
+      console.log();
+      printFindings(analysis, applied?.known);
+      printPatterns(summary);
+      applied?.print();
+    },
+    ruling?.rules,
+  );
 }
 
 export const command = withAnalysisOptions(

@@ -22,10 +22,10 @@ import {
   withLearningOptions,
   type LearningFlags,
 } from '../learning-options';
-import { withSession } from '../open-session';
 import { withAnalysisOptions, type AnalysisFlags } from '../options';
 import { Outputs } from '../outputs';
 import { printable, printTable, warn } from '../terminal';
+import { withAnalysis } from '../with-analysis';
 
 interface Flags extends AnalysisFlags, LearningFlags {
   truth?: string;
@@ -106,11 +106,11 @@ function run(files: string[], flags: Flags): Promise<void> {
     flags.baseline,
     flags.map,
   ]);
-  return withSession(files, flags, async (session) => {
-    const { traffic, work } = session;
+  return withAnalysis(files, flags, async (analysis) => {
+    const { traffic, work } = analysis;
     const study = studyOf(flags);
-    const [evaluation, leaks] = await Promise.all([evaluate(session, study), leaksOf(session, study)]);
-    const tallies = await talliesAt(session, study, {
+    const [evaluation, leaks] = await Promise.all([evaluate(analysis, study), leaksOf(analysis, study)]);
+    const tallies = await talliesAt(analysis, study, {
       thresholds: work.thresholds,
       budget: flags.falseAlarms,
     });
@@ -119,7 +119,7 @@ function run(files: string[], flags: Flags): Promise<void> {
     if (outputs.takeStandardOutput) return;
 
     const { attacks, normals, unlabelled, incidents, split } = evaluation;
-    describeTraffic(traffic, session.inputs.settings.timeZone);
+    describeTraffic(traffic, analysis.settings.timeZone);
     if (split)
       console.log(`The first ${plural(split.flows, 'flow')} trained the tree, and count in no figure.`);
     console.log(

@@ -1,16 +1,15 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Session } from '@engine/app/analysis/session';
 import { CASE_FORMAT } from '@engine/app/case/case-file';
-import { SUMMARY_FORMAT } from '@engine/features/baselines/site-summary';
 import { readStored, type StoredFormat } from '@engine/base/stored/stored-file';
-import { SUPPRESSIONS_FORMAT } from '@engine/features/suppressions/suppressions';
+import { SUMMARY_FORMAT } from '@engine/features/baselines/site-summary';
 import { RULE_BOOK_FORMAT } from '@engine/features/rules/rule-book';
 import { writeSample } from '@engine/features/sample/write-sample';
+import { SUPPRESSIONS_FORMAT } from '@engine/features/suppressions/suppressions';
 import { MAPPINGS_FORMAT } from '@engine/ingest/tables/planning/saved-mappings';
-import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
-import { inlineRunner } from '../../support/inline-runner';
+import { DEFAULT_SETTINGS } from '@shared/case/casework';
+import { analyseFiles } from '../../support/analysis';
 import { newFolder } from '../../support/window';
 
 // These files stand for what users have kept, so they are never edited.
@@ -36,11 +35,10 @@ test('a version 1 baseline, of an early hour of the sample, still serves every d
   const paths = [join(folder, 'sample.pcap')];
   writeSample(paths[0]);
   const inputs = { paths, baselinePaths: [stored('baseline', 1)], settings: DEFAULT_SETTINGS };
-  const session = new Session(inputs, NO_CASEWORK, { runner: inlineRunner, scratchFolder: folder });
-  await session.analyse();
+  const analysis = await analyseFiles(inputs, folder);
 
-  expect(session.pipeline.failures).toEqual([]);
-  const beacon = session.listed.find(({ finding }) => finding.peers.includes('203.0.113.66'))!.finding;
+  expect(analysis.failures).toEqual([]);
+  const beacon = analysis.listed.find(({ finding }) => finding.peers.includes('203.0.113.66'))!.finding;
   expect(beacon.evidence.map(({ detector }) => detector)).toEqual(
     expect.arrayContaining(['beacon', 'novelty']),
   );

@@ -8,11 +8,11 @@ import { columnLabels, meaningOf, splitByTime } from '@engine/features/learning/
 import { readTruth } from '@engine/features/learning/labels/truth-file';
 import { leaksOf } from '@engine/features/learning/study';
 import { curveOf } from '@engine/mining/curves';
+import { seededRandom } from '@shared/base/random';
 import { bayesianDetectionRate, figuresOf, trustInAlarm } from '@shared/methods/evaluation';
 import { DEFAULT_TREE } from '@shared/methods/learning';
-import { seededRandom } from '@shared/base/random';
+import { analysisOver, findingsOf } from '../../support/analysis';
 import { officeFlows } from '../../support/labelled-office';
-import { findingsOf, sessionOf } from '../../support/session';
 import { trafficOf } from '../../support/traffic';
 
 const flow = (start, label = '') => ({ src: '10.0.0.1', dst: '10.0.0.2', start, label, duration: 0 });
@@ -102,12 +102,12 @@ describe('evaluating', () => {
   test('counts, incidents and the flows of each error follow the thresholds', async () => {
     const labels = ['dos', 'dos', 'normal', 'normal', '', 'normal', 'dos'];
     const traffic = trafficOf(labels.map((label, at) => flow(at * 1200, label)));
-    const session = sessionOf(
+    const analysis = analysisOver(
       traffic,
       findingsOf(7, { right: { flows: [0], bits: 30 }, wrong: { flows: [2, 4], bits: 20 } }),
     );
     const study = { tree: DEFAULT_TREE };
-    const evaluation = await evaluate(session, study);
+    const evaluation = await evaluate(analysis, study);
     expect(evaluation).toMatchObject({
       attacks: 3,
       normals: 3,
@@ -116,7 +116,7 @@ describe('evaluating', () => {
       incidents: [{ flows: 2 }, { flows: 1 }],
     });
 
-    const { combined } = await talliesAt(session, study, BARS);
+    const { combined } = await talliesAt(analysis, study, BARS);
     expect(combined.findings).toEqual({ wrong: 1, listed: 2 });
     expect(figuresOf(evaluation, combined)).toMatchObject({
       hits: 1,
@@ -126,12 +126,12 @@ describe('evaluating', () => {
       falseAlarmsPerHour: 0.5,
       incidentsCaught: 1,
     });
-    const strict = await talliesAt(session, study, { ...BARS, thresholds: { detectors: { lof: 25 } } });
+    const strict = await talliesAt(analysis, study, { ...BARS, thresholds: { detectors: { lof: 25 } } });
     for (const id of ['combined', 'lof'])
       expect(strict[id]).toMatchObject({ falseAlarms: 0, caught: [1, 0] });
 
     const flowsOf = async (flagged, of) => [
-      ...(await flowsOfCell(session, study, BARS, { scorer: 'lof', flagged, of })),
+      ...(await flowsOfCell(analysis, study, BARS, { scorer: 'lof', flagged, of })),
     ];
     expect(await flowsOf(true, 'normals')).toEqual([2]);
     expect(await flowsOf(false, 'attacks')).toEqual([1, 6]);
@@ -140,9 +140,9 @@ describe('evaluating', () => {
 
   test('after a split, the tree knows the seen attack and only the hybrid catches the unseen one', async () => {
     const traffic = trafficOf(officeFlows());
-    const session = sessionOf(traffic, findingsOf(traffic.flows.count, {}));
+    const analysis = analysisOver(traffic, findingsOf(traffic.flows.count, {}));
     const study = { tree: DEFAULT_TREE, teacher: { kind: 'labels', share: 0.6 } } as const;
-    const [evaluation, tallies] = [await evaluate(session, study), await talliesAt(session, study, BARS)];
+    const [evaluation, tallies] = [await evaluate(analysis, study), await talliesAt(analysis, study, BARS)];
     expect(evaluation.attacks + evaluation.normals + evaluation.split!.flows).toBe(traffic.flows.count);
     expect(evaluation.classes.map(({ name, unseen }) => [name, unseen])).toEqual([
       ['normal', false],
@@ -154,7 +154,7 @@ describe('evaluating', () => {
     expect(recalls('tree')).toEqual([0, 1, 0]);
     expect(recalls('hybrid')).toEqual([0, 1, 1]);
     expect(figuresOf(evaluation, tallies.hybrid).falseAlarmRate).toBeLessThan(0.04);
-    const leaks = await leaksOf(session, study);
+    const leaks = await leaksOf(analysis, study);
     expect(leaks).toContainEqual({ feature: 'dport', accuracy: 1, learnable: true });
     expect(leaks.map(({ feature }) => feature)).not.toContain('time');
   });

@@ -5,6 +5,8 @@ import { FileHandles } from '@engine/app/file-handles';
 import { mapApi } from '@engine/features/map/handlers';
 import { homeBlocks } from '@engine/features/map/home-blocks';
 import { gatherIpSpace } from '@engine/features/report/gather/ip-space';
+import { seededRandom } from '@shared/base/random';
+import { ALL_IPV4, blockAt, networkOfBlock } from '@shared/charts/ip-space';
 import {
   formatIpv4,
   formatNetwork,
@@ -12,10 +14,8 @@ import {
   networks,
   parseAddress,
 } from '@shared/network/addresses';
-import { ALL_IPV4, blockAt, networkOfBlock } from '@shared/charts/ip-space';
-import { seededRandom } from '@shared/base/random';
+import { analysisOver, deskOf, findingsOf } from '../../support/analysis';
 import { writeMmdb } from '../../support/mmdb';
-import { findingsOf, sessionOf } from '../../support/session';
 import { EPOCH, sceneOf, type FlowSpec } from '../../support/traffic';
 import { newFolder } from '../../support/window';
 
@@ -57,13 +57,13 @@ const SURPRISING = [3, 50, 51, 700, 1201];
 const folder = newFolder();
 const files = new FileHandles();
 const scene = sceneOf(FLOWS, HOME);
-const session = sessionOf(scene.traffic, {
+const analysis = analysisOver(scene.traffic, {
   scene,
   ...findingsOf(FLOWS.length, { odd: { flows: SURPRISING, bits: 40 } }),
 });
-const newApi = () => mapApi({ session, files, dataFolder: folder } as never);
+const newApi = () => mapApi(deskOf(analysis, { files, dataFolder: folder }));
 const api = newApi();
-afterAll(async () => (await session.close(), rmSync(folder, { recursive: true })));
+afterAll(() => rmSync(folder, { recursive: true }));
 
 const parsed = {};
 const parse = (text) => (parsed[text] ??= networks(text)[0]);
@@ -200,11 +200,11 @@ test('a stray address gets a small square, but a lone busy host does not', () =>
 test('a report maps the sides that have hosts, and no inside under pseudonyms', () => {
   const titles = (of, pseudonymise) =>
     gatherIpSpace(of, pseudonymise)?.sides.map(({ title }) => title.slice(0, 8));
-  expect(titles(session, false)).toEqual(['Outside ', 'The home']);
-  expect(titles(session, true)).toEqual(['Outside ']);
+  expect(titles(analysis, false)).toEqual(['Outside ', 'The home']);
+  expect(titles(analysis, true)).toEqual(['Outside ']);
   const closed = sceneOf(['10.0.0.2', '224.0.0.251'].map((dst, start) => ({ src: '10.0.0.1', dst, start })));
-  expect(titles(sessionOf(closed.traffic, { scene: closed }), false)).toEqual(['The home']);
-  expect(titles(sessionOf(closed.traffic, { scene: closed }), true)).toBeUndefined();
+  expect(titles(analysisOver(closed.traffic, { scene: closed }), false)).toEqual(['The home']);
+  expect(titles(analysisOver(closed.traffic, { scene: closed }), true)).toBeUndefined();
 });
 
 describe('location data', () => {
@@ -228,7 +228,7 @@ describe('location data', () => {
       const belongs = (address) => keyOf(address) === row.key;
       expect(row).toMatchObject(naiveTotals(LIT, OUTSIDE, belongs));
       for (const end of ['src', 'dst', 'host'] as const) {
-        const selected = await session.select(await api.regionFilter('asn', row.key, end));
+        const selected = await analysis.store.select(await api.regionFilter('asn', row.key, end));
         expect(selected.length).toBe(naiveTotals(FLOWS, { realm: 'outside', end }, belongs).flows);
       }
     }

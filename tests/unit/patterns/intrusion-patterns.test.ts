@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
-import { mined } from '@engine/features/patterns/contrast';
 import { treeView } from '@engine/features/learning/classifier/tree-view';
+import { mined } from '@engine/features/patterns/contrast';
 import { DEFAULT_TREE } from '@shared/methods/learning';
 import { DEFAULT_MINING, type EpisodeRule, type MiningRequest } from '@shared/methods/patterns';
+import { analysisOver, findingsOf } from '../../support/analysis';
 import { browsing, slowScanAmongFailures, synFlood, times } from '../../support/flooded-office';
-import { findingsOf, sessionOf } from '../../support/session';
 import { trafficOf } from '../../support/traffic';
 
 const mine = (specs, request: MiningRequest) =>
-  mined(sessionOf(trafficOf(specs), findingsOf(specs.length, {})), { of: 'labels', filter: '' }, request);
+  mined(analysisOver(trafficOf(specs), findingsOf(specs.length, {})), { of: 'labels', filter: '' }, request);
 const ofAttacks = ({ rules }) => rules.filter(({ attack }) => attack !== null);
 
 test('a SYN flood yields the same-host count over 2 s, the same-service share and the S0 share', async () => {
@@ -79,9 +79,9 @@ test('left to choose, it finds the reference and window of a slow scan', async (
 });
 
 test('the tree uses a constructed feature, and only with it tells the slow scan on later flows', async () => {
-  const session = sessionOf(trafficOf(slowScanAmongFailures()));
+  const analysis = analysisOver(trafficOf(slowScanAmongFailures()));
   async function grown(tree) {
-    const view = await treeView(session, { teacher: { kind: 'labels', share: 0.7 }, tree });
+    const view = await treeView(analysis, { teacher: { kind: 'labels', share: 0.7 }, tree });
     const errors = view.nodes.reduce(
       (sum, { fork, label, attacks, normals }) => sum + (fork ? 0 : label > 0 ? normals : attacks),
       0,
@@ -112,9 +112,9 @@ test('nothing is mined from the flows that are held out', async () => {
     start: 200 * at,
     label: 'login',
   }));
-  const session = sessionOf(trafficOf([...browsing(), ...early, ...synFlood(3500)]));
+  const analysis = analysisOver(trafficOf([...browsing(), ...early, ...synFlood(3500)]));
   const constructed = async (share) =>
-    (await treeView(session, { teacher: { kind: 'labels', share }, tree: DEFAULT_TREE })).constructed;
+    (await treeView(analysis, { teacher: { kind: 'labels', share }, tree: DEFAULT_TREE })).constructed;
   expect(await constructed(0.5)).toEqual([]);
   expect(await constructed(1)).toContain('dst_2s_s0_rate');
 });

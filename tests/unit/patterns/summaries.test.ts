@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { summarised } from '@engine/features/patterns/contrast';
+import { analysisOver, findingsOf, withWork } from '../../support/analysis';
 import { browsing, times, UNANSWERED } from '../../support/flooded-office';
-import { findingsOf, sessionOf } from '../../support/session';
 import { trafficOf } from '../../support/traffic';
 
 const PROBES = times(10_000, (at) => ({
@@ -25,7 +25,7 @@ function office() {
   const usual = browsing();
   const traffic = trafficOf([...usual, ...PROBES, ...CALLS, ...STRAY]);
   const from = (first, count) => Array.from({ length: count }, (_, at) => usual.length + first + at);
-  return sessionOf(
+  return analysisOver(
     traffic,
     findingsOf(traffic.flows.count, {
       scan: { flows: from(0, 10_000), bits: 20 },
@@ -72,7 +72,9 @@ test('sizes tell the odd flows of a conversation from its usual ones; with no di
       })),
     );
     return (
-      await summarised(sessionOf(traffic, findingsOf(500, { upload: { flows: [0, 1, 2, 3, 4], bits: 20 } })))
+      await summarised(
+        analysisOver(traffic, findingsOf(500, { upload: { flows: [0, 1, 2, 3, 4], bits: 20 } })),
+      )
     ).lines;
   };
   expect(await linesWith((at) => 5e6 + at)).toMatchObject([
@@ -82,28 +84,21 @@ test('sizes tell the odd flows of a conversation from its usual ones; with no di
 });
 
 test('summaries follow thresholds, suppressions and the filter', async () => {
-  const session = office();
+  let analysis = office();
   const counts = async (filter = '') =>
-    (await summarised(session, 'anomalous', { of: 'flagged', filter })).lines.map(({ anomalous, normal }) => [
-      anomalous,
-      normal,
-    ]);
-  try {
-    expect(await counts('state = REJ')).toEqual([[3334, 0]]);
-    session.work = {
-      ...session.work,
-      suppressions: [{ id: 'a', kind: 'network', value: '10.1.0.0/24', reason: '' }],
-    };
-    await session.applySuppressions();
-    expect(await counts()).toEqual([
-      [10, 2],
-      [9744, 256],
-    ]);
-    session.work = { ...session.work, thresholds: { detectors: {}, overall: 25 } };
-    expect(await counts()).toEqual([[10, 2]]);
-  } finally {
-    await session.close();
-  }
+    (await summarised(analysis, 'anomalous', { of: 'flagged', filter })).lines.map(
+      ({ anomalous, normal }) => [anomalous, normal],
+    );
+  expect(await counts('state = REJ')).toEqual([[3334, 0]]);
+  analysis = await withWork(analysis, {
+    suppressions: [{ id: 'a', kind: 'network', value: '10.1.0.0/24', reason: '' }],
+  });
+  expect(await counts()).toEqual([
+    [10, 2],
+    [9744, 256],
+  ]);
+  analysis = await withWork(analysis, { thresholds: { detectors: {}, overall: 25 } });
+  expect(await counts()).toEqual([[10, 2]]);
 }, 60_000);
 
 test('the top 5% are set against the bottom 30%', async () => {
@@ -112,7 +107,7 @@ test('the top 5% are set against the bottom 30%', async () => {
   );
   const products = findingsOf(100, {});
   products.findings.flowScores = Float32Array.from({ length: 100 }, (_, flow) => flow);
-  const { lines, totals } = await summarised(sessionOf(traffic, products), 'anomalous', {
+  const { lines, totals } = await summarised(analysisOver(traffic, products), 'anomalous', {
     of: 'top',
     filter: '',
   });

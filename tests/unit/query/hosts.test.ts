@@ -1,12 +1,12 @@
-import { afterAll, expect, test } from 'vitest';
-import { hostsApi } from '@engine/features/hosts/handlers';
+import { expect, test } from 'vitest';
 import { heaviest } from '@engine/base/columns/heaviest';
-import { findAddress } from '@engine/traffic/address-book';
-import { findText } from '@engine/traffic/text-dictionary';
-import { isRefusedOrUnanswered } from '@engine/traffic/failure';
+import { hostsApi } from '@engine/features/hosts/handlers';
 import { readIndicators } from '@engine/features/hosts/indicators';
+import { findAddress } from '@engine/traffic/address-book';
+import { isRefusedOrUnanswered } from '@engine/traffic/failure';
+import { findText } from '@engine/traffic/text-dictionary';
 import { ICMP, UDP } from '@shared/network/protocols';
-import { findingsOf, sessionOf } from '../../support/session';
+import { analysisOver, deskOf, findingsOf } from '../../support/analysis';
 import { trafficOf } from '../../support/traffic';
 
 const traffic = trafficOf([
@@ -28,9 +28,8 @@ traffic.hostNames = {
   address: Uint32Array.of(findAddress(traffic.addresses, '192.0.2.9')),
   name: Uint32Array.of(findText(traffic.texts, 'c2.bad.example')),
 };
-const session = sessionOf(traffic, findingsOf(5, { control: { flows: [1], bits: 20 } }));
-const api = hostsApi({ session });
-afterAll(() => session.close());
+const analysis = analysisOver(traffic, findingsOf(5, { control: { flows: [1], bits: 20 } }));
+const api = hostsApi(deskOf(analysis));
 
 test('lists flagged hosts first, counts a peer once for both directions, and searches', async () => {
   const list = async (...query) =>
@@ -59,7 +58,7 @@ test('profiles a host as it sees its traffic', async () => {
     ['192.0.2.9', 1],
   ]);
   for (const { filter, flows } of host.used.rows)
-    expect(await session.select(`src = 10.0.0.1 and ${filter}`)).toHaveLength(flows);
+    expect(await analysis.store.select(`src = 10.0.0.1 and ${filter}`)).toHaveLength(flows);
   expect((await api.hostProfile('192.0.2.9', '')).names).toEqual(['c2.bad.example', 'notbad.example']);
   expect(await api.hostProfile('10.9.9.9', '')).toBeNull();
 });
@@ -89,7 +88,7 @@ test('finds indicators, with filters that match just the flows counted', async (
     'absent.example 0',
   ]);
   expect(indicators[1].hosts).toEqual({ total: 1, rows: ['10.0.0.1'] });
-  for (const { filter, flows } of indicators) expect(await session.select(filter)).toHaveLength(flows);
+  for (const { filter, flows } of indicators) expect(await analysis.store.select(filter)).toHaveLength(flows);
 });
 
 test('the heaviest are those that a full sort gives', () => {
@@ -112,13 +111,9 @@ test('an address in a Host header is no name, and a ping without a reply has fai
     { start: 3, ...ping, dst: '10.0.0.4', dstPackets: 0 },
     { start: 4, ...ping, dst: '10.0.0.5', dstPackets: 0, icmpType: 3 },
   ]);
-  const other = sessionOf(odd, findingsOf(5, {}));
-  try {
-    const { rows } = await hostsApi({ session: other }).hostList('', 'all', '10.0.0.2');
-    expect(rows).toMatchObject([{ name: 'shop.example' }]);
-    expect([...(await other.select('failed'))]).toEqual([3]);
-    expect([0, 1, 2, 3, 4].filter((flow) => isRefusedOrUnanswered(odd.flows, flow))).toEqual([3]);
-  } finally {
-    await other.close();
-  }
+  const other = analysisOver(odd, findingsOf(5, {}));
+  const { rows } = await hostsApi(deskOf(other)).hostList('', 'all', '10.0.0.2');
+  expect(rows).toMatchObject([{ name: 'shop.example' }]);
+  expect([...(await other.store.select('failed'))]).toEqual([3]);
+  expect([0, 1, 2, 3, 4].filter((flow) => isRefusedOrUnanswered(odd.flows, flow))).toEqual([3]);
 });

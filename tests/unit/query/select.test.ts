@@ -1,9 +1,11 @@
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { analysisOf } from '@engine/app/analysis/analysis';
+import { defineSet } from '@engine/features/kit/sets';
 import { openingAt } from '@shared/filter/complete';
 import { PLAIN_VOCABULARY } from '@shared/filter/fields';
 import { filterError } from '@shared/filter/parse';
 import { ICMP, UDP } from '@shared/network/protocols';
-import { findingsOf, sessionOf } from '../../support/session';
+import { analysisOver, findingsOf, withWork } from '../../support/analysis';
 import { trafficOf } from '../../support/traffic';
 
 // EPOCH is 2023-11-14 22:13:20 UTC.
@@ -39,11 +41,13 @@ const products = findingsOf(5, {
 });
 const cluster = {
   flowScores: new Float32Array(5),
-  detail: { clusterOfFlow: Int32Array.of(0, 1, 1, 0, 0), clusters: [{ id: 1, key: 'c1f' }] },
+  fields: { cluster: { groupOfFlow: Int32Array.of(0, 1, 1, 0, 0), groups: [{ id: 1, key: 'c1f' }] } },
 };
-const session = sessionOf(traffic, { ...products, outcomes: { ...products.outcomes, cluster } });
-const select = async (filter) => [...(await session.select(filter))];
-afterAll(() => session.close());
+const analysis = analysisOver(traffic, { ...products, outcomes: { ...products.outcomes, cluster } });
+const selectIn =
+  ({ store }) =>
+  async (filter) => [...(await store.select(filter))];
+const select = selectIn(analysis);
 
 test.each([
   ['ip.addr == 10.0.0.0/8 && tcp.port == 445', [2]],
@@ -80,29 +84,31 @@ test.each([
 test('kept results follow thresholds, marks and the time zone', async () => {
   const filters = ['flagged', 'detector = lof', 'marked', 'time = "2023-11-14"'];
   expect(await Promise.all(filters.map(select))).toEqual([[2], [2], [], [0, 1, 2]]);
-  const unmoved = await session.select('tcp');
-  const { work, inputs } = session;
-  session.work = {
-    ...work,
+  const unmoved = await analysis.store.select('tcp');
+  const changed = await withWork(analysis, {
     thresholds: { overall: 5, detectors: { lof: 5.1 } },
     annotations: [{ kind: 'flow', key: '4@test' }],
-  };
-  expect(await session.select('tcp')).toBe(unmoved);
-  session.inputs = { ...inputs, settings: { ...inputs.settings, timeZone: 'America/Chicago' } };
-  expect(await Promise.all(filters.map(select))).toEqual([[0, 2, 4], [0, 2, 4], [3], [0, 1, 2, 3, 4]]);
-  Object.assign(session, { work, inputs });
+  });
+  const later = analysisOf({ ...changed, settings: { ...changed.settings, timeZone: 'America/Chicago' } });
+  expect(await later.store.select('tcp')).toBe(unmoved);
+  expect(await Promise.all(filters.map(selectIn(later)))).toEqual([
+    [0, 2, 4],
+    [0, 2, 4],
+    [3],
+    [0, 1, 2, 3, 4],
+  ]);
+  expect(await Promise.all(filters.map(select))).toEqual([[2], [2], [], [0, 1, 2]]);
 });
 
 test('a set matches what a view gave it, and is refused once it is gone', async () => {
   await expect(select('set = "misses"')).rejects.toThrow(/is gone/);
-  (await session.database()).defineSet('misses', Uint32Array.of(1, 4));
+  defineSet(traffic, 'misses', Uint32Array.of(1, 4));
   expect(await select('set = "misses"')).toEqual([1, 4]);
 });
 
 test('sorts addresses as numbers, texts as texts, and missing values last', async () => {
-  const database = await session.database();
   const by = async (field, descending, limit?) => [
-    ...(await database.sorted('', { field, descending }, limit)),
+    ...(await analysis.store.sort('', { field, descending }, limit)),
   ];
   expect(await by('src', false)).toEqual([0, 4, 1, 2, 3]);
   expect(await by('name', false)).toEqual([1, 0, 2, 3, 4]);
@@ -118,11 +124,10 @@ test('follows new flows, among them a table whose columns hide fixed fields, and
       { name: 'service', codes: Uint32Array.of(0, 1, 1, 0, 1), levels: 2, labels: ['http', 'private'] },
     ],
   };
-  session.pipeline.products = { traffic: { ...traffic, table }, outcomes: {} };
+  const select = selectIn(analysisOver({ ...traffic, table }));
   expect(await select('`Flow Bytes/s` = 0.1 or `Flow Bytes/s` > 4')).toEqual([0, 4]);
   expect(await select('service = http')).toEqual([0, 3]);
-  session.pipeline.products = { traffic: trafficOf([]), outcomes: {} };
-  expect(await select('tcp or host = ::1 or name contains a')).toEqual([]);
+  expect(await selectIn(analysisOver(trafficOf([])))('tcp or host = ::1 or name contains a')).toEqual([]);
 });
 
 describe('errors', () => {

@@ -4,10 +4,10 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { SqlConsole } from '@engine/features/sql/sql-console';
 import { EXAMPLES, TABLE_EXAMPLES } from '../../../renderer/sql/examples';
-import { findingsOf, sessionOf } from '../../support/session';
+import { analysisOver, findingsOf } from '../../support/analysis';
 import { trafficOf } from '../../support/traffic';
 
 const HOSTILE = `x'); DROP VIEW flows; --`;
@@ -16,11 +16,12 @@ const traffic = trafficOf([
   { start: 0, src: '10.0.0.1', dst: '2001:db8::1', name: HOSTILE, srcPackets: 1, dstPackets: 3 },
   { start: HALF_YEAR, src: '10.0.0.2', dst: '192.0.2.1', state: 'S0' },
 ]);
-const session = sessionOf(traffic, findingsOf(2, { scan: { flows: [1], bits: 20 } }));
-session.inputs = { ...session.inputs, settings: { ...session.inputs.settings, timeZone: 'Europe/Berlin' } };
-const sqlConsole = new SqlConsole(session);
+const analysis = analysisOver(traffic, {
+  ...findingsOf(2, { scan: { flows: [1], bits: 20 } }),
+  settings: { timeZone: 'Europe/Berlin' },
+});
+const sqlConsole = new SqlConsole(() => analysis);
 const rowsOf = async (sql, filter = '') => (await sqlConsole.run(sql, filter)).rows;
-afterAll(() => session.close());
 
 test('shows flows as plain text and signed numbers, in local time with its summer time', async () => {
   expect(
@@ -94,7 +95,7 @@ test('filters are answered while a query runs, and it can be cancelled', async (
     'Cancelled.',
   );
   await setTimeout(200);
-  expect([...(await session.select('dst = 192.0.2.1'))]).toEqual([1]);
+  expect([...(await analysis.store.select('dst = 192.0.2.1'))]).toEqual([1]);
   sqlConsole.cancel();
   await endless;
 });
@@ -104,7 +105,7 @@ test('a query that ignores the cancellation costs only its thread', async () => 
     rowsOf(`SELECT levenshtein(repeat('a', 900000), repeat('b', 900000))`),
   ).rejects.toThrow('Cancelled.');
   await setTimeout(500);
-  const waiting = session.select('src = 10.0.0.1');
+  const waiting = analysis.store.select('src = 10.0.0.1');
   sqlConsole.cancel();
   await stuck;
   expect([...(await waiting)]).toEqual([0]);

@@ -1,14 +1,14 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import {
   keepSuppression,
   standingSuppressions,
   weighSuppressions,
 } from '@engine/features/suppressions/suppressions';
 import { UDP } from '@shared/network/protocols';
-import { findingsOf, sessionOf } from '../../support/session';
+import { analysisOver, findingsOf, withWork } from '../../support/analysis';
 import { trafficOf } from '../../support/traffic';
 
 const range = (from, count) => Array.from({ length: count }, (_, at) => from + at);
@@ -21,7 +21,7 @@ const traffic = trafficOf([
   ...flowsOf(20, 199, { dst: '203.0.113.1', dport: 8080 }),
   ...flowsOf(219, 1, { dst: '203.0.113.1', dport: 21, srcBytes: 1e9 }),
 ]);
-const session = sessionOf(
+let analysis = analysisOver(
   traffic,
   findingsOf(220, {
     clock: { flows: range(0, 10), bits: 40 },
@@ -30,28 +30,26 @@ const session = sessionOf(
     arp: { flows: [], bits: 15, subject: '10.9.9.9' },
   }),
 );
-afterAll(() => session.close());
 
 const rule = (kind, value) => ({ id: value, kind, value, reason: 'known' });
 async function listedWith(...suppressions) {
-  session.work = { ...session.work, suppressions };
-  await session.applySuppressions();
-  return session.listed.map(({ finding }) => finding.key).join(' ');
+  analysis = await withWork(analysis, { suppressions });
+  return analysis.listed.map(({ finding }) => finding.key).join(' ');
 }
 
 test('hides by the called port, never the caller’s, and gives all back when removed', async () => {
   expect(await listedWith(rule('port', 'udp/123'))).toBe('mixed upload arp');
   expect(await listedWith(rule('port', '100-200'))).toBe('mixed upload arp');
-  expect(session.suppressing.counts).toEqual({ '100-200': { flows: 10, findings: 1 } });
-  expect([...(await session.select('suppressed'))]).toEqual(range(0, 10));
+  expect(analysis.suppressing.counts).toEqual({ '100-200': { flows: 10, findings: 1 } });
+  expect([...(await analysis.store.select('suppressed'))]).toEqual(range(0, 10));
   expect(await listedWith()).toBe('clock mixed upload arp');
-  expect(await session.select('suppressed')).toHaveLength(0);
+  expect(await analysis.store.select('suppressed')).toHaveLength(0);
 });
 
 test('a finding stays until its suppressions together cover nearly all of it', async () => {
   const domain = rule('domain', '*.Vendor.example');
   expect(await listedWith(domain)).toBe('clock mixed upload arp');
-  const { effects } = await weighSuppressions(session, [domain]);
+  const { effects } = await weighSuppressions(analysis, [domain]);
   expect(effects[domain.id]).toMatchObject({ flows: 5, hidden: [], spared: [{ key: 'mixed', share: 0.5 }] });
   expect(await listedWith(domain, rule('network', '198.51.100.0/24'))).toBe('clock upload arp');
 });
@@ -64,7 +62,7 @@ test('a network hides a finding without flows by its subject, and a detector all
   expect(await listedWith(rule('network', '10.9.0.0/16'))).toBe('clock mixed upload');
   expect(await listedWith(rule('pattern', 'finding = "arp"'))).toBe('clock mixed upload');
   expect(await listedWith(rule('detector', 'lof'))).toBe('');
-  expect(session.suppressing.counts.lof).toEqual({ flows: 220, findings: 4 });
+  expect(analysis.suppressing.counts.lof).toEqual({ flows: 220, findings: 4 });
 });
 
 test.each([
@@ -77,7 +75,7 @@ test.each([
   ['port', '99999'],
   ['domain', '*.'],
 ])('the %s "%s" hides nothing and says why', async (kind, value) => {
-  const { effects, suppressing } = await weighSuppressions(session, [rule(kind, value)]);
+  const { effects, suppressing } = await weighSuppressions(analysis, [rule(kind, value)]);
   expect(effects[value].problem).toMatch(/\.$/);
   expect(suppressing).toMatchObject({ findings: [], flows: null });
 });

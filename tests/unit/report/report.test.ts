@@ -1,7 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { Session } from '@engine/app/analysis/session';
 import { gatherSections } from '@engine/features/report/gather/sections';
 import { makeReport, WRITERS } from '@engine/features/report/make-report';
 import { maskPasswords } from '@engine/features/report/redact/passwords';
@@ -9,9 +8,9 @@ import { Pseudonyms } from '@engine/features/report/redact/pseudonyms';
 import { writeSample } from '@engine/features/sample/write-sample';
 import { DEFAULT_REPORT_OPTIONS, REPORT_FORMATS } from '@shared/api/reports';
 import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
-import { hilbertPoint } from '@shared/charts/hilbert';
 import { withhold } from '@shared/case/pins';
-import { inlineRunner } from '../../support/inline-runner';
+import { hilbertPoint } from '@shared/charts/hilbert';
+import { analyseFiles, withWork } from '../../support/analysis';
 import { newFolder } from '../../support/window';
 
 const HOSTILE =
@@ -22,11 +21,11 @@ const PIN =
 
 describe('reports of the sample', () => {
   const folder = newFolder();
-  let session: Session;
+  let analysis;
 
   /** Each format, with pinned drawings unpacked so that they can be searched. */
   async function exportsWith(options = {}) {
-    const { report } = await makeReport(session, { ...DEFAULT_REPORT_OPTIONS, ...options });
+    const { report } = await makeReport(analysis, { ...DEFAULT_REPORT_OPTIONS, ...options });
     const unpack = (text) => text.replace(/data:image\/svg[^"]*/g, decodeURIComponent);
     return Object.fromEntries(REPORT_FORMATS.map((format) => [format, unpack(WRITERS[format](report))]));
   }
@@ -34,16 +33,12 @@ describe('reports of the sample', () => {
   beforeAll(async () => {
     const path = join(folder, 'acme_hq_10.20.0.1.pcap');
     writeSample(path);
-    session = new Session({ paths: [path], baselinePaths: [], settings: DEFAULT_SETTINGS }, NO_CASEWORK, {
-      runner: inlineRunner,
-      scratchFolder: folder,
-    });
-    await session.analyse();
+    analysis = await analyseFiles({ paths: [path], baselinePaths: [], settings: DEFAULT_SETTINGS }, folder);
     const on = (place, rest) => {
-      const { key, title } = session.listed[place].finding;
+      const { key, title } = analysis.listed[place].finding;
       return { kind: 'finding', key, title, filter: '', tags: [], note: '', ...rest };
     };
-    session.work = {
+    analysis = await withWork(analysis, {
       ...NO_CASEWORK,
       summary:
         'Seen in acme_hq_10.20.0.1.pcap: SALES-07 (10.20.7.107, fd20:0:0:1::6b) reached shop.example.com.',
@@ -65,11 +60,11 @@ describe('reports of the sample', () => {
           id: '1',
           view: 'Flows',
           caption: 'From 10.20.7.107',
-          filter: `src = 10.20.7.107 and finding = "${session.listed[0].finding.key}"`,
+          filter: `src = 10.20.7.107 and finding = "${analysis.listed[0].finding.key}"`,
           svg: PIN,
         },
       ],
-    };
+    });
   });
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
@@ -81,7 +76,7 @@ describe('reports of the sample', () => {
       }
       expect(text).toMatch(/\b[0-9a-f]{64}\b/);
     }
-    expect(csv.trim().split('\n')).toHaveLength(1 + session.listed.length);
+    expect(csv.trim().split('\n')).toHaveLength(1 + analysis.listed.length);
     const indicators = JSON.parse(json)
       .data.sections.find(({ title }) => title === 'Indicators')
       .table.rows.map(([value]) => value);
@@ -90,14 +85,14 @@ describe('reports of the sample', () => {
   });
 
   test('do not offer the target of an attack as an indicator', async () => {
-    const { report } = await makeReport(session, DEFAULT_REPORT_OPTIONS);
+    const { report } = await makeReport(analysis, DEFAULT_REPORT_OPTIONS);
     const scan = {
       ...report.findings.find(({ title }) => title.includes('scanned 254'))!,
       peerCount: 1,
       verdict: undefined,
     };
     const indicatorsOf = async (finding) =>
-      (await gatherSections(session, [{ ...finding, peers: ['198.51.100.9'] }])).find(
+      (await gatherSections(analysis, [{ ...finding, peers: ['198.51.100.9'] }])).find(
         ({ title }) => title === 'Indicators',
       )?.table.rows ?? [];
     expect(await indicatorsOf(scan)).toEqual([]);
@@ -114,8 +109,8 @@ describe('reports of the sample', () => {
     expect((await patternsWith({ pseudonymise: true })).join('\n')).toMatch(
       /src = host-\d+ and dst in network-\d+ and proto = tcp and dport = 445/,
     );
-    const scene = { ...session.scene, homeNetworks: ['192.0.2.128/26'] };
-    const narrow = new Pseudonyms({ scene, inputs: session.inputs, work: session.work } as Session);
+    const scene = { ...analysis.scene, homeNetworks: ['192.0.2.128/26'] };
+    const narrow = new Pseudonyms({ ...analysis, scene });
     expect(narrow.apply('dst in 192.0.2.0/24 or dst in 192.0.3.0/24')).toBe(
       'dst in network-1 or dst in 192.0.3.0/24',
     );
@@ -160,7 +155,7 @@ describe('reports of the sample', () => {
       '203.0.113.66 at 10:20:30 on 2024-03-12, example.org, 2001:db8::1',
       '203.0.113.66 at 10:20:30 on 2024-03-12, example.org, 2001:db8::1',
     ],
-  ])('pseudonyms: %s', (text, expected) => expect(new Pseudonyms(session).apply(text)).toBe(expected));
+  ])('pseudonyms: %s', (text, expected) => expect(new Pseudonyms(analysis).apply(text)).toBe(expected));
 });
 
 test.each([

@@ -3,11 +3,12 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { matchFilter } from '@engine/features/rules/filter-rules';
+import { applyRules } from '@engine/features/rules/known';
 import { mergeRules } from '@engine/features/rules/rule-book';
 import { DEFAULT_REPORT_OPTIONS } from '@shared/api/reports';
+import { analysisOver } from '../../support/analysis';
 import { captureFolder, readPaths, writeCapture } from '../../support/captures';
 import { startEngine } from '../../support/engine-client';
-import { sessionOf } from '../../support/session';
 import { ODDFLOW } from '../../support/window';
 import { BOT, CALLS, SHOP, SNORT_RULES, VISITOR, writeSite } from './site';
 
@@ -40,12 +41,11 @@ test('merging replaces a Snort rule only by its own later revision', () => {
 });
 
 test('no rule, or one that cannot apply, starts no database and no task', async () => {
-  const session = sessionOf(await readPaths([log]));
-  const [database, run] = [vi.spyOn(session, 'database'), vi.spyOn(session.runner, 'run')];
-  session.ruleSource = async () => [];
-  expect(await session.applyRules()).toBeUndefined();
+  const analysis = analysisOver(await readPaths([log]));
+  const [database, run] = [vi.spyOn(analysis.store.database, 'connect'), vi.spyOn(analysis.runner, 'run')];
+  expect(await applyRules(analysis)).toBeUndefined();
   // Without names, every flow would pass this.
-  expect((await matchFilter(session, 'not name under example.com')).problem).toContain('needs host names');
+  expect((await matchFilter(analysis, 'not name under example.com')).problem).toContain('needs host names');
   expect(database).not.toHaveBeenCalled();
   expect(run).not.toHaveBeenCalled();
   run.mockRestore();

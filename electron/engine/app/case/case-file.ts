@@ -11,8 +11,8 @@ import {
 import type { Identity } from '@shared/findings/identity';
 import { parseNetwork } from '@shared/network/addresses';
 import type { StoredFormat } from '../../base/stored/stored-file';
+import type { EvidenceFile } from '../../ingest/files/evidence';
 import { MAPPING } from '../../ingest/tables/planning/saved-mappings';
-import type { EvidenceFile } from './evidence';
 
 export interface SavedCase {
   id: string;

@@ -5,8 +5,8 @@ import { messageOf } from '@shared/base/errors';
 import { sumOf } from '@shared/base/statistics';
 import type { Runner } from '../../base/pool/runner';
 import { readStored, writeStored } from '../../base/stored/stored-file';
+import { isSameEvidence, nameOfFiles, withHashes, type EvidenceFile } from '../../ingest/files/evidence';
 import { CASE_FORMAT, CASE_ID, type SavedCase } from './case-file';
-import { isSameEvidence, nameOfFiles, withHashes, type EvidenceFile } from './evidence';
 
 export const CASE_ENDING = '.oddflow';
 

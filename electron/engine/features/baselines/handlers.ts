@@ -2,63 +2,66 @@ import { parse } from 'node:path';
 import type { Handlers } from '@shared/api';
 import type { BaselinesApi } from '@shared/api/baselines';
 import { UserError } from '@shared/base/errors';
-import type { Workspace } from '../../app/workspace';
 import { encodeStored } from '../../base/stored/stored-file';
-import type { NoveltyDetail } from '../../detect/detectors/novelty';
 import { hasRun } from '../../detect/kit/detector';
-import { learnBaseline } from './baseline';
+import type { CaseSettings, Desk } from '../kit/desk';
+import { learnBaseline, type Baseline } from './baseline';
 import { describeSites, previewSummary, readSummary, withSites } from './site-sharing';
 import { buildSummary, SITE_NAME, SUMMARY_FORMAT, type SiteSummary } from './site-summary';
 
-export function baselinesApi(workspace: Workspace): Handlers<BaselinesApi> {
+export function baselinesApi(
+  desk: Desk,
+  settings: CaseSettings,
+  baselineInUse: () => Baseline | undefined,
+): Handlers<BaselinesApi> {
   function changeSites(added: SiteSummary[], removed?: string): void {
-    const { openCase } = workspace;
-    openCase.analyse({ settings: withSites(openCase.basis.settings, added, removed) });
+    settings.set(withSites(settings.get(), added, removed));
   }
 
   return {
     baselineOverview() {
-      const { baseline, outcomes } = workspace.session;
+      const baseline = baselineInUse();
       if (!baseline) return null;
-      const novelties = hasRun(outcomes.novelty) ? (outcomes.novelty.detail as NoveltyDetail).lists : null;
+      const { outcomes } = desk.analysis();
+      const novelties = hasRun(outcomes.novelty) ? outcomes.novelty.detail.lists : null;
       return { lessons: baseline.lessons, warnings: baseline.warnings, novelties };
     },
 
     async exportBaseline(what) {
-      const { baseline: current, scene, runner, inputs } = workspace.session;
+      const {
+        scene,
+        runner,
+        settings: { parameters },
+      } = desk.analysis();
+      const current = baselineInUse();
       if (what !== 'fresh' && !current) throw new UserError('This case has no baseline.');
       const baseline =
         what === 'current' && current
           ? current
-          : await learnBaseline(
-              scene,
-              inputs.settings.parameters,
-              runner,
-              what === 'updated' ? current : undefined,
-            );
+          : await learnBaseline(scene, parameters, runner, what === 'updated' ? current : undefined);
       const { name } = parse(baseline.lessons.at(-1)?.files[0] ?? 'traffic');
-      return workspace.offer(`${name}.oddflow-baseline`, await runner.run('baselines', 'encode', baseline));
+      return desk.offer(`${name}.oddflow-baseline`, await runner.run('baselines', 'encode', baseline));
     },
 
-    previewSiteSummary: () => previewSummary(workspace.session),
+    previewSiteSummary: () => previewSummary(desk.analysis()),
 
     async exportSiteSummary(name, chosen) {
       const { data: site } = SITE_NAME.safeParse(name);
       if (!site) throw new UserError('Give your site a name of up to 60 characters.');
-      const { fragments, sources } = await previewSummary(workspace.session);
+      const { fragments, sources } = await previewSummary(desk.analysis());
       const [texts, addresses] = [new Set(chosen.fragments), new Set(chosen.sources)];
       const summary = buildSummary(
         site,
         fragments.map(({ text }) => text).filter((text) => texts.has(text)),
         sources.map(({ address }) => address).filter((address) => addresses.has(address)),
       );
-      return workspace.offer(`${site}.oddflow-site`, encodeStored(SUMMARY_FORMAT, summary));
+      return desk.offer(`${site}.oddflow-site`, encodeStored(SUMMARY_FORMAT, summary));
     },
 
-    importedSites: () => describeSites(workspace.session, workspace.openCase.basis.settings),
+    importedSites: () => describeSites(desk.analysis(), settings.get()),
 
     async importSiteSummaries(files) {
-      changeSites(await Promise.all(files.map((file) => readSummary(workspace.files.pathOf(file)))));
+      changeSites(await Promise.all(files.map((file) => readSummary(desk.files.pathOf(file)))));
     },
 
     removeSite: (site) => changeSites([], site),

@@ -6,14 +6,16 @@ import { formatBytes } from '@shared/base/units';
 import type { SightingParameters, SummaryPreview } from '@shared/case/baselines';
 import { annotationOf, type Settings } from '@shared/case/casework';
 import type { PayloadParameters } from '@shared/methods/payloads';
-import type { Session } from '../../app/analysis/session';
 import { selectRows } from '../../base/columns/rows';
+import { derived } from '../../base/derived';
+import type { Runner } from '../../base/pool/runner';
 import { readStored } from '../../base/stored/stored-file';
 import type { PayloadDetail } from '../../detect/detectors/payload';
 import { isForeign } from '../../detect/detectors/payload/shareable';
-import type { SightingDetail } from '../../detect/detectors/sighting';
-import { hasRun } from '../../detect/kit/detector';
+import { hasRun, type Outcomes } from '../../detect/kit/detector';
 import { addressText } from '../../traffic/address-book';
+import type { Scene } from '../../traffic/behaviours/scene';
+import type { Analysis } from '../kit/analysis';
 import {
   LARGEST_SUMMARY_BYTES,
   MOST_FRAGMENTS,
@@ -24,14 +26,12 @@ import {
 
 const MOST_SITES = 50;
 
-function detailOf<Detail>(session: Session, id: string): Detail | undefined {
-  const outcome = session.outcomes[id];
-  return hasRun(outcome) ? (outcome.detail as Detail) : undefined;
-}
+const servicesOf = ({ payload }: Outcomes): PayloadDetail['services'] | undefined =>
+  hasRun(payload) ? payload.detail.services : undefined;
 
 /** Outside hosts that began flows of a listed finding, best finding first. Those of a faint one are not suggested. */
-function suspiciousSources(session: Session): SummaryPreview['sources'] {
-  const { scene, ranks, listed, work } = session;
+function suspiciousSources(analysis: Analysis): SummaryPreview['sources'] {
+  const { scene, ranks, listed, work } = analysis;
   const { flows, addresses } = scene.traffic;
   const bestRank = new Uint16Array(addresses.count);
   const isCleared = listed.map(
@@ -60,12 +60,14 @@ function suspiciousSources(session: Session): SummaryPreview['sources'] {
     });
 }
 
-export async function previewSummary(session: Session): Promise<SummaryPreview> {
-  const services = detailOf<PayloadDetail>(session, 'payload')?.services;
-  const fragments = await session.memo('shareable fragments', [services], async () =>
-    services ? session.runner.run('payloads', 'fragments', { scene: session.scene, services }) : [],
-  );
-  return { fragments: fragments.slice(0, MOST_FRAGMENTS), sources: suspiciousSources(session) };
+const shareableFragments = derived((services: PayloadDetail['services'], scene: Scene, runner: Runner) =>
+  runner.run('payloads', 'fragments', { scene, services }),
+);
+
+export async function previewSummary(analysis: Analysis): Promise<SummaryPreview> {
+  const services = servicesOf(analysis.outcomes);
+  const fragments = services ? await shareableFragments(services, analysis.scene, analysis.runner) : [];
+  return { fragments: fragments.slice(0, MOST_FRAGMENTS), sources: suspiciousSources(analysis) };
 }
 
 export async function readSummary(path: string): Promise<SiteSummary> {
@@ -107,14 +109,14 @@ export function withSites(settings: Settings, added: SiteSummary[], removed?: st
   };
 }
 
-export function describeSites(session: Session, settings: Settings): ImportedSite[] {
-  const alerts = (detailOf<PayloadDetail>(session, 'payload')?.services ?? []).flatMap(({ notes }) =>
+export function describeSites({ outcomes }: Analysis, settings: Settings): ImportedSite[] {
+  const alerts = (servicesOf(outcomes) ?? []).flatMap(({ notes }) =>
     notes.filter(({ state }) => state === 'alert'),
   );
   return sourcesOf(settings).map(({ site, sources }) => ({
     site,
     sources: sources.length,
-    sighted: detailOf<SightingDetail>(session, 'sighting')?.sighted.get(site) ?? 0,
+    sighted: hasRun(outcomes.sighting) ? (outcomes.sighting.detail.sighted.get(site) ?? 0) : 0,
     matches: alerts.filter(({ sites }) => sites.includes(site)).length,
   }));
 }

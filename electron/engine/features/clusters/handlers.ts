@@ -1,8 +1,11 @@
 import type { Handlers } from '@shared/api';
 import type { ClustersApi } from '@shared/api/clusters';
 import { sharedColumn } from '@shared/base/memory';
-import type { Workspace } from '../../app/workspace';
+import { derived } from '../../base/derived';
+import type { Runner } from '../../base/pool/runner';
 import type { ClusterDetail } from '../../detect/detectors/cluster';
+import { assessmentOf } from '../kit/analysis';
+import type { Desk } from '../kit/desk';
 
 function membersAmong(
   selected: Uint32Array,
@@ -18,14 +21,18 @@ function membersAmong(
   return members.subarray(0, count);
 }
 
-export function clustersApi(workspace: Workspace): Handlers<ClustersApi> {
-  const detailOf = (): ClusterDetail => workspace.session.assessment<ClusterDetail>('cluster').detail;
+const layoutOf = derived(({ clusters, clusterOfPoint, groundwork }: ClusterDetail, runner: Runner) =>
+  runner.run('clusters', 'layout', { clusters, clusterOfPoint, points: groundwork.points }),
+);
+
+export function clustersApi(desk: Desk): Handlers<ClustersApi> {
   return {
     async clusterOverview(filter) {
-      const { session } = workspace;
-      const selected = await session.select(filter);
-      const { clusters, clusterOfFlow, clusterOfPoint, groundwork } = detailOf();
-      const { ranks } = session;
+      const analysis = desk.analysis();
+      const selected = await analysis.store.select(filter);
+      const { detail } = assessmentOf(analysis.outcomes.cluster);
+      const { clusters, clusterOfFlow } = detail;
+      const { ranks } = analysis;
       const [matching, flagged] = [
         new Uint32Array(clusters.length + 1),
         new Uint32Array(clusters.length + 1),
@@ -34,9 +41,7 @@ export function clustersApi(workspace: Workspace): Handlers<ClustersApi> {
         matching[clusterOfFlow[selected[at]]]++;
         if (ranks[selected[at]] > 0) flagged[clusterOfFlow[selected[at]]]++;
       }
-      const layout = await session.memo('cluster layout', [clusters], () =>
-        session.runner.run('clusters', 'layout', { clusters, clusterOfPoint, points: groundwork.points }),
-      );
+      const layout = await layoutOf(detail, analysis.runner);
       const counted = clusters.map((cluster) => ({
         ...cluster,
         matching: matching[cluster.id],
@@ -46,12 +51,12 @@ export function clustersApi(workspace: Workspace): Handlers<ClustersApi> {
     },
 
     async clusterProfile(keys, filter) {
-      const { session } = workspace;
-      const selected = await session.select(filter);
-      const detail = detailOf();
+      const analysis = desk.analysis();
+      const selected = await analysis.store.select(filter);
+      const { detail } = assessmentOf(analysis.outcomes.cluster);
       const groups = keys.map((key) => membersAmong(selected, detail, key));
-      const job = { scene: session.scene, traits: detail.groundwork.data, groups };
-      return { keys, ...(await session.runner.run('clusters', 'profile', job)) };
+      const job = { scene: analysis.scene, traits: detail.groundwork.data, groups };
+      return { keys, ...(await analysis.runner.run('clusters', 'profile', job)) };
     },
   };
 }

@@ -1,11 +1,11 @@
 import type { Handlers } from '@shared/api';
 import type { ExportsApi } from '@shared/api/exports';
-import type { Workspace } from '../../app/workspace';
 import { csvText } from '../../base/csv';
+import type { Desk } from '../kit/desk';
 
-export function exportsApi(workspace: Workspace): Handlers<ExportsApi> {
+export function exportsApi(desk: Desk): Handlers<ExportsApi> {
   return {
-    exportRows: (name, rows) => workspace.offer(`${name}.csv`, csvText(rows)),
-    exportFile: (name, content) => workspace.offer(name, content),
+    exportRows: (name, rows) => desk.offer(`${name}.csv`, csvText(rows)),
+    exportFile: (name, content) => desk.offer(name, content),
   };
 }

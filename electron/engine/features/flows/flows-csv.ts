@@ -1,68 +1,61 @@
 import type { Writable } from 'node:stream';
-import { isoTime } from '@shared/base/time';
-import { ABSENT, protocolName, STATE_NAMES } from '@shared/network/protocols';
-import type { Session } from '../../app/analysis/session';
+import { SCORE_PREFIX } from '@shared/filter/fields';
 import { writeCsv, type Cell } from '../../base/csv';
-import { hasRun, type Assessment } from '../../detect/kit/detector';
-import { addressText } from '../../traffic/address-book';
 import { communityId } from '../../traffic/community-id';
-import { textAt } from '../../traffic/text-dictionary';
+import { cellReader } from '../../traffic/fields/field';
+import { flowFields } from '../../traffic/fields/flow-fields';
 import type { Traffic } from '../../traffic/traffic';
+import { flaggingOf, type Assessed } from '../kit/analysis';
+import { groupingsOf } from '../kit/result-fields';
 
 /** Header, to the cell of a flow. */
 export type FlowColumns = Record<string, (flow: number) => Cell>;
 
-const port = (value: number): Cell => (value === ABSENT ? null : value);
-const rounded = (value: number): Cell => (Number.isNaN(value) ? null : Math.round(value * 1e6) / 1e6);
+const AFTER_START = [
+  'duration',
+  'proto',
+  'src',
+  'sport',
+  'dst',
+  'dport',
+  'state',
+  'src_packets',
+  'dst_packets',
+  'src_bytes',
+  'dst_bytes',
+  'service',
+  'name',
+] as const;
 
 export function trafficColumns(traffic: Traffic): FlowColumns {
-  const { flows, files, addresses, texts, provides } = traffic;
+  const fields = flowFields(traffic);
   return {
-    record: (flow) => flows.record[flow],
-    file: (flow) => files[flows.file[flow]].name,
-    start: (flow) => (provides.times ? isoTime(flows.start[flow]) : null),
-    duration: (flow) => rounded(flows.duration[flow]),
-    proto: (flow) => protocolName(flows.proto[flow]),
-    src: (flow) => addressText(addresses, flows.src[flow]),
-    sport: (flow) => port(flows.sport[flow]),
-    dst: (flow) => addressText(addresses, flows.dst[flow]),
-    dport: (flow) => port(flows.dport[flow]),
-    state: (flow) => STATE_NAMES[flows.state[flow]],
-    src_packets: (flow) => flows.srcPackets[flow],
-    dst_packets: (flow) => flows.dstPackets[flow],
-    src_bytes: (flow) => flows.srcBytes[flow],
-    dst_bytes: (flow) => flows.dstBytes[flow],
-    service: (flow) => textAt(texts, flows.service[flow]),
-    name: (flow) => textAt(texts, flows.name[flow]),
+    record: cellReader(fields.record),
+    file: cellReader(fields.file),
+    start: cellReader(fields.time),
+    ...Object.fromEntries(AFTER_START.map((name) => [name, cellReader(fields[name])])),
     community_id: (flow) => communityId(traffic, flow),
   };
 }
 
-export function analysisColumns(session: Session): FlowColumns {
-  const { findings, outcomes, ranks } = session;
+export function analysisColumns(analysis: Assessed): FlowColumns {
+  const { findings, suppressing, outcomes, store } = analysis;
+  const { fields } = store.catalogue;
+  const columnsOf = (names: string[]): FlowColumns =>
+    Object.fromEntries(names.map((name) => [name, name in fields ? cellReader(fields[name]) : () => null]));
   const ids = findings.set.detectors.map(({ id }) => id);
-  const flagging = ids
-    .filter((id) => hasRun(outcomes[id]) && !session.suppressing.detectors.includes(id))
-    .map((id) => ({
-      id,
-      scores: session.assessment(id).flowScores,
-      bar: Math.fround(session.threshold(id)),
-    }));
-  const clustering = outcomes.cluster as Assessment<{ clusterOfFlow?: Int32Array }> | undefined;
-  const ownScores = ids.map((id): [string, FlowColumns[string]] => {
-    const outcome = outcomes[id];
-    return [`score_${id}`, (flow) => (hasRun(outcome) ? rounded(outcome.flowScores[flow]) : null)];
+  const flagging = ids.flatMap((id) => {
+    const own = flaggingOf(analysis, id);
+    return own && !suppressing.detectors.includes(id) ? { id, ...own } : [];
   });
   return {
-    score: (flow) => rounded(findings.flowScores[flow]),
-    finding: (flow) => ranks[flow] || null,
-    detectors: (flow) =>
-      flagging
-        .filter(({ scores, bar }) => scores[flow] >= bar)
-        .map(({ id }) => id)
-        .join(';'),
-    ...Object.fromEntries(ownScores),
-    cluster: (flow) => clustering?.detail?.clusterOfFlow?.[flow] || null,
+    ...columnsOf(['score', 'finding']),
+    detectors(flow) {
+      let text = '';
+      for (const { id, scores, bar } of flagging) if (scores[flow] >= bar) text += text ? `;${id}` : id;
+      return text;
+    },
+    ...columnsOf([...ids.map((id) => SCORE_PREFIX + id), 'cluster', ...Object.keys(groupingsOf(outcomes))]),
   };
 }
 

@@ -1,77 +1,80 @@
 import type { Handlers } from '@shared/api';
-import type { FlowsApi, Ordering } from '@shared/api/flows';
-import type { Session } from '../../app/analysis/session';
-import type { Workspace } from '../../app/workspace';
-import { writeCsv } from '../../base/csv';
-import { commonValues, flowFields, flowRows, tableReaders } from '../../store/flow-values';
-import type { SqlConsole } from '../sql/sql-console';
-import { analysisColumns, trafficColumns, writeFlowsCsv } from './flows-csv';
+import type { FlowRow, FlowsApi } from '@shared/api/flows';
+import { flowKey } from '@shared/case/casework';
+import { derived } from '../../base/derived';
+import { isFilled, valueOf } from '../../traffic/fields/field';
+import { flowFields, tableFields } from '../../traffic/fields/flow-fields';
+import type { Traffic } from '../../traffic/traffic';
+import { assessed, type Analysis } from '../kit/analysis';
+import type { Desk } from '../kit/desk';
+import { analysisColumns, trafficColumns, writeFlowsCsv, type FlowColumns } from './flows-csv';
 
-/** Finding the first rows of an order is much quicker than sorting all, and few scroll further. */
-const FIRST_ROWS = 2000;
-const MAX_PAGE_ROWS = 1000;
+const VALUES_SHOWN = 8;
 
-async function ordered(
-  session: Session,
-  filter: string,
-  ordering: Ordering | null,
-  end = Infinity,
-): Promise<Uint32Array> {
-  if (!ordering) return session.select(filter);
-  return (await session.database()).sorted(filter, ordering, end <= FIRST_ROWS ? FIRST_ROWS : undefined);
+const filledFields = derived((traffic: Traffic): string[] =>
+  Object.entries(flowFields(traffic))
+    .filter(([name, field]) =>
+      name === 'file' ? traffic.files.length > 1 : isFilled(field, traffic.flows.count),
+    )
+    .map(([name]) => name),
+);
+
+function flowRows({ traffic, ranks, listed, suppressing, store }: Analysis, wanted: Uint32Array): FlowRow[] {
+  const fields = Object.entries({
+    ...flowFields(traffic),
+    score: store.catalogue.fields.score,
+    ...tableFields(traffic),
+  });
+  return Array.from(wanted, (flow) => {
+    const rank = ranks[flow];
+    const finding = listed[rank - 1]?.finding;
+    return {
+      flow,
+      key: flowKey(traffic.files[traffic.flows.file[flow]].name, traffic.flows.record[flow]),
+      values: Object.fromEntries(fields.map(([name, field]) => [name, valueOf(field, flow)])),
+      finding: finding ? { key: finding.key, title: finding.title, severity: finding.severity, rank } : null,
+      isSuppressed: suppressing.flows?.[flow] === 1,
+    };
+  });
 }
 
-function consoleOf(session: Session): Promise<SqlConsole> {
-  return session.memo(
-    'console',
-    [],
-    async () => new (await import('../sql/sql-console')).SqlConsole(session),
-  );
+function inputColumns(traffic: Traffic): FlowColumns {
+  const usual = trafficColumns(traffic);
+  if (!traffic.table) return usual;
+  const own = Object.entries(tableFields(traffic)).map(([name, field]) => [
+    name,
+    (flow: number) => valueOf(field, flow),
+  ]);
+  return { record: usual.record, file: usual.file, ...Object.fromEntries(own) };
 }
 
-export function flowsApi(workspace: Workspace): Handlers<FlowsApi> {
+export function flowsApi(desk: Desk): Handlers<FlowsApi> {
   return {
     flowFields() {
-      const { session } = workspace;
-      return session.memo('flow fields', [session.traffic], () => flowFields(session));
+      const { traffic, store } = desk.analysis();
+      const { columns, groupings } = store.catalogue.vocabulary;
+      return { columns, groupings, filled: [...filledFields(traffic), 'score'] };
     },
 
     async flowPage(filter, ordering, from, count) {
-      const { session } = workspace;
-      const end = from + Math.min(count, MAX_PAGE_ROWS);
-      const [all, flows] = await Promise.all([
-        session.select(filter),
-        ordered(session, filter, ordering, end),
-      ]);
-      return { total: all.length, from, rows: flowRows(session, flows.subarray(from, end)) };
+      const analysis = desk.analysis();
+      const { total, rows } = await analysis.store.page(filter, ordering, from, count);
+      return { total, from, rows: flowRows(analysis, rows) };
     },
 
     async exportFlows(filter, ordering) {
-      const { session } = workspace;
-      const flows = await ordered(session, filter, ordering);
-      const { traffic, products } = session;
-      const usual = trafficColumns(traffic);
-      const { record, file } = usual;
+      const analysis = desk.analysis();
+      const flows = await analysis.store.sort(filter, ordering);
       const columns = {
-        ...(traffic.table ? { record, file, ...tableReaders(traffic) } : usual),
-        ...(products.findings && analysisColumns(session)),
+        ...inputColumns(analysis.traffic),
+        ...(analysis.findings && analysisColumns(assessed(analysis))),
       };
-      return workspace.offer('flows.csv', (out) => writeFlowsCsv(out, columns, flows));
+      return desk.offer('flows.csv', (out) => writeFlowsCsv(out, columns, flows));
     },
 
-    async commonValues(filter, fields, typed) {
-      const { session } = workspace;
-      const selected = await session.select(filter);
-      return fields.flatMap((field) => commonValues(session.traffic, selected, field, typed) ?? []);
-    },
+    commonValues: (filter, fields, search) =>
+      desk.analysis().store.group(filter, fields, { limit: VALUES_SHOWN, search }),
 
-    sqlViews: async () => (await consoleOf(workspace.session)).views(),
-    runSql: async (sql, filter) => (await consoleOf(workspace.session)).run(sql, filter),
-    cancelSql: async () => (await consoleOf(workspace.session)).cancel(),
-
-    async exportSql(sql, filter) {
-      const { header, rows } = await (await consoleOf(workspace.session)).allRows(sql, filter);
-      return workspace.offer('query.csv', (out) => writeCsv(out, header, rows));
-    },
+    filterDoubts: (filter) => desk.analysis().store.doubts(filter),
   };
 }

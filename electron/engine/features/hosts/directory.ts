@@ -1,6 +1,6 @@
 import type { Volume } from '@shared/api/hosts';
-import type { Session } from '../../app/analysis/session';
 import { KeyIndex } from '../../base/columns/key-index';
+import { derived } from '../../base/derived';
 import { NO_ADDRESS } from '../../traffic/address-book';
 import type { Scene } from '../../traffic/behaviours/scene';
 import type { FlowTable } from '../../traffic/flow-table';
@@ -37,33 +37,28 @@ export function serverNameTest({
   };
 }
 
-function buildDirectory({
-  traffic: { flows, texts, addresses, hostNames },
-  conversations,
-}: Scene): Directory {
-  const namesItsServer = serverNameTest({ flows, texts });
-  const [nameOf, peersOf] = [new Uint32Array(addresses.count), new Uint32Array(addresses.count)];
-  hostNames.address.forEach((address, at) => (nameOf[address] ||= hostNames.name[at]));
-  for (let flow = 0; flow < flows.count; flow++)
-    if (nameOf[flows.dst[flow]] === 0 && namesItsServer(flow)) nameOf[flows.dst[flow]] = flows.name[flow];
+export const directoryOf = derived(
+  ({ traffic: { flows, texts, addresses, hostNames }, conversations }: Scene): Directory => {
+    const namesItsServer = serverNameTest({ flows, texts });
+    const [nameOf, peersOf] = [new Uint32Array(addresses.count), new Uint32Array(addresses.count)];
+    hostNames.address.forEach((address, at) => (nameOf[address] ||= hostNames.name[at]));
+    for (let flow = 0; flow < flows.count; flow++)
+      if (nameOf[flows.dst[flow]] === 0 && namesItsServer(flow)) nameOf[flows.dst[flow]] = flows.name[flow];
 
-  const index = new KeyIndex();
-  const pairOf = new Uint32Array(conversations.count);
-  for (let conversation = 0; conversation < conversations.count; conversation++) {
-    const flow = conversations.members[conversations.offsets[conversation]];
-    const [src, dst, known] = [flows.src[flow], flows.dst[flow], index.size];
-    pairOf[conversation] = index.add(Math.min(src, dst), Math.max(src, dst));
-    if (index.size === known) continue;
-    peersOf[src]++;
-    if (dst !== src) peersOf[dst]++;
-  }
-  nameOf[NO_ADDRESS] = 0;
-  return { nameOf, peersOf, pairOf, pairs: index.size };
-}
-
-export function directoryOf(session: Session): Directory {
-  return session.memo('host directory', [session.traffic], () => buildDirectory(session.scene));
-}
+    const index = new KeyIndex();
+    const pairOf = new Uint32Array(conversations.count);
+    for (let conversation = 0; conversation < conversations.count; conversation++) {
+      const flow = conversations.members[conversations.offsets[conversation]];
+      const [src, dst, known] = [flows.src[flow], flows.dst[flow], index.size];
+      pairOf[conversation] = index.add(Math.min(src, dst), Math.max(src, dst));
+      if (index.size === known) continue;
+      peersOf[src]++;
+      if (dst !== src) peersOf[dst]++;
+    }
+    nameOf[NO_ADDRESS] = 0;
+    return { nameOf, peersOf, pairOf, pairs: index.size };
+  },
+);
 
 /** Flows and bytes, summed under numbers below `size`. */
 export class Volumes {

@@ -1,8 +1,9 @@
 import type { HostRow, HostScope, Top } from '@shared/api/hosts';
+import type { Annotation } from '@shared/case/casework';
 import { networkContains, parseNetwork } from '@shared/network/addresses';
-import type { Session } from '../../app/analysis/session';
 import { heaviest, mapTop } from '../../base/columns/heaviest';
 import { addressText, addressWords, NO_ADDRESS } from '../../traffic/address-book';
+import type { Scene } from '../../traffic/behaviours/scene';
 import { textAt } from '../../traffic/text-dictionary';
 import { directoryOf, Volumes } from './directory';
 
@@ -17,17 +18,15 @@ export class HostList {
   private readonly nameOf: Uint32Array;
 
   constructor(
-    private readonly session: Session,
+    private readonly scene: Scene,
+    ranks: Uint16Array,
     selected: Uint32Array,
   ) {
-    const { flows, addresses } = session.traffic;
-    const { pairOf, pairs, nameOf } = directoryOf(session);
-    const conversationOf = session.scene.conversations.of;
+    const { flows, addresses } = scene.traffic;
+    const { pairOf, pairs, nameOf } = directoryOf(scene);
+    const conversationOf = scene.conversations.of;
     const isSeen = new Uint8Array(pairs);
-    const [volumes, peers] = [
-      new Volumes(addresses.count, flows, session.ranks),
-      new Uint32Array(addresses.count),
-    ];
+    const [volumes, peers] = [new Volumes(addresses.count, flows, ranks), new Uint32Array(addresses.count)];
     for (let at = 0; at < selected.length; at++) {
       const flow = selected[at];
       const [src, dst, pair] = [flows.src[flow], flows.dst[flow], pairOf[conversationOf[flow]]];
@@ -42,20 +41,20 @@ export class HostList {
     [this.volumes, this.peers, this.nameOf] = [volumes, peers, nameOf];
   }
 
-  top(scope: HostScope, search: string): Top<HostRow> {
-    const [isWanted, { flows, flagged, size }] = [this.matcher(scope, search), this.volumes];
+  top(scope: HostScope, search: string, annotations: Annotation[]): Top<HostRow> {
+    const [isWanted, { flows, flagged, size }] = [this.matcher(scope, search, annotations), this.volumes];
     const weightOf = (code: number): number =>
       isWanted(code) ? flagged[code] * FLAGGED_WEIGHT + flows[code] : 0;
     return mapTop(heaviest(size, weightOf, HOSTS_LISTED), (code) => this.row(code));
   }
 
-  *all(scope: HostScope, search: string): Generator<HostRow> {
-    const isWanted = this.matcher(scope, search);
+  *all(scope: HostScope, search: string, annotations: Annotation[]): Generator<HostRow> {
+    const isWanted = this.matcher(scope, search, annotations);
     for (let code = 0; code < this.volumes.size; code++) if (isWanted(code)) yield this.row(code);
   }
 
   private row(code: number): HostRow {
-    const { traffic, inside } = this.session.scene;
+    const { traffic, inside } = this.scene;
     return {
       address: addressText(traffic.addresses, code),
       name: textAt(traffic.texts, this.nameOf[code]),
@@ -65,11 +64,11 @@ export class HostList {
     };
   }
 
-  private matcher(scope: HostScope, search: string): (code: number) => boolean {
-    const { traffic, inside } = this.session.scene;
+  private matcher(scope: HostScope, search: string, annotations: Annotation[]): (code: number) => boolean {
+    const { traffic, inside } = this.scene;
     const text = search.trim().toLowerCase();
     const block = text.includes('/') && parseNetwork(text);
-    const namesGiven = this.session.work.annotations.filter(
+    const namesGiven = annotations.filter(
       ({ kind, name }) => kind === 'host' && name?.toLowerCase().includes(text),
     );
     const isFound = (code: number): boolean => {

@@ -3,7 +3,6 @@ import type { TimeRange } from '@shared/base/time';
 import { plural } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
 import { ABSENT, protocolName } from '@shared/network/protocols';
-import type { Session } from '../../app/analysis/session';
 import { heaviest, mapTop } from '../../base/columns/heaviest';
 import { isGroupAddress } from '../../network/direction';
 import { portOf, protoOf, SERVICE_COUNT, serviceOf } from '../../network/ports';
@@ -11,6 +10,7 @@ import { addressText, addressWords } from '../../traffic/address-book';
 import { isRefusedOrUnanswered } from '../../traffic/failure';
 import { textAt } from '../../traffic/text-dictionary';
 import type { Traffic } from '../../traffic/traffic';
+import type { Analysis } from '../kit/analysis';
 import { directoryOf, serverNameTest, Volumes } from './directory';
 
 const ROWS_LISTED = 2000;
@@ -27,10 +27,10 @@ export function spanOf({ flows, provides }: Traffic, rows: Uint32Array): TimeRan
 }
 
 /** The services of flows that all have one host on the same side. */
-function servicesOf(session: Session, rows: Uint32Array, asCaller: boolean): Top<ServiceRow> {
-  const { traffic, conversations } = session.scene;
+function servicesOf(analysis: Analysis, rows: Uint32Array, asCaller: boolean): Top<ServiceRow> {
+  const { traffic, conversations } = analysis.scene;
   const { flows, texts } = traffic;
-  const volumes = new Volumes(SERVICE_COUNT, flows, session.ranks);
+  const volumes = new Volumes(SERVICE_COUNT, flows, analysis.ranks);
   const [peers, failed, named] = [0, 1, 2].map(() => new Uint32Array(SERVICE_COUNT));
   const isSeen = new Uint8Array(conversations.count);
   for (let at = 0; at < rows.length; at++) {
@@ -90,10 +90,10 @@ function namesOf({ flows, hostNames, texts }: Traffic, host: number, called: Uin
 }
 
 /** `rows` are flows in which the host takes part. */
-export function hostProfile(session: Session, host: number, rows: Uint32Array): HostProfile {
-  const { traffic, ranks, listed } = session;
+export function hostProfile(analysis: Analysis, host: number, rows: Uint32Array): HostProfile {
+  const { traffic, ranks, listed } = analysis;
   const { flows, addresses, texts } = traffic;
-  const { nameOf, peersOf } = directoryOf(session);
+  const { nameOf, peersOf } = directoryOf(analysis.scene);
   const [total, peers, asked] = [1, addresses.count, texts.count].map(
     (size) => new Volumes(size, flows, ranks),
   );
@@ -110,7 +110,7 @@ export function hostProfile(session: Session, host: number, rows: Uint32Array): 
     heaviest(size, (code) => flows[code], ROWS_LISTED);
   const address = addressText(addresses, host);
   const [called, calling] = [flows.dst, flows.src].map((side) => rows.filter((flow) => side[flow] === host));
-  const [offered, used] = [servicesOf(session, called, false), servicesOf(session, calling, true)];
+  const [offered, used] = [servicesOf(analysis, called, false), servicesOf(analysis, calling, true)];
   const peerList = mapTop(busiest(peers), (peer) => ({
     address: addressText(addresses, peer),
     name: textAt(texts, nameOf[peer]),
@@ -122,7 +122,7 @@ export function hostProfile(session: Session, host: number, rows: Uint32Array): 
     ...total.of(0),
     address,
     name: textAt(texts, nameOf[host]),
-    isInside: session.scene.inside[host] === 1,
+    isInside: analysis.scene.inside[host] === 1,
     peers: peerList.total,
     role: isGroup ? 'Multicast or broadcast address' : roleOf(offered, used),
     names: namesOf(traffic, host, called),

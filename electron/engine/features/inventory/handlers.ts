@@ -1,15 +1,16 @@
 import type { Handlers } from '@shared/api';
 import type { InventoryApi } from '@shared/api/inventory';
-import type { Workspace } from '../../app/workspace';
+import { derived } from '../../base/derived';
+import type { Desk } from '../kit/desk';
 import { takeInventory } from './inventory';
 
-export function inventoryApi(workspace: Workspace): Handlers<InventoryApi> {
+const inventoryOf = derived(takeInventory);
+
+export function inventoryApi(desk: Desk): Handlers<InventoryApi> {
   return {
     async policyInventory(filter) {
-      const { session } = workspace;
-      const { scene } = session;
-      const selected = await session.select(filter);
-      return session.memo('policy inventory', [scene, selected], () => takeInventory(scene, selected));
+      const { scene, store } = desk.analysis();
+      return inventoryOf(scene, await store.select(filter));
     },
   };
 }

@@ -1,17 +1,18 @@
 import type { Handlers } from '@shared/api';
 import type { LearningApi, Picked } from '@shared/api/learning';
-import { quote } from '@shared/filter/write';
 import type { Study } from '@shared/methods/learning';
-import type { Workspace } from '../../app/workspace';
+import { assessed, type Analysis } from '../kit/analysis';
+import type { Desk } from '../kit/desk';
+import { defineSet } from '../kit/sets';
 import { flowsOfVerdict, hybridView } from './classifier/hybrid-view';
 import { flowPath, flowsOfNode, treeView } from './classifier/tree-view';
 import { evaluate, flowsOfCell, talliesAt } from './evaluation/evaluate';
 import { findLookalikes } from './lookalikes/more-like-these';
 import { leaksOf, type PathStudy } from './study';
 
-export function learningApi(workspace: Workspace): Handlers<LearningApi> {
+export function learningApi(desk: Desk): Handlers<LearningApi> {
   function withPaths({ truth, teacher, tree }: Study): PathStudy {
-    const { files } = workspace;
+    const { files } = desk;
     return {
       tree,
       truth: truth && files.pathOf(truth),
@@ -26,37 +27,30 @@ export function learningApi(workspace: Workspace): Handlers<LearningApi> {
     };
   }
 
-  async function flowsOf(picked: Picked): Promise<Uint32Array> {
-    const { session } = workspace;
+  async function flowsOf(analysis: Analysis, picked: Picked): Promise<Uint32Array> {
     switch (picked.kind) {
       case 'cell':
-        return flowsOfCell(session, withPaths(picked.study), picked.bars, picked.cell);
+        return flowsOfCell(assessed(analysis), withPaths(picked.study), picked.bars, picked.cell);
       case 'node':
-        return flowsOfNode(session, withPaths(picked.study), picked.node);
+        return flowsOfNode(analysis, withPaths(picked.study), picked.node);
       case 'verdict':
-        return flowsOfVerdict(session, withPaths(picked.study), picked);
+        return flowsOfVerdict(analysis, withPaths(picked.study), picked);
       case 'lookalikes':
-        return (await findLookalikes(session, picked.search)).flows;
+        return (await findLookalikes(analysis, picked.search)).flows;
     }
   }
 
   return {
-    evaluation: (study) => evaluate(workspace.session, withPaths(study)),
-    tallies: (study, bars) => talliesAt(workspace.session, withPaths(study), bars),
-    decisionTree: (study) => treeView(workspace.session, withPaths(study)),
-    flowPath: (study, trace) => flowPath(workspace.session, withPaths(study), trace),
-    labelLeaks: (study) => leaksOf(workspace.session, withPaths(study)),
-    hybridVerdicts: (study, budget) => hybridView(workspace.session, withPaths(study), budget),
-    lookalikes: async (search) => (await findLookalikes(workspace.session, search)).view,
+    evaluation: (study) => evaluate(assessed(desk.analysis()), withPaths(study)),
+    tallies: (study, bars) => talliesAt(assessed(desk.analysis()), withPaths(study), bars),
+    decisionTree: (study) => treeView(desk.analysis(), withPaths(study)),
+    flowPath: (study, trace) => flowPath(desk.analysis(), withPaths(study), trace),
+    labelLeaks: (study) => leaksOf(desk.analysis(), withPaths(study)),
+    hybridVerdicts: (study, budget) => hybridView(desk.analysis(), withPaths(study), budget),
+    lookalikes: async (search) => (await findLookalikes(desk.analysis(), search)).view,
     async pickFlows(name, picked) {
-      const [database, flows] = await Promise.all([workspace.session.database(), flowsOf(picked)]);
-      // Chips and the history keep their names, so a name that is taken must go on meaning the same flows.
-      const uses = workspace.session.memo('set names', [], () => new Map<string, number>());
-      const use = (uses.get(name) ?? 0) + 1;
-      uses.set(name, use);
-      const unique = use === 1 ? name : `${name} (${use})`;
-      database.defineSet(unique, flows);
-      return `set = ${quote(unique)}`;
+      const analysis = desk.analysis();
+      return defineSet(analysis.traffic, name, await flowsOf(analysis, picked));
     },
   };
 }

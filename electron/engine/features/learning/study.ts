@@ -1,11 +1,13 @@
-/** The steps from a session and a study to a trained tree. Each is kept until what it was made from changes. */
+/** The steps from an analysis and a study to a trained tree. Each is kept until what it was made from changes. */
+import { canonical, derived } from '../../base/derived';
 import { UserError } from '@shared/base/errors';
 import { DEFAULT_TREE, type Leak, type Study } from '@shared/methods/learning';
 import type { Runner } from '../../base/pool/runner';
-import type { Session } from '../../app/analysis/session';
+import type { Analysis } from '../kit/analysis';
 import { fileVersion } from '../../ingest/files/files';
 import { readTraffic } from '../../ingest/read-traffic';
 import type { ReadOptions } from '../../ingest/files/source';
+import type { Traffic } from '../../traffic/traffic';
 import type { Judged } from './classifier/hybrid';
 import { featuresOf, judge, train, type Lesson, type Trained } from './classifier/training';
 import { labelsBetween, NORMAL, splitByTime, UNLABELLED, type Labels } from './labels/labels';
@@ -27,100 +29,120 @@ export async function readLesson(
   return { traffic, labels: { ...labels, warnings: [...traffic.health.warnings, ...labels.warnings] } };
 }
 
-export function labelsOf(session: Session, truth?: string): Promise<Labels> {
-  const { traffic, runner } = session;
-  return session.memo('labels', [traffic, versionOf(truth)], () =>
-    runner.run('learning', 'labels', { traffic, truth }),
-  );
-}
+const labelsIn = derived(
+  (traffic: Traffic, runner: Runner, truth?: string) => runner.run('learning', 'labels', { traffic, truth }),
+  (_traffic, _runner, truth) => [versionOf(truth)],
+);
 
-export function markedOf(session: Session): Promise<Labels> {
-  const verdicts = JSON.stringify(verdictsOf(session).map(({ key, verdict, name }) => [key, verdict, name]));
-  return session.memo('marked', [session.traffic, session.products.findings, verdicts], () =>
-    verdictLabels(session),
-  );
-}
+export const labelsOf = ({ traffic, runner }: Analysis, truth?: string): Promise<Labels> =>
+  labelsIn(traffic, runner, truth);
+
+/** Typing a note trains nothing again. */
+const markedIn = derived(
+  (_traffic: Traffic, analysis: Analysis) => verdictLabels(analysis),
+  (_traffic, analysis) => [
+    analysis.findings,
+    canonical(verdictsOf(analysis).map(({ key, verdict, name }) => [key, verdict, name])),
+  ],
+);
+
+export const markedOf = (analysis: Analysis): Promise<Labels> => markedIn(analysis.traffic, analysis);
+
+const labelsFrom = derived((labels: Labels, first: number) => labelsBetween(labels, first));
+const verdictLessonOf = derived(verdictLesson);
+
+const lessonInFile = derived(
+  (runner: Runner, file: string, truth: string | undefined, options: ReadOptions) =>
+    readLesson(file, truth, options, runner),
+  (_runner, file, truth, options) => [versionOf(file), versionOf(truth), canonical(options)],
+);
+
+const lessonBeforeSplit = derived((traffic: Traffic, labels: Labels, share: number): Lesson => {
+  const earlier = labelsBetween(labels, 0, share < 1 ? splitByTime(traffic, share) : Infinity);
+  if (!earlier.ofFlow.some((label) => label > 0) && labels.ofFlow.some((label) => label > 0))
+    throw new UserError('No attack lies before the split. Move it later.');
+  return { traffic, labels: earlier };
+});
+
+const trainedOn = derived((traffic: Traffic, lesson: Lesson, tree: Study['tree'], runner: Runner) =>
+  train(runner, lesson, traffic, tree),
+);
+
+/** The anomaly half rests on the features, whatever the shape of the tree. */
+const strangenessIn = derived(
+  (_traffic: Traffic, trained: Trained, _tree: Study['tree'], runner: Runner) => judge(runner, trained),
+  (_traffic, { lesson, windows }, { portable, without }) => [lesson, canonical([portable, without, windows])],
+);
+
+const judgedBy = derived(({ tree, leafOfFlow }: Trained, strangeness: Judged['strangeness']): Judged => ({
+  tree,
+  leafOfFlow,
+  strangeness,
+}));
+
+const leaksIn = derived(
+  async (traffic: Traffic, labels: Labels, trained: Trained | undefined, runner: Runner) => {
+    const data = trained?.lessonData ?? (await featuresOf(runner, traffic, DEFAULT_TREE));
+    return runner.run('learning', 'leaks', { traffic, labels, data });
+  },
+);
 
 /** The first flow that the tree has not learned from. */
-export function firstTested({ traffic }: Session, { teacher }: PathStudy): number {
+export function firstTested({ traffic }: Analysis, { teacher }: PathStudy): number {
   return teacher?.kind === 'labels' && teacher.share < 1 ? splitByTime(traffic, teacher.share) : 0;
 }
 
 /** What is known of the case's flows, less those that were split off for training. */
-export async function truthOf(session: Session, study: PathStudy): Promise<Labels> {
-  const [labels, first] = [await labelsOf(session, study.truth), firstTested(session, study)];
-  return first === 0 ? labels : session.memo('tested', [labels, first], () => labelsBetween(labels, first));
+export async function truthOf(analysis: Analysis, study: PathStudy): Promise<Labels> {
+  const [labels, first] = [await labelsOf(analysis, study.truth), firstTested(analysis, study)];
+  return first === 0 ? labels : labelsFrom(labels, first);
 }
 
-export async function lessonFromVerdicts(session: Session): Promise<Lesson> {
-  const marked = await markedOf(session);
-  return session.memo('verdict lesson', [marked, session.ranks], () => verdictLesson(session, marked));
+export async function lessonFromVerdicts(analysis: Analysis): Promise<Lesson> {
+  return verdictLessonOf(analysis.traffic, analysis.ranks, await markedOf(analysis));
 }
 
-async function lessonOf(session: Session, { teacher, truth }: PathStudy): Promise<Lesson> {
-  const { traffic, runner, readOptions } = session;
+async function lessonOf(analysis: Analysis, { teacher, truth }: PathStudy): Promise<Lesson> {
+  const { traffic, runner, readOptions } = analysis;
   switch (teacher?.kind) {
     case undefined:
       throw new UserError('Choose what to learn from.');
-    case 'file': {
-      const keys = [versionOf(teacher.file), versionOf(teacher.truth), JSON.stringify(readOptions)];
-      return session.memo('lesson', keys, () => readLesson(teacher.file, teacher.truth, readOptions, runner));
-    }
+    case 'file':
+      return lessonInFile(runner, teacher.file, teacher.truth, readOptions);
     case 'verdicts':
-      return lessonFromVerdicts(session);
-    case 'labels': {
-      const labels = await labelsOf(session, truth);
-      return session.memo('lesson', [labels, teacher.share], () => {
-        const earlier = labelsBetween(
-          labels,
-          0,
-          teacher.share < 1 ? splitByTime(traffic, teacher.share) : Infinity,
-        );
-        if (!earlier.ofFlow.some((label) => label > 0) && labels.ofFlow.some((label) => label > 0))
-          throw new UserError('No attack lies before the split. Move it later.');
-        return { traffic, labels: earlier };
-      });
-    }
+      return lessonFromVerdicts(analysis);
+    case 'labels':
+      return lessonBeforeSplit(traffic, await labelsOf(analysis, truth), teacher.share);
   }
 }
 
-export async function trainedOf(session: Session, study: PathStudy): Promise<Trained> {
-  const { traffic, runner } = session;
-  const lesson = await lessonOf(session, study);
-  return session.memo('trained', [lesson, traffic, JSON.stringify(study.tree)], () =>
-    train(runner, lesson, traffic, study.tree),
-  );
+export async function trainedOf(analysis: Analysis, study: PathStudy): Promise<Trained> {
+  const { traffic, runner } = analysis;
+  return trainedOn(traffic, await lessonOf(analysis, study), canonical(study.tree), runner);
 }
 
-export async function judgedOf(session: Session, study: PathStudy): Promise<Judged> {
-  const trained = await trainedOf(session, study);
-  const { lesson, tree, leafOfFlow, windows } = trained;
-  const { portable, without } = study.tree;
-  // The anomaly half rests on the features, whatever the shape of the tree.
-  const keys = [lesson, session.traffic, JSON.stringify([portable, without, windows])];
-  const { strangeness } = await session.memo('strangeness', keys, () => judge(session.runner, trained));
-  return session.memo('judged', [trained, strangeness], () => ({ tree, leafOfFlow, strangeness }));
+export async function judgedOf(analysis: Analysis, study: PathStudy): Promise<Judged> {
+  const trained = await trainedOf(analysis, study);
+  const { strangeness } = await strangenessIn(analysis.traffic, trained, study.tree, analysis.runner);
+  return judgedBy(trained, strangeness);
 }
 
 /** Among the training flows, or without a teacher among the tested ones. */
-export async function leaksOf(session: Session, study: PathStudy): Promise<Leak[]> {
+export async function leaksOf(analysis: Analysis, study: PathStudy): Promise<Leak[]> {
   // A verdict on a finding is given away by its address as a matter of course.
   if (study.teacher?.kind === 'verdicts') return [];
-  const trained = study.teacher && (await trainedOf(session, study));
+  const trained = study.teacher && (await trainedOf(analysis, study));
   const { traffic, labels } = trained?.lesson ?? {
-    traffic: session.traffic,
-    labels: await truthOf(session, study),
+    traffic: analysis.traffic,
+    labels: await truthOf(analysis, study),
   };
-  return session.memo('leaks', [labels, trained], async () => {
-    const data = trained?.lessonData ?? (await featuresOf(session.runner, traffic, DEFAULT_TREE));
-    return session.runner.run('learning', 'leaks', { traffic, labels, data });
-  });
+  return leaksIn(traffic, labels, trained || undefined, analysis.runner);
 }
 
 /** What is known of the case's flows, if anything. Only those from `firstTested` on count in figures. */
-export function knownOf(session: Session, { teacher, truth }: PathStudy): Promise<Labels> | undefined {
-  if (teacher?.kind === 'verdicts') return markedOf(session);
-  return truth !== undefined || session.traffic.provides.labels ? labelsOf(session, truth) : undefined;
+export function knownOf(analysis: Analysis, { teacher, truth }: PathStudy): Promise<Labels> | undefined {
+  if (teacher?.kind === 'verdicts') return markedOf(analysis);
+  return truth !== undefined || analysis.traffic.provides.labels ? labelsOf(analysis, truth) : undefined;
 }
 
 interface FlowCounts {
@@ -131,10 +153,10 @@ interface FlowCounts {
 
 /** Makes a function that counts a flow, and counts it as an attack or as normal if it is a known and tested one. */
 export async function counterOf(
-  session: Session,
+  analysis: Analysis,
   study: PathStudy,
 ): Promise<(counts: FlowCounts, flow: number) => void> {
-  const [known, first] = [await knownOf(session, study), firstTested(session, study)];
+  const [known, first] = [await knownOf(analysis, study), firstTested(analysis, study)];
   return (counts, flow) => {
     counts.flows++;
     if (known && flow >= first && known.ofFlow[flow] !== UNLABELLED)

@@ -1,9 +1,12 @@
 import type { MapQuery } from '@shared/api/map';
-import type { Session } from '../../app/analysis/session';
 import { firstPassing } from '../../base/columns/order';
+import { derived } from '../../base/derived';
+import type { Runner } from '../../base/pool/runner';
 import type { AddressOrder } from '../../store/address-order';
 import type { AddressBook } from '../../traffic/address-book';
+import type { Scene } from '../../traffic/behaviours/scene';
 import type { FlowTable } from '../../traffic/flow-table';
+import type { Analysis } from '../kit/analysis';
 import type { EndIndex } from './end-index';
 
 /** What every map of a case is drawn from. A "place" is an address's position in numeric order. */
@@ -27,33 +30,34 @@ export interface Shown {
   scores: Float32Array;
 }
 
-export function atlasOf(session: Session): Promise<Atlas> {
-  const { scene } = session;
-  return session.memo('map atlas', [scene], async () => {
-    const { flows, addresses } = scene.traffic;
-    const { addresses: order } = await (await session.database()).statement();
-    const job = { flows, addresses, places: order.places, inside: scene.inside };
-    return { ...(await session.runner.run('map', 'indexEnds', job)), flows, addresses, order };
-  });
+const atlasIn = derived(
+  async ({ traffic: { flows, addresses }, inside }: Scene, order: AddressOrder, runner: Runner) => {
+    const index = await runner.run('map', 'indexEnds', { flows, addresses, places: order.places, inside });
+    return { ...index, flows, addresses, order };
+  },
+);
+
+export async function atlasOf({ scene, store, runner }: Analysis): Promise<Atlas> {
+  return atlasIn(scene, await store.addressOrder(), runner);
 }
 
-function markFlows(count: number, context: Uint32Array, filter: Uint32Array): Uint8Array {
+const marksOf = derived(({ count }: FlowTable, context: Uint32Array, filter: Uint32Array): Uint8Array => {
   const marks = new Uint8Array(count);
   const isSame = filter === context;
   for (let at = 0; at < context.length; at++) marks[context[at]] = isSame ? LIT : IN_CONTEXT;
   if (!isSame) for (let at = 0; at < filter.length; at++) marks[filter[at]] |= IN_FILTER;
   return marks;
-}
+});
 
-export async function shownBy(session: Session, { context, filter, during }: MapQuery): Promise<Shown> {
-  const inContext = await session.select(context);
-  const inFilter = filter === context ? inContext : await session.select(filter);
-  const { count, start } = session.traffic.flows;
+export async function shownBy(analysis: Analysis, { context, filter, during }: MapQuery): Promise<Shown> {
+  const inContext = await analysis.store.select(context);
+  const inFilter = filter === context ? inContext : await analysis.store.select(filter);
+  const { count, start } = analysis.traffic.flows;
   const firstFrom = (time: number): number => firstPassing(0, count, (flow) => start[flow] >= time);
   return {
-    marks: session.memo('map marks', [inContext, inFilter], () => markFlows(count, inContext, inFilter)),
+    marks: marksOf(analysis.traffic.flows, inContext, inFilter),
     from: during ? firstFrom(during.start) : 0,
     to: during ? firstFrom(during.end) : count,
-    scores: session.products.findings?.flowScores ?? new Float32Array(),
+    scores: analysis.findings?.flowScores ?? new Float32Array(),
   };
 }

@@ -1,9 +1,11 @@
 import type { Handlers } from '@shared/api';
 import type { BlockDetail, MapApi, MapQuery, MapSide } from '@shared/api/map';
 import { UserError } from '@shared/base/errors';
-import { quote } from '@shared/filter/write';
 import { isIpv4, networks } from '@shared/network/addresses';
-import type { Workspace } from '../../app/workspace';
+import { derived } from '../../base/derived';
+import type { Runner } from '../../base/pool/runner';
+import type { Desk } from '../kit/desk';
+import { defineSet } from '../kit/sets';
 import { atlasOf, shownBy, type Atlas } from './atlas';
 import { sumCells } from './cells';
 import { busiestPorts, countLit } from './counts';
@@ -16,20 +18,20 @@ import { ofIpv6, type Survey } from './tally';
 
 const END_NAMES = { src: 'from', dst: 'to', host: 'with' };
 
-export function mapApi(workspace: Workspace): Handlers<MapApi> {
-  const regionFiles = new RegionFiles(workspace.dataFolder);
+const homeBlocksOf = derived(homeBlocks);
+
+const located = derived(
+  ({ file }: RegionData, { addresses, order }: Atlas, runner: Runner): Promise<Located> =>
+    runner.run('map', 'locate', { file, addresses, codes: order.codes }),
+);
+
+export function mapApi(desk: Desk): Handlers<MapApi> {
+  const regionFiles = new RegionFiles(desk.dataFolder);
 
   async function surveyOf(query: MapQuery, side: MapSide): Promise<Survey> {
-    const { session } = workspace;
-    const [atlas, shown] = await Promise.all([atlasOf(session), shownBy(session, query)]);
+    const analysis = desk.analysis();
+    const [atlas, shown] = await Promise.all([atlasOf(analysis), shownBy(analysis, query)]);
     return { atlas, shown, side };
-  }
-
-  function located({ addresses, order }: Atlas, { file }: RegionData): Promise<Located> {
-    const { session } = workspace;
-    return session.memo(`map ${file.kind}`, [order, file], () =>
-      session.runner.run('map', 'locate', { file, addresses, codes: order.codes }),
-    );
   }
 
   async function regionsOf(address: string): Promise<BlockDetail['regions']> {
@@ -44,13 +46,12 @@ export function mapApi(workspace: Workspace): Handlers<MapApi> {
 
   return {
     async mapOverview(query) {
-      const { session } = workspace;
-      const { scene } = session.products;
-      if (!scene) return null;
-      const [atlas, shown] = await Promise.all([atlasOf(session), shownBy(session, query)]);
+      if (!desk.isRead()) return null;
+      const analysis = desk.analysis();
+      const [atlas, shown] = await Promise.all([atlasOf(analysis), shownBy(analysis, query)]);
       return {
         ...countLit(atlas, shown),
-        homeBlocks: session.memo('home blocks', [scene], () => homeBlocks(scene)),
+        homeBlocks: homeBlocksOf(analysis.scene),
       };
     },
 
@@ -60,41 +61,36 @@ export function mapApi(workspace: Workspace): Handlers<MapApi> {
 
     async mapBlock(query, side, block) {
       const [[network], survey] = [networks(block), await surveyOf(query, side)];
-      const detail = describeBlock(
-        workspace.session,
-        isIpv4(network.words) ? survey : ofIpv6(survey),
-        network,
-      );
+      const detail = describeBlock(desk.analysis(), isIpv4(network.words) ? survey : ofIpv6(survey), network);
       const address = side.realm === 'outside' && detail.busiest.at(0)?.address;
       return { ...detail, regions: address ? await regionsOf(address) : {} };
     },
 
     async mapPorts(filter) {
-      const { session } = workspace;
-      const selected = await session.select(filter);
-      return busiestPorts(session.traffic.flows, selected);
+      const analysis = desk.analysis();
+      const selected = await analysis.store.select(filter);
+      return busiestPorts(analysis.traffic.flows, selected);
     },
 
-    mapSearch: async (text) => search(workspace.session, await atlasOf(workspace.session), text),
+    mapSearch: async (text) => search(desk.analysis(), await atlasOf(desk.analysis()), text),
 
     async mapRegions(query, side, kind) {
       const [survey, data] = await Promise.all([surveyOf(query, side), regionFiles.get(kind)]);
       if (!data) return { source: null, rows: [], total: 0 };
       const source = { ...data.reader.description, isOwn: data.isOwn };
-      return { source, ...sumRegions(survey, await located(survey.atlas, data)) };
+      return { source, ...sumRegions(survey, await located(data, survey.atlas, desk.analysis().runner)) };
     },
 
     async regionFilter(kind, key, end) {
-      const { session } = workspace;
-      const [atlas, data] = await Promise.all([atlasOf(session), regionFiles.get(kind)]);
+      const analysis = desk.analysis();
+      const [atlas, data] = await Promise.all([atlasOf(analysis), regionFiles.get(kind)]);
       if (!data) throw new UserError('Load a file of AS numbers first.');
       const name = `${END_NAMES[end]} ${key || `unknown ${kind}`}`;
-      const flows = flowsOfRegion(atlas, await located(atlas, data), key, end);
-      (await session.database()).defineSet(name, flows);
-      return `set = ${quote(name)}`;
+      const flows = flowsOfRegion(atlas, await located(data, atlas, analysis.runner), key, end);
+      return defineSet(analysis.traffic, name, flows);
     },
 
-    loadRegions: (kind, file) => regionFiles.load(kind, workspace.files.pathOf(file)),
+    loadRegions: (kind, file) => regionFiles.load(kind, desk.files.pathOf(file)),
     removeRegions: (kind) => regionFiles.remove(kind),
   };
 }

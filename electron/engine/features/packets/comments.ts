@@ -1,6 +1,6 @@
 import { capitalised } from '@shared/base/units';
 import type { Annotation } from '@shared/case/casework';
-import type { Session } from '../../app/analysis/session';
+import type { Analysis } from '../kit/analysis';
 
 /** A text for the first packet of each of some flows. */
 export interface FlowComment {
@@ -14,8 +14,8 @@ function textOf({ title, name, verdict, tags, note }: Annotation): string {
 }
 
 /** What the findings and the analyst say of the selected flows. */
-export async function commentsOn(session: Session, selected: Uint32Array): Promise<FlowComment[]> {
-  const { listed, ranks, work } = session;
+export async function commentsOn(analysis: Analysis, selected: Uint32Array): Promise<FlowComment[]> {
+  const { listed, ranks, work } = analysis;
   const members = listed.map((): number[] => []);
   for (const flow of selected) if (ranks[flow] > 0) members[ranks[flow] - 1].push(flow);
   const comments: FlowComment[] = listed.map(({ finding }, place) => ({
@@ -25,7 +25,7 @@ export async function commentsOn(session: Session, selected: Uint32Array): Promi
   for (const annotation of work.annotations) {
     const saysSomething = annotation.verdict || annotation.note || annotation.tags.length > 0;
     if (saysSomething)
-      comments.push({ text: textOf(annotation), flows: await session.select(annotation.filter) });
+      comments.push({ text: textOf(annotation), flows: await analysis.store.select(annotation.filter) });
   }
   return comments;
 }

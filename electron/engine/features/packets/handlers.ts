@@ -1,8 +1,11 @@
 import type { Handlers } from '@shared/api';
 import type { PacketsApi } from '@shared/api/packets';
 import { UserError } from '@shared/base/errors';
-import type { Workspace } from '../../app/workspace';
+import { derived } from '../../base/derived';
+import type { Runner } from '../../base/pool/runner';
 import { CapturedPackets } from '../../ingest/capture/packet-store';
+import type { Traffic } from '../../traffic/traffic';
+import type { Desk } from '../kit/desk';
 import { commentsOn } from './comments';
 import { dissect } from './dissect';
 import { flowDetail } from './flow-detail';
@@ -15,12 +18,14 @@ function checked(row: number, count: number): number {
   return row;
 }
 
-export function packetsApi(workspace: Workspace): Handlers<PacketsApi> {
-  const flowOf = (flow: number): number => checked(flow, workspace.session.traffic.flows.count);
+const coverageOf = derived((traffic: Traffic, runner: Runner) => runner.run('packets', 'coverage', traffic));
+
+export function packetsApi(desk: Desk): Handlers<PacketsApi> {
+  const flowOf = (flow: number): number => checked(flow, desk.analysis().traffic.flows.count);
 
   /** No file stays open between calls, so the user can move or eject it. */
   function withPackets<Result>(use: (store: CapturedPackets) => Result): Result {
-    const store = new CapturedPackets(workspace.session.traffic);
+    const store = new CapturedPackets(desk.analysis().traffic);
     try {
       return use(store);
     } finally {
@@ -29,36 +34,34 @@ export function packetsApi(workspace: Workspace): Handlers<PacketsApi> {
   }
 
   async function selectSome(filter: string): Promise<Uint32Array> {
-    const flows = await workspace.session.select(filter);
+    const flows = await desk.analysis().store.select(filter);
     if (flows.length === 0) throw new UserError('No flow is selected.');
     return flows;
   }
 
   return {
     captureCoverage() {
-      const { session } = workspace;
-      return session.memo('coverage', [session.traffic], () =>
-        session.runner.run('packets', 'coverage', session.traffic),
-      );
+      const { traffic, runner } = desk.analysis();
+      return coverageOf(traffic, runner);
     },
-    flowDetail: (flow) => flowDetail(workspace.session.traffic, flowOf(flow)),
+    flowDetail: (flow) => flowDetail(desk.analysis().traffic, flowOf(flow)),
     packetPage: (flow, from) => withPackets((store) => packetPage(store, flowOf(flow), from)),
     packetDetail: (packet) =>
       withPackets((store) => dissect(store, checked(packet, store.traffic.packets.count))),
     flowStream: (flow) => withPackets((store) => flowStream(store, flowOf(flow))),
     async wiresharkFilter(filter) {
-      const { traffic, runner } = workspace.session;
+      const { traffic, runner } = desk.analysis();
       return runner.run('packets', 'wiresharkFilter', { traffic, flows: await selectSome(filter) });
     },
     async exportPackets(filter) {
-      const { session } = workspace;
-      const { traffic } = session;
+      const analysis = desk.analysis();
+      const { traffic } = analysis;
       const flows = await selectSome(filter);
-      const comments = await commentsOn(session, flows);
+      const comments = await commentsOn(analysis, flows);
       const stem = traffic.files[0].name.replace(/(\.\w+)?(\.gz)?$/, '');
-      const download = await workspace.offer(`${stem}-selection.pcapng`, '');
-      const path = workspace.files.pathOf(download);
-      await session.runner.run('packets', 'exportPcapng', { traffic, flows, filter, comments, path });
+      const download = await desk.offer(`${stem}-selection.pcapng`, '');
+      const path = desk.files.pathOf(download);
+      await analysis.runner.run('packets', 'exportPcapng', { traffic, flows, filter, comments, path });
       return download;
     },
   };

@@ -1,6 +1,10 @@
-/** The steps from a session to its patterns. Each is kept until what it was made from changes. */
+/** The steps from an analysis to its patterns. Each is kept until what it was made from changes. */
+import { canonical, derived } from '../../base/derived';
 import type { Contrast, Mined, MiningRequest, Summary } from '@shared/methods/patterns';
-import type { Session } from '../../app/analysis/session';
+import type { Assessed } from '../kit/analysis';
+import type { Runner } from '../../base/pool/runner';
+import type { Scene } from '../../traffic/behaviours/scene';
+import type { Traffic } from '../../traffic/traffic';
 import type { Judge, Sides } from './sides';
 import type { SummaryJob } from './summary-lines';
 
@@ -8,49 +12,66 @@ export type PathContrast = Contrast<string>;
 
 const ALL_FLAGGED: PathContrast = { of: 'flagged', filter: '' };
 
-async function judgeOf(session: Session, { of, truth }: PathContrast): Promise<Judge> {
-  const { findings, listed, ranks, suppressing } = session;
+async function judgeOf(analysis: Assessed, { of, truth }: PathContrast): Promise<Judge> {
+  const { findings, listed, ranks, suppressing } = analysis;
   if (of === 'top') return { scores: findings.flowScores };
   if (of === 'flagged')
     return { ranks, titles: listed.map(({ finding }) => finding.title), suppressed: suppressing.flows };
   // Loaded late, so that `oddflow analyze` does without the code that learns.
   const { labelsOf, lessonFromVerdicts } = await import('../learning/study');
   return {
-    labels: of === 'labels' ? await labelsOf(session, truth) : (await lessonFromVerdicts(session)).labels,
+    labels: of === 'labels' ? await labelsOf(analysis, truth) : (await lessonFromVerdicts(analysis)).labels,
   };
 }
 
-async function sidesOf(session: Session, contrast: PathContrast): Promise<Sides> {
-  const selected = contrast.filter.trim() === '' ? undefined : await session.select(contrast.filter);
-  const judge = await judgeOf(session, contrast);
-  const grounds = 'ranks' in judge ? judge.ranks : 'scores' in judge ? judge.scores : judge.labels;
-  return session.memo('pattern sides', [grounds, session.suppressing, selected], () =>
-    session.runner.run('patterns', 'sides', { judge, selected }),
-  );
+const sidesIn = derived(
+  (_traffic: Traffic, judge: Judge, selected: Uint32Array | undefined, runner: Runner) =>
+    runner.run('patterns', 'sides', { judge, selected }),
+  (_traffic, judge, selected) => [
+    selected,
+    ...('ranks' in judge ? [judge.ranks, judge.suppressed] : Object.values(judge)),
+  ],
+);
+
+async function sidesOf(analysis: Assessed, contrast: PathContrast): Promise<Sides> {
+  const selected = contrast.filter.trim() === '' ? undefined : await analysis.store.select(contrast.filter);
+  return sidesIn(analysis.traffic, await judgeOf(analysis, contrast), selected, analysis.runner);
 }
 
+type Summarise = (
+  sides: Sides,
+  scene: Scene,
+  scores: Float32Array,
+  byScore: boolean,
+  runner: Runner,
+) => Promise<Summary>;
+
+const summaryOf = (of: SummaryJob['of']): Summarise =>
+  derived((sides, { traffic, inside }, scores, byScore, runner) =>
+    runner.run('patterns', 'summary', { traffic, inside, scores, sides, of, byScore }),
+  );
+const SUMMARIES = { anomalous: summaryOf('anomalous'), normal: summaryOf('normal') };
+
 export async function summarised(
-  session: Session,
+  analysis: Assessed,
   of: SummaryJob['of'] = 'anomalous',
   contrast = ALL_FLAGGED,
 ): Promise<Summary> {
-  const { traffic, scene, findings } = session;
-  const sides = await sidesOf(session, contrast);
+  const { scene, findings, runner } = analysis;
   const byScore = of === 'anomalous' && (contrast.of === 'flagged' || contrast.of === 'top');
-  const job = { traffic, inside: scene.inside, scores: findings.flowScores, sides, of, byScore };
-  return session.memo(`${of} summary`, [sides, scene, findings], () =>
-    session.runner.run('patterns', 'summary', job),
-  );
+  return SUMMARIES[of](await sidesOf(analysis, contrast), scene, findings.flowScores, byScore, runner);
 }
 
+const minedIn = derived(
+  (sides: Sides, traffic: Traffic, request: MiningRequest, isRanked: boolean, runner: Runner) =>
+    runner.run('patterns', 'mine', { traffic, sides, request, isRanked }),
+);
+
 export async function mined(
-  session: Session,
+  analysis: Assessed,
   contrast: PathContrast,
   request: MiningRequest,
 ): Promise<Mined> {
-  const { traffic } = session;
-  const sides = await sidesOf(session, contrast);
-  return session.memo('mined', [sides, JSON.stringify(request)], () =>
-    session.runner.run('patterns', 'mine', { traffic, sides, request, isRanked: contrast.of === 'flagged' }),
-  );
+  const sides = await sidesOf(analysis, contrast);
+  return minedIn(sides, analysis.traffic, canonical(request), contrast.of === 'flagged', analysis.runner);
 }

@@ -1,16 +1,17 @@
 import type { Handlers } from '@shared/api';
 import type { PatternsApi } from '@shared/api/patterns';
 import type { Contrast } from '@shared/methods/patterns';
-import type { Workspace } from '../../app/workspace';
+import { assessed } from '../kit/analysis';
+import type { Desk } from '../kit/desk';
 import { mined, summarised, type PathContrast } from './contrast';
 
-export function patternsApi(workspace: Workspace): Handlers<PatternsApi> {
+export function patternsApi(desk: Desk): Handlers<PatternsApi> {
   const withPath = ({ truth, ...contrast }: Contrast): PathContrast => ({
     ...contrast,
-    truth: truth && workspace.files.pathOf(truth),
+    truth: truth && desk.files.pathOf(truth),
   });
   return {
-    patternSummary: (contrast, of) => summarised(workspace.session, of, withPath(contrast)),
-    minePatterns: (contrast, request) => mined(workspace.session, withPath(contrast), request),
+    patternSummary: (contrast, of) => summarised(assessed(desk.analysis()), of, withPath(contrast)),
+    minePatterns: (contrast, request) => mined(assessed(desk.analysis()), withPath(contrast), request),
   };
 }

@@ -4,14 +4,15 @@ import { UserError } from '@shared/base/errors';
 import { flowKey } from '@shared/case/casework';
 import { quote } from '@shared/filter/write';
 import type { NotedMessage } from '@shared/methods/payloads';
-import type { Workspace } from '../../app/workspace';
 import type { PayloadDetail } from '../../detect/detectors/payload';
 import type { Watched } from '../../detect/detectors/payload/watch';
+import { assessed, assessmentOf } from '../kit/analysis';
+import type { Desk } from '../kit/desk';
 
 const strongestFirst = (a: NotedMessage, b: NotedMessage): number => b.bits - a.bits || a.time - b.time;
 
-export function payloadsApi(workspace: Workspace): Handlers<PayloadsApi> {
-  const detail = (): PayloadDetail => workspace.session.assessment<PayloadDetail>('payload').detail;
+export function payloadsApi(desk: Desk): Handlers<PayloadsApi> {
+  const detail = (): PayloadDetail => assessmentOf(desk.analysis().outcomes.payload).detail;
 
   function watched(key: string): Watched {
     const found = detail().services.find(({ report }) => report.key === key);
@@ -33,7 +34,9 @@ export function payloadsApi(workspace: Workspace): Handlers<PayloadsApi> {
     async payloadMessages(service, filter) {
       const { notes } = watched(service);
       const noted = new Set(notes.map(({ flow }) => flow));
-      const selected = new Set((await workspace.session.select(filter)).filter((flow) => noted.has(flow)));
+      const selected = new Set(
+        (await desk.analysis().store.select(filter)).filter((flow) => noted.has(flow)),
+      );
       return notes
         .filter(({ flow }) => selected.has(flow))
         .map((note) => ({ ...note, remarks: undefined }))
@@ -41,7 +44,7 @@ export function payloadsApi(workspace: Workspace): Handlers<PayloadsApi> {
     },
 
     async payloadMessage(key, { flow, part }) {
-      const { traffic, runner } = workspace.session;
+      const { traffic, runner } = desk.analysis();
       const { service, report, notes } = watched(key);
       const note = notes.find((each) => each.flow === flow && each.part === part);
       if (!note) throw new UserError('This message is no longer unusual.');
@@ -64,7 +67,7 @@ export function payloadsApi(workspace: Workspace): Handlers<PayloadsApi> {
     },
 
     payloadAlertOf(key) {
-      const { set, findingOfFlow } = workspace.session.findings;
+      const { set, findingOfFlow } = assessed(desk.analysis()).findings;
       const index = set.findings.findIndex((finding) => finding.key === key);
       const best = detail()
         .services.flatMap(({ report, notes }) => notes.map((note) => ({ ...note, service: report.key })))

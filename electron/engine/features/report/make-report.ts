@@ -1,6 +1,6 @@
 import type { ReportFormat, ReportOptions } from '@shared/api/reports';
 import { withhold } from '@shared/case/pins';
-import type { Session } from '../../app/analysis/session';
+import type { Assessed } from '../kit/analysis';
 import { findingsCsv } from './findings-csv';
 import { gatherAppendix } from './gather/appendix';
 import { gatherFindings, gatherStories } from './gather/findings';
@@ -46,7 +46,7 @@ function rewriteTexts(report: Report, rewrite: (text: string) => string): Report
   }) as Report;
 }
 
-function gatherPins({ work }: Session, options: ReportOptions): Report['pins'] {
+function gatherPins({ work }: Assessed, options: ReportOptions): Report['pins'] {
   return work.pins.map(({ view, caption, filter, svg }) => {
     if (options.pseudonymise)
       svg = withhold(svg, 'addresses', 'Withheld: positions would show inside addresses');
@@ -57,25 +57,25 @@ function gatherPins({ work }: Session, options: ReportOptions): Report['pins'] {
 }
 
 export async function makeReport(
-  session: Session,
+  analysis: Assessed,
   options: ReportOptions,
 ): Promise<{ report: Report; pseudonyms: [string, string][] }> {
-  const findings = gatherFindings(session, options);
+  const findings = gatherFindings(analysis, options);
   const filled = (sections: ReportSection[]): ReportSection[] =>
     sections.filter(({ table }) => table.rows.length > 0);
   let report: Report = {
-    ...(await gatherOverview(session, findings, options)),
+    ...(await gatherOverview(analysis, findings, options)),
     createdAt: Date.now() / 1000,
-    timeZone: session.inputs.settings.timeZone,
+    timeZone: analysis.settings.timeZone,
     findings,
-    stories: gatherStories(session),
-    pins: gatherPins(session, options),
-    sections: filled(await gatherSections(session, findings)),
-    appendix: filled(await gatherAppendix(session)),
+    stories: gatherStories(analysis),
+    pins: gatherPins(analysis, options),
+    sections: filled(await gatherSections(analysis, findings)),
+    appendix: filled(await gatherAppendix(analysis)),
   };
-  report = await withKnown(session, report);
+  report = await withKnown(analysis, report);
   if (options.maskPasswords) report = rewriteTexts(report, maskPasswords);
   if (!options.pseudonymise) return { report, pseudonyms: [] };
-  const pseudonyms = new Pseudonyms(session);
+  const pseudonyms = new Pseudonyms(analysis);
   return { report: rewriteTexts(report, (text) => pseudonyms.apply(text)), pseudonyms: pseudonyms.key };
 }

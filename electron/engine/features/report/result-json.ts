@@ -1,9 +1,9 @@
 import { isoTime } from '@shared/base/time';
 import { countedReasons } from '@shared/findings/reasons';
 import type { Summary } from '@shared/methods/patterns';
-import type { Session } from '../../app/analysis/session';
-import { hasRun, type Assessment } from '../../detect/kit/detector';
 import type { Traffic } from '../../traffic/traffic';
+import type { Assessed } from '../kit/analysis';
+import { groupingsOf } from '../kit/result-fields';
 
 export function captureJson({ packetCount, flows, span, health, files }: Traffic): object {
   return {
@@ -18,16 +18,16 @@ export function captureJson({ packetCount, flows, span, health, files }: Traffic
   };
 }
 
-export function analysisJson(session: Session, { lines }: Summary): object {
-  const { cluster } = session.outcomes;
-  const clusters = hasRun(cluster)
-    ? (cluster as Assessment<{ clusters: { id: number; flows: number; description: string }[] }>).detail
-        .clusters
-    : [];
+export function analysisJson(
+  analysis: Assessed,
+  { lines }: Summary,
+  timings: Record<string, number>,
+): object {
+  const clusters = groupingsOf(analysis.outcomes).cluster?.groups ?? [];
   return {
-    capture: captureJson(session.traffic),
-    homeNetworks: session.scene.homeNetworks,
-    findings: session.listed.map(({ finding, bits, evidence }, place) => ({
+    capture: captureJson(analysis.traffic),
+    homeNetworks: analysis.scene.homeNetworks,
+    findings: analysis.listed.map(({ finding, bits, evidence }, place) => ({
       rank: place + 1,
       key: finding.key,
       severity: finding.severity,
@@ -48,9 +48,9 @@ export function analysisJson(session: Session, { lines }: Summary): object {
       findings: classes.map(({ place }) => place),
     })),
     clusters: clusters.map(({ id, flows, description }) => ({ id, flows, description })),
-    detectors: session.findings.set.detectors.map((status) =>
+    detectors: analysis.findings.set.detectors.map((status) =>
       status.ran ? { id: status.id, ran: true } : { id: status.id, ran: false, reason: status.reason },
     ),
-    timings: session.pipeline.timings,
+    timings,
   };
 }

@@ -1,8 +1,8 @@
 import type { RuleEffect } from '@shared/api/rules';
-import type { Session } from '../../app/analysis/session';
 import { heaviest, mapTop } from '../../base/columns/heaviest';
 import { countOverTime } from '../../store/timeline';
 import { addressText, NO_ADDRESS } from '../../traffic/address-book';
+import type { Analysis } from '../kit/analysis';
 import type { RuleMatch } from './rule-match';
 
 const SLICES = 96;
@@ -10,7 +10,7 @@ const MOST_HOSTS = 5;
 
 /** Who took part in a rule's matches, when, and in which findings. */
 export function effectOf(
-  { traffic, ranks, listed }: Session,
+  { traffic, ranks, listed }: Analysis,
   { flows: matched, problem, readsPayload = false }: RuleMatch,
 ): RuleEffect {
   const { flows, addresses, span, provides } = traffic;

@@ -1,13 +1,13 @@
 import type { Handlers } from '@shared/api';
 import type { NewRule, Rule, RulesApi } from '@shared/api/rules';
 import { UserError } from '@shared/base/errors';
-import type { Workspace } from '../../app/workspace';
 import { encodeStored } from '../../base/stored/stored-file';
+import type { Desk } from '../kit/desk';
 import { effectOf } from './effect';
 import { parseRuleFilter } from './filter-rules';
 import { intersect } from './flow-set';
-import { forgetDrafts, knownFindings, matchingRules, matchTests } from './known';
-import { mergeRules, RULE_BOOK_FORMAT, testKey } from './rule-book';
+import { applyRules, forgetDrafts, knownFindings, matchingRules, matchTests } from './known';
+import { mergeRules, RULE_BOOK_FORMAT, testKey, type RuleBook } from './rule-book';
 import { parseSignature } from './snort/parse-rule';
 import { sidOf } from './snort/signature';
 
@@ -17,9 +17,7 @@ function withId(rules: Rule[], id: string): Rule {
   return rule;
 }
 
-export function rulesApi(workspace: Workspace): Handlers<RulesApi> {
-  const book = workspace.ruleBook;
-
+export function rulesApi(desk: Desk, book: RuleBook): Handlers<RulesApi> {
   /** `before` may hold a filter for another input's columns, which is no reason to refuse a new name. */
   function checked({ name, filter, signature, note, origin }: NewRule, before?: Rule): NewRule {
     const rule = {
@@ -31,13 +29,13 @@ export function rulesApi(workspace: Workspace): Handlers<RulesApi> {
     };
     if (rule.name === '' || (rule.filter === '' && !rule.signature))
       throw new UserError('A rule needs a name and a filter.');
-    if (rule.filter !== before?.filter) parseRuleFilter(workspace.session, rule.filter);
+    if (rule.filter !== before?.filter) parseRuleFilter(desk.analysis(), rule.filter);
     if (rule.signature) parseSignature(rule.signature);
     return rule;
   }
 
   async function limiter(selection: string): Promise<(flows: Uint32Array) => Uint32Array> {
-    const selected = selection.trim() === '' ? null : await workspace.session.select(selection);
+    const selected = selection.trim() === '' ? null : await desk.analysis().store.select(selection);
     return (flows) => (selected ? intersect(flows, selected) : flows);
   }
 
@@ -93,12 +91,8 @@ export function rulesApi(workspace: Workspace): Handlers<RulesApi> {
     },
 
     async importRules(files) {
-      const paths = files.map((file) => workspace.files.pathOf(file));
-      const { rules, unusable, assumed } = await workspace.session.runner.run(
-        'rules',
-        'readRuleFiles',
-        paths,
-      );
+      const paths = files.map((file) => desk.files.pathOf(file));
+      const { rules, unusable, assumed } = await desk.analysis().runner.run('rules', 'readRuleFiles', paths);
       const { added, updated, present } = await book.change((old) => mergeRules(old, rules));
       return { added, updated, present, unusable, assumed };
     },
@@ -106,11 +100,11 @@ export function rulesApi(workspace: Workspace): Handlers<RulesApi> {
     async exportRules(ids) {
       const chosen = new Set(ids);
       const rules = (await book.rules()).filter(({ id }) => chosen.has(id));
-      return workspace.offer('rules.oddflow-rules', encodeStored(RULE_BOOK_FORMAT, { rules }));
+      return desk.offer('rules.oddflow-rules', encodeStored(RULE_BOOK_FORMAT, { rules }));
     },
 
     async ruleOutcomes(selection) {
-      const [known, limit] = await Promise.all([workspace.session.applyRules(), limiter(selection)]);
+      const [known, limit] = await Promise.all([applyRules(desk.analysis()), limiter(selection)]);
       const telling = known?.matches.filter(({ flows, problem }) => flows.length > 0 || problem) ?? [];
       return Object.fromEntries(
         telling.map(({ rule, flows, problem }) => [rule.id, { flows: limit(flows).length, problem }]),
@@ -118,22 +112,22 @@ export function rulesApi(workspace: Workspace): Handlers<RulesApi> {
     },
 
     async ruleEffect(test, selection) {
-      const { session } = workspace;
-      forgetDrafts(session, await book.rules());
-      const [[match], limit] = await Promise.all([matchTests(session, [test]), limiter(selection)]);
-      return effectOf(session, { ...match, flows: limit(match.flows) });
+      const analysis = desk.analysis();
+      forgetDrafts(analysis, await book.rules());
+      const [[match], limit] = await Promise.all([matchTests(analysis, [test]), limiter(selection)]);
+      return effectOf(analysis, { ...match, flows: limit(match.flows) });
     },
 
     matchedBytes(signature, flow) {
       const {
         scene: { traffic, homeNetworks },
         runner,
-      } = workspace.session;
+      } = desk.analysis();
       return runner.run('rules', 'matchedBytes', { traffic, homeNetworks, signature, flow });
     },
 
     async knownSummary() {
-      const known = await workspace.session.applyRules();
+      const known = await applyRules(desk.analysis());
       if (!known) return { rules: 0, flows: 0, findings: {} };
       return { rules: matchingRules(known).length, flows: known.flowCount, findings: knownFindings(known) };
     },

@@ -1,5 +1,8 @@
 import type { Rule, RuleTest } from '@shared/api/rules';
-import type { Session } from '../../app/analysis/session';
+import { derived } from '../../base/derived';
+import type { Scene } from '../../traffic/behaviours/scene';
+import type { FlowTable } from '../../traffic/flow-table';
+import type { Analysis } from '../kit/analysis';
 import { matchFilter } from './filter-rules';
 import { intersect } from './flow-set';
 import type { RuleMatch } from './rule-match';
@@ -13,91 +16,63 @@ export interface Known extends Tally {
 /** Drafts that were previewed are kept up to this many, beyond the rules of the book. */
 const MOST_DRAFTS = 32;
 
-type Kept = Map<string, Promise<RuleMatch>>;
+const signatureMatches = derived<[Scene], Map<string, Promise<RuleMatch>>>(() => new Map());
 
-function keep(kept: Kept, key: string, match: Promise<RuleMatch>): void {
-  kept.set(key, match);
-  match.catch(() => kept.get(key) === match && kept.delete(key));
-}
-
-function keptMatches(session: Session): Record<'signatures' | 'filters', Kept> {
-  const { scene, outcomes, inputs } = session;
-  return {
-    signatures: session.memo('signature matches', [scene], (): Kept => new Map()),
-    filters: session.memo(
-      'filter matches',
-      [scene, outcomes, session.products.findings, inputs.settings.timeZone],
-      (): Kept => new Map(),
-    ),
-  };
-}
-
-/** Each test is matched once per case, and all Snort rules that are new in one task. */
-export function matchTests(session: Session, tests: RuleTest[]): Promise<RuleMatch[]> {
-  const kept = keptMatches(session);
+/** Each Snort rule is matched once per case, and all that are new in one task. The store keeps the filters' results. */
+export function matchTests(analysis: Analysis, tests: RuleTest[]): Promise<RuleMatch[]> {
+  const kept = signatureMatches(analysis.scene);
   const signatures = [
-    ...new Set(
-      tests.flatMap(({ signature }) => (signature && !kept.signatures.has(signature) ? signature : [])),
-    ),
+    ...new Set(tests.flatMap(({ signature }) => (signature && !kept.has(signature) ? signature : []))),
   ];
   if (signatures.length > 0) {
-    const { traffic, homeNetworks } = session.scene;
-    const matches = session.runner.run('rules', 'matchSignatures', { traffic, homeNetworks, signatures });
-    signatures.forEach((text, at) =>
-      keep(
-        kept.signatures,
-        text,
-        matches.then((all) => all[at]),
-      ),
-    );
+    const { traffic, homeNetworks } = analysis.scene;
+    const matches = analysis.runner.run('rules', 'matchSignatures', { traffic, homeNetworks, signatures });
+    signatures.forEach((text, at) => {
+      const match = matches.then((all) => all[at]);
+      kept.set(text, match);
+      match.catch(() => kept.get(text) === match && kept.delete(text));
+    });
   }
   return Promise.all(
     tests.map(async ({ filter, signature }) => {
-      if (!signature || filter.trim() !== '') {
-        if (!kept.filters.has(filter) || followsThresholds(filter))
-          keep(kept.filters, filter, matchFilter(session, filter));
-      }
-      const [first, second] = await Promise.all(
-        [signature ? kept.signatures.get(signature) : undefined, kept.filters.get(filter)].filter(
-          (match) => !!match,
-        ),
-      );
-      if (!second || first.problem) return first;
-      return second.problem ? second : { ...first, flows: intersect(first.flows, second.flows) };
+      const first = signature ? await kept.get(signature) : undefined;
+      if (first && (first.problem || filter.trim() === '')) return first;
+      const second = await matchFilter(analysis, filter);
+      return !first || second.problem ? second : { ...first, flows: intersect(first.flows, second.flows) };
     }),
   );
 }
 
-/** Errs towards yes, which only costs a query. */
-const followsThresholds = (filter: string): boolean => /\bdetector\b/i.test(filter);
-
 /** Frees the matches of earlier drafts, the oldest first. */
-export function forgetDrafts(session: Session, rules: Rule[]): void {
-  const { signatures, filters } = keptMatches(session);
-  const inBook = new Set(rules.flatMap(({ filter, signature }) => [filter, signature]));
-  for (const kept of [signatures, filters])
-    for (const key of [...kept.keys()].filter((each) => !inBook.has(each)).slice(0, -MOST_DRAFTS))
-      kept.delete(key);
+export function forgetDrafts({ scene }: Analysis, rules: Rule[]): void {
+  const kept = signatureMatches(scene);
+  const inBook = new Set(rules.map(({ signature }) => signature));
+  for (const key of [...kept.keys()].filter((each) => !inBook.has(each)).slice(0, -MOST_DRAFTS))
+    kept.delete(key);
 }
 
-export function findKnown(session: Session, book: Rule[]): Promise<Known> {
-  const { findings } = session.products;
-  const sliders = book.some(({ filter }) => followsThresholds(filter))
-    ? [session.work.thresholds.detectors, session.suppressing]
-    : [];
-  return session.memo('known', [book, keptMatches(session).filters, ...sliders], async () => {
-    const { flows } = session.traffic;
-    const rules = book.filter(({ enabled }) => enabled);
-    const matches = (await matchTests(session, rules)).map((match, at) => ({ ...match, rule: rules[at] }));
-    const matching = matches.filter((match) => match.flows.length > 0);
-    const tally = await session.runner.run('rules', 'tally', {
+const tallyOf = derived(
+  (flows: FlowTable, { findings, runner }: Analysis, matching: Known['matches']) =>
+    runner.run('rules', 'tally', {
       flows,
       matches: matching.map(({ rule, flows: matched }) => ({ id: rule.id, flows: matched })),
       findingOfFlow: findings?.findingOfFlow ?? new Int32Array(),
       keys: findings?.set.findings.map(({ key }) => key) ?? [],
-    });
-    return { ...tally, matches };
-  });
+    }),
+  (_flows, { findings }, matching) => [findings, ...matching.flatMap(({ rule, flows }) => [rule.id, flows])],
+);
+
+const findKnown = derived(async (analysis: Analysis, book: Rule[]): Promise<Known | undefined> => {
+  const rules = book.filter(({ enabled }) => enabled);
+  if (rules.length === 0) return undefined;
+  const matches = (await matchTests(analysis, rules)).map((match, at) => ({ ...match, rule: rules[at] }));
+  const matching = matches.filter(({ flows }) => flows.length > 0);
+  return { ...(await tallyOf(analysis.traffic.flows, analysis, matching)), matches };
+});
+
+/** What the rules match now. Without an enabled rule it is undefined, and costs nothing. */
+export async function applyRules(analysis: Analysis): Promise<Known | undefined> {
+  return findKnown(analysis, await analysis.rules());
 }
 
 /** The rules that match anything, those with the most flows first. */

@@ -1,25 +1,26 @@
 import type { Handlers } from '@shared/api';
 import type { SimplicityApi } from '@shared/api/simplicity';
 import { sharedColumn } from '@shared/base/memory';
-import type { Workspace } from '../../app/workspace';
 import type { Runner } from '../../base/pool/runner';
 import type { SimplicityDetail } from '../../detect/detectors/simplicity/detail';
 import type { Selection } from '../../detect/detectors/simplicity/seek';
 import type { Assessment } from '../../detect/kit/detector';
+import { assessmentOf } from '../kit/analysis';
+import type { Desk } from '../kit/desk';
 
 const NOVELTIES_LISTED = 100;
 
-export function simplicityApi(workspace: Workspace): Handlers<SimplicityApi> {
-  const assessment = (): Assessment<SimplicityDetail> => workspace.session.assessment('simplicity');
-  const runner = (): Runner => workspace.session.runner;
+export function simplicityApi(desk: Desk): Handlers<SimplicityApi> {
+  const assessment = (): Assessment<SimplicityDetail> => assessmentOf(desk.analysis().outcomes.simplicity);
+  const runner = (): Runner => desk.analysis().runner;
 
   async function selection(filter: string): Promise<Selection> {
-    const { session } = workspace;
-    const flows = await session.select(filter);
-    const { traffic } = session;
+    const analysis = desk.analysis();
+    const flows = await analysis.store.select(filter);
+    const { traffic } = analysis;
     const selected = sharedColumn(Uint8Array, traffic.flows.count);
     for (let at = 0; at < flows.length; at++) selected[flows[at]] = 1;
-    return { traffic, detail: assessment().detail, selected };
+    return { traffic, detail: assessmentOf(analysis.outcomes.simplicity).detail, selected };
   }
 
   return {
@@ -53,7 +54,7 @@ export function simplicityApi(workspace: Workspace): Handlers<SimplicityApi> {
 
     simplicityEvent: (event) =>
       runner().run('simplicity', 'event', {
-        traffic: workspace.session.traffic,
+        traffic: desk.analysis().traffic,
         detail: assessment().detail,
         event,
       }),

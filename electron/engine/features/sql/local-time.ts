@@ -1,11 +1,11 @@
 import { zoneOffset } from '@shared/base/time';
-import type { Session } from '../../app/analysis/session';
+import type { Analysis } from '../kit/analysis';
 
 const DAY = 86400;
 
 /** DuckDB's own zone rules are a download, so the zone's changes of offset within the capture are spelt out. */
-export function localTime({ traffic: { span }, inputs }: Session, seconds: string): string {
-  const offsetAt = (time: number): number => zoneOffset(time, inputs.settings.timeZone) || 0;
+export function localTime({ traffic: { span }, settings }: Analysis, seconds: string): string {
+  const offsetAt = (time: number): number => zoneOffset(time, settings.timeZone) || 0;
   const [start, end] = [Math.floor(span?.start ?? 0), span?.end ?? 0];
   const stride = Math.ceil(Math.max(DAY, (end - start) / 2000));
   const changes = [String(offsetAt(start))];

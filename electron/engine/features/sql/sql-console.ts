@@ -1,11 +1,12 @@
 import { tableFromIPC, type Table } from 'apache-arrow';
-import type { FlowsApi, SqlResult, Value } from '@shared/api/flows';
+import type { SqlApi, SqlResult, Value } from '@shared/api/flows';
 import { messageOf, UserError } from '@shared/base/errors';
 import { formatCount } from '@shared/base/units';
-import type { Session } from '../../app/analysis/session';
 import { Cancelled } from '../../base/pool/faults';
-import type { Store, StoredTable } from '../../store/duckdb/store';
-import { SQL_VIEWS, sqlText } from './sql-views';
+import type { Connection, StoredTable } from '../../store/duckdb/connection';
+import type { Analysis } from '../kit/analysis';
+import { sqlText } from './column-writer';
+import { SQL_VIEWS } from './sql-views';
 
 const ROWS_SHOWN = 5000;
 const CHARACTERS_SHOWN = 1000;
@@ -64,16 +65,19 @@ function* rowsOf({ columns, table }: Answer): Generator<Value[]> {
 
 /** Runs the user's own SQL. */
 export class SqlConsole {
-  private readonly running = new Set<{ stop: Int32Array; store: Store }>();
+  private readonly running = new Set<{ stop: Int32Array; connection: Connection }>();
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly analysis: () => Analysis) {}
 
-  async views(): Promise<ReturnType<FlowsApi['sqlViews']>> {
-    const statement = await (await this.session.database()).statement();
+  async views(): Promise<ReturnType<SqlApi['sqlViews']>> {
+    const analysis = this.analysis();
+    const scope = await analysis.store.scope();
     return Object.entries(SQL_VIEWS).map(([name, { about, write }]) => ({
       name,
       about,
-      columns: Object.keys(write(statement, { selected: new Uint32Array(), wants: () => true }).columns),
+      columns: Object.keys(
+        write(scope, { analysis, selected: new Uint32Array(), wants: () => true }).columns,
+      ),
     }));
   }
 
@@ -107,37 +111,38 @@ export class SqlConsole {
   cancel(): void {
     for (const query of this.running) {
       Atomics.store(query.stop, 0, 1);
-      setTimeout(() => this.running.has(query) && query.store.close(), CANCEL_WITHIN_MS).unref();
+      setTimeout(() => this.running.has(query) && query.connection.close(), CANCEL_WITHIN_MS).unref();
     }
   }
 
   /** Only the views that a query may name are filled, since `scores` alone can be larger than the flows. */
   private async prepare(sql: string, filter: string): Promise<{ tables: StoredTable[]; setup: string }> {
+    const analysis = this.analysis();
     const words = new Set(sql.toLowerCase().split(/\W+/));
-    const selected = words.has('selected') ? await this.session.select(filter) : new Uint32Array();
+    const selected = words.has('selected') ? await analysis.store.select(filter) : new Uint32Array();
     const [tables, setup]: [StoredTable[], string[]] = [[], ['SELECT 1']];
     for (const [name, { write }] of Object.entries(SQL_VIEWS)) {
       if (!words.has(name) && !words.has('tables')) continue;
-      const statement = await (await this.session.database()).statement();
-      const { columns, from } = write(statement, { selected, wants: columnsMeant(sql) });
+      const scope = await analysis.store.scope();
+      const { columns, from } = write(scope, { analysis, selected, wants: columnsMeant(sql) });
       const list = Object.entries(columns).map(([column, value]) => `${value} AS ${quotedName(column)}`);
       setup.push(`CREATE OR REPLACE VIEW ${name} AS SELECT ${list.join(', ')} FROM ${from}`);
-      tables.push(...statement.tables.values());
+      tables.push(...scope.statement.tables.values());
     }
     return { tables, setup: setup.join(';') };
   }
 
   private async ask(sql: string, filter: string, cells: string, limit: number): Promise<Answer> {
-    const { store } = await this.session.database();
-    const query = { stop: new Int32Array(new SharedArrayBuffer(4)), store };
+    const connection = this.analysis().store.database.connect();
+    const query = { stop: new Int32Array(new SharedArrayBuffer(4)), connection };
     this.running.add(query);
     try {
       const { tables, setup } = await this.prepare(sql, filter);
-      await store.using(tables, (calls) => calls.execute(setup));
+      await connection.using(tables, (calls) => calls.execute(setup));
       // DuckDB's query() parses the text itself, and accepts nothing but one SELECT.
       const source = `query(${sqlText(sql)})`;
       const read = async (text: string): Promise<Table> =>
-        tableFromIPC(await store.using([], (calls) => calls.read(text, query.stop)));
+        tableFromIPC(await connection.using([], (calls) => calls.read(text, query.stop)));
       const columns = (await read(`DESCRIBE FROM ${source}`)).toArray().map((column) => ({
         name: String(column.column_name),
         isNumeric: NUMERIC_TYPE.test(column.column_type),

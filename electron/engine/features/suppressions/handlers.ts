@@ -1,25 +1,26 @@
 import type { Handlers } from '@shared/api';
 import type { AffectedFinding, SuppressionsApi } from '@shared/api/suppressions';
-import type { Workspace } from '../../app/workspace';
 import { takingTurns } from '../../base/turns';
+import { assessed } from '../kit/analysis';
+import type { Desk } from '../kit/desk';
 import { keepSuppression, standingSuppressions, weighSuppressions } from './suppressions';
 
-export function suppressionsApi(workspace: Workspace): Handlers<SuppressionsApi> {
+export function suppressionsApi(desk: Desk): Handlers<SuppressionsApi> {
   // Each change reads the file and writes it again, so they take turns.
   const inTurn = takingTurns();
   return {
     async suppressionEffects() {
-      const { session } = workspace;
-      return session.products.findings
-        ? (await weighSuppressions(session, session.work.suppressions)).effects
+      const analysis = desk.analysis();
+      return analysis.findings
+        ? (await weighSuppressions(assessed(analysis), analysis.work.suppressions)).effects
         : {};
     },
 
     async previewSuppression(suppression) {
-      const { session } = workspace;
-      const others = session.work.suppressions.filter(({ id }) => id !== suppression.id);
-      const { effects } = await weighSuppressions(session, [...others, suppression]);
-      const gone = Object.values((await weighSuppressions(session, others)).effects).flatMap(
+      const analysis = assessed(desk.analysis());
+      const others = analysis.work.suppressions.filter(({ id }) => id !== suppression.id);
+      const { effects } = await weighSuppressions(analysis, [...others, suppression]);
+      const gone = Object.values((await weighSuppressions(analysis, others)).effects).flatMap(
         ({ hidden }) => hidden,
       );
       const isNew = ({ key }: AffectedFinding): boolean => !gone.some((finding) => finding.key === key);
@@ -27,9 +28,8 @@ export function suppressionsApi(workspace: Workspace): Handlers<SuppressionsApi>
       return { ...effect, hidden: effect.hidden.filter(isNew) };
     },
 
-    standingSuppressions: () => inTurn(() => standingSuppressions(workspace.dataFolder)),
+    standingSuppressions: () => inTurn(() => standingSuppressions(desk.dataFolder)),
 
-    keepSuppression: (suppression, keep) =>
-      inTurn(() => keepSuppression(workspace.dataFolder, suppression, keep)),
+    keepSuppression: (suppression, keep) => inTurn(() => keepSuppression(desk.dataFolder, suppression, keep)),
   };
 }

@@ -9,11 +9,9 @@ import { quote } from '@shared/filter/write';
 import type { Finding } from '@shared/findings/finding';
 import { listFindings, NOTHING_SUPPRESSED, type RankedFinding } from '@shared/findings/ranking';
 import { networkContains, parseAddress, parseNetwork } from '@shared/network/addresses';
-import type { Session, Suppressing } from '../../app/analysis/session';
 import { readStored, writeStored, type StoredFormat } from '../../base/stored/stored-file';
 import { coverage } from '../../detect/findings/coverage';
-import { hasRun } from '../../detect/kit/detector';
-import { vocabularyOf } from '../../store/flow-fields';
+import { flaggingOf, type Assessed, type Suppressing } from '../kit/analysis';
 
 export const SUPPRESSIONS_FORMAT: StoredFormat<Suppression[]> = {
   name: 'suppression list',
@@ -30,11 +28,13 @@ interface Match {
 }
 
 /** One that does not fit this case, as when it names a column of another table, hides nothing and says why. */
-async function match(session: Session, suppression: Suppression): Promise<Match> {
+async function match(analysis: Assessed, suppression: Suppression): Promise<Match> {
   const none = { suppression, flows: new Uint32Array() };
   try {
-    const filter = suppressionFilter(suppression, vocabularyOf(session));
-    return suppression.kind === 'detector' ? none : { suppression, flows: await session.select(filter) };
+    const filter = suppressionFilter(suppression, analysis.store.catalogue.vocabulary);
+    return suppression.kind === 'detector'
+      ? none
+      : { suppression, flows: await analysis.store.select(filter) };
   } catch (error) {
     return { ...none, problem: messageOf(error) };
   }
@@ -48,23 +48,21 @@ function coversSubject({ kind, value }: Suppression, finding: Finding): boolean 
   return !!network && !!subject && networkContains(network, subject);
 }
 
-function flaggedCount(session: Session, id: string): number {
-  const outcome = Object.hasOwn(session.outcomes, id) ? session.outcomes[id] : undefined;
-  if (!hasRun(outcome)) return 0;
-  const bar = Math.fround(session.threshold(id));
-  return outcome.flowScores.reduce((count, score) => count + (score >= bar ? 1 : 0), 0);
+function flaggedCount(analysis: Assessed, id: string): number {
+  const flagging = flaggingOf(analysis, id);
+  return flagging?.scores.reduce((count, score) => count + (score >= flagging.bar ? 1 : 0), 0) ?? 0;
 }
 
 /** What some suppressions hide together, and the part that each has in it, by id. */
 export async function weighSuppressions(
-  session: Session,
+  analysis: Assessed,
   suppressions: Suppression[],
 ): Promise<{ suppressing: Suppressing; effects: Record<string, SuppressionEffect> }> {
-  const matches = await Promise.all(suppressions.map((suppression) => match(session, suppression)));
-  const { set, findingOfFlow } = session.findings;
+  const matches = await Promise.all(suppressions.map((suppression) => match(analysis, suppression)));
+  const { set, findingOfFlow } = analysis.findings;
   const suppressed = sharedColumn(Uint8Array, findingOfFlow.length);
   for (const { flows } of matches) for (let at = 0; at < flows.length; at++) suppressed[flows[at]] = 1;
-  const covered = coverage(session.traffic.flows, findingOfFlow, set.findings.length, suppressed);
+  const covered = coverage(analysis.traffic.flows, findingOfFlow, set.findings.length, suppressed);
   const findings = set.findings
     .filter(
       (finding, index) =>
@@ -73,7 +71,7 @@ export async function weighSuppressions(
     .map(({ key }) => key);
   const detectors = suppressions.filter(({ kind }) => kind === 'detector').map(({ value }) => value);
 
-  const { thresholds } = session.work;
+  const { thresholds } = analysis.work;
   const before = listFindings(set, thresholds, NOTHING_SUPPRESSED);
   const staying = new Set(listFindings(set, thresholds, { findings, detectors }).map(({ index }) => index));
   const describe = ({ finding: { key, title, severity }, index }: RankedFinding): AffectedFinding => ({
@@ -93,7 +91,7 @@ export async function weighSuppressions(
         : isTouched[index + 1] || coversSubject(suppression, finding),
     );
     return {
-      flows: isDetector ? flaggedCount(session, suppression.value) : flows.length,
+      flows: isDetector ? flaggedCount(analysis, suppression.value) : flows.length,
       hidden: touched.filter(({ index }) => !staying.has(index)).map(describe),
       spared: touched.filter(({ index }) => staying.has(index)).map(describe),
       problem,
@@ -105,13 +103,6 @@ export async function weighSuppressions(
   );
   const flows = matches.some((each) => each.flows.length > 0) ? suppressed : null;
   return { suppressing: { findings, detectors, flows, counts }, effects: Object.fromEntries(effects) };
-}
-
-export async function measureSuppressions(
-  session: Session,
-  suppressions: Suppression[],
-): Promise<Suppressing> {
-  return (await weighSuppressions(session, suppressions)).suppressing;
 }
 
 const pathIn = (dataFolder: string): string => join(dataFolder, 'suppressions.json');

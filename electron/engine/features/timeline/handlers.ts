@@ -1,14 +1,9 @@
 import type { Handlers } from '@shared/api';
 import type { TimelineApi } from '@shared/api/timeline';
-import type { Workspace } from '../../app/workspace';
-import { countOverTime } from '../../store/timeline';
+import type { Desk } from '../kit/desk';
 
-export function timelineApi(workspace: Workspace): Handlers<TimelineApi> {
+export function timelineApi(desk: Desk): Handlers<TimelineApi> {
   return {
-    async timeline(filter, range, slices) {
-      const { session } = workspace;
-      const selected = await session.select(filter);
-      return countOverTime(session.traffic.flows, selected, session.ranks, range, slices);
-    },
+    timeline: (filter, range, slices) => desk.analysis().store.timeline(filter, range, slices),
   };
 }

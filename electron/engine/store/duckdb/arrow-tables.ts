@@ -8,8 +8,6 @@ import { textColumn } from './text-column';
 export type ColumnSource =
   | Column
   | TextDictionary
-  /** Row `n` is `lookUp[codes[n]]`. */
-  | { codes: Column; lookUp: Column }
   /** Row `n` is `words[4n + word]`. */
   | { words: Uint32Array; word: number }
   /** Row `n` is the text of address `n`. */
@@ -24,7 +22,6 @@ const BATCH_ROWS = 1 << 19;
 
 function rowsOf(source: ColumnSource): number {
   if ('length' in source) return source.length;
-  if ('codes' in source) return source.codes.length;
   if ('book' in source) return source.book.count;
   if ('words' in source) return source.words.length / 4;
   return 'rows' in source ? source.rows : source.count;
@@ -44,10 +41,7 @@ function vectorOf(source: ColumnSource, from: number, to: number): Vector {
     return makeVector(makeData({ type: new Utf8(), length, valueOffsets, data }));
   }
   const values = new Uint32Array(length);
-  if ('codes' in source) {
-    const { codes, lookUp } = source;
-    for (let row = 0; row < length; row++) values[row] = lookUp[codes[from + row]];
-  } else if ('words' in source) {
+  if ('words' in source) {
     const { words, word } = source;
     for (let row = 0; row < length; row++) values[row] = words[4 * (from + row) + word];
   } else for (let row = 0; row < length; row++) values[row] = from + row;

@@ -1,10 +1,10 @@
 import { UserError } from '@shared/base/errors';
 import { totalOf } from '@shared/base/statistics';
 import type { FlowPath, NodeView, Trace, TreeView } from '@shared/methods/learning';
-import type { Session } from '../../../app/analysis/session';
 import { selectRows } from '../../../base/columns/rows';
 import { pathTo } from '../../../mining/trees/decision-tree';
 import type { Test } from '../../../mining/trees/splits';
+import type { Analysis } from '../../kit/analysis';
 import { columnNames } from '../features/columns';
 import { describeFeature } from '../features/connection';
 import { briefOf } from '../flow-brief';
@@ -30,15 +30,15 @@ function importanceOf(nodes: NodeView[], weights: number[]): TreeView['importanc
   return [...byFeature.values()].sort((a, b) => b.share - a.share);
 }
 
-export async function treeView(session: Session, study: PathStudy): Promise<TreeView> {
-  const trained = await trainedOf(session, study);
+export async function treeView(analysis: Analysis, study: PathStudy): Promise<TreeView> {
+  const trained = await trainedOf(analysis, study);
   const { tree, data, leafOfFlow, lesson } = trained;
-  const [known, countFlow] = [await knownOf(session, study), await counterOf(session, study)];
-  const isTable = session.traffic.table !== null;
+  const [known, countFlow] = [await knownOf(analysis, study), await counterOf(analysis, study)];
+  const isTable = analysis.traffic.table !== null;
   const writer = new ConditionWriter(data, isTable);
   const about = (test: Test): string | undefined =>
     isTable ? undefined : describeFeature(featureOf(data, test), trained.windows);
-  const narrowings = lesson.traffic === session.traffic ? narrowLeaves(trained) : [];
+  const narrowings = lesson.traffic === analysis.traffic ? narrowLeaves(trained) : [];
 
   const nodes = tree.map((node, place): NodeView => {
     const [path, { fork, weights }] = [pathTo(tree, place), node];
@@ -75,7 +75,7 @@ export async function treeView(session: Session, study: PathStudy): Promise<Tree
       if (node.fork) node[count] = nodes[node.fork.yes][count] + nodes[node.fork.no][count];
     }
   }
-  const isHeldOut = study.teacher?.kind === 'file' || firstTested(session, study) > 0;
+  const isHeldOut = study.teacher?.kind === 'file' || firstTested(analysis, study) > 0;
   return {
     nodes,
     classes: lesson.labels.classes,
@@ -92,8 +92,8 @@ export async function treeView(session: Session, study: PathStudy): Promise<Tree
 }
 
 /** Nodes lie in the order of a walk, so those below a node follow it without a gap. */
-export async function flowsOfNode(session: Session, study: PathStudy, node: number): Promise<Uint32Array> {
-  const { tree, leafOfFlow } = await trainedOf(session, study);
+export async function flowsOfNode(analysis: Analysis, study: PathStudy, node: number): Promise<Uint32Array> {
+  const { tree, leafOfFlow } = await trainedOf(analysis, study);
   if (!(node in tree)) throw new UserError('The tree has changed. Choose the node again.');
   let last = node;
   for (let { fork } = tree[last]; fork; { fork } = tree[last]) last = fork.no;
@@ -101,13 +101,13 @@ export async function flowsOfNode(session: Session, study: PathStudy, node: numb
 }
 
 export async function flowPath(
-  session: Session,
+  analysis: Analysis,
   study: PathStudy,
   { filter, place }: Trace,
 ): Promise<FlowPath> {
   const [{ tree, data, leafOfFlow }, flows] = await Promise.all([
-    trainedOf(session, study),
-    session.select(filter),
+    trainedOf(analysis, study),
+    analysis.store.select(filter),
   ]);
   const flow = flows.at(place % flows.length);
   if (flow === undefined) throw new UserError('No flow matches.');
@@ -118,7 +118,7 @@ export async function flowPath(
     return Number.isNaN(value) ? '' : String(Number.isInteger(value) ? value : Number(value.toPrecision(4)));
   };
   return {
-    ...briefOf(session.traffic, flow, await knownOf(session, study)),
+    ...briefOf(analysis.traffic, flow, await knownOf(analysis, study)),
     leaf: leafOfFlow[flow],
     place: flows.indexOf(flow),
     among: flows.length,

@@ -2,13 +2,16 @@ import { UserError } from '@shared/base/errors';
 import { sumOf } from '@shared/base/statistics';
 import { listFindings } from '@shared/findings/ranking';
 import type { Bars, Cell, Evaluation, ScorerName, Tally } from '@shared/methods/evaluation';
-import type { Session } from '../../../app/analysis/session';
 import { selectRows } from '../../../base/columns/rows';
+import { derived } from '../../../base/derived';
+import type { Runner } from '../../../base/pool/runner';
+import type { Traffic } from '../../../traffic/traffic';
+import { assessmentOf, type Assessed } from '../../kit/analysis';
 import { ATTACK_SHARE_BAR, barOf, learnedScores, TOO_FEW_NORMAL } from '../classifier/hybrid';
-import { countClasses, NORMAL, UNLABELLED } from '../labels/labels';
+import { countClasses, NORMAL, UNLABELLED, type Labels } from '../labels/labels';
 import { firstTested, judgedOf, trainedOf, truthOf, type PathStudy } from '../study';
 import type { Incidents } from './incidents';
-import { tallyAt, type RankedScores } from './ranked-scores';
+import { tallyAt } from './ranked-scores';
 
 interface Scorer extends ScorerName {
   scores: Float32Array;
@@ -17,10 +20,19 @@ interface Scorer extends ScorerName {
 
 const ANOMALY_MODEL = { id: 'anomaly', title: 'Anomaly model' };
 
-async function learnedScorers(session: Session, study: PathStudy): Promise<Scorer[]> {
+const learnedScoresOf = derived(learnedScores);
+const trivialOf = derived((traffic: Traffic, runner: Runner) => runner.run('learning', 'trivial', traffic));
+const incidentsIn = derived((traffic: Traffic, labels: Labels, runner: Runner) =>
+  runner.run('learning', 'incidents', { traffic, labels }),
+);
+const rankedOf = derived((scores: Float32Array, incidents: Incidents, runner: Runner) =>
+  runner.run('learning', 'rank', { scores, incidents }),
+);
+
+async function learnedScorers(analysis: Assessed, study: PathStudy): Promise<Scorer[]> {
   if (!study.teacher) return [];
-  const judged = await judgedOf(session, study);
-  const { tree, hybrid } = session.memo('learned scores', [judged], () => learnedScores(judged));
+  const judged = await judgedOf(analysis, study);
+  const { tree, hybrid } = learnedScoresOf(judged);
   const budgeted = { kind: 'learned', thresholdAt: ({ budget }: Bars) => barOf(budget) } as const;
   return [
     {
@@ -39,9 +51,9 @@ async function learnedScorers(session: Session, study: PathStudy): Promise<Score
   ];
 }
 
-async function scorersOf(session: Session, study: PathStudy): Promise<Scorer[]> {
-  const { traffic, findings, runner } = session;
-  const trivial = await session.memo('trivial', [traffic], () => runner.run('learning', 'trivial', traffic));
+async function scorersOf(analysis: Assessed, study: PathStudy): Promise<Scorer[]> {
+  const { traffic, findings, runner } = analysis;
+  const trivial = await trivialOf(traffic, runner);
   return [
     {
       id: 'combined',
@@ -50,14 +62,14 @@ async function scorersOf(session: Session, study: PathStudy): Promise<Scorer[]> 
       scores: findings.flowScores,
       thresholdAt: ({ thresholds }) => thresholds.overall ?? findings.set.automatic,
     },
-    ...(await learnedScorers(session, study)),
+    ...(await learnedScorers(analysis, study)),
     ...findings.set.detectors
       .filter((status) => status.ran)
       .map(({ id, title, automatic }): Scorer => ({
         id,
         title,
         kind: 'detector',
-        scores: session.assessment(id).flowScores,
+        scores: assessmentOf(analysis.outcomes[id]).flowScores,
         thresholdAt: ({ thresholds }) => thresholds.detectors[id] ?? automatic,
       })),
     {
@@ -70,31 +82,22 @@ async function scorersOf(session: Session, study: PathStudy): Promise<Scorer[]> 
   ];
 }
 
-async function incidentsOf(session: Session, study: PathStudy): Promise<Incidents> {
-  const labels = await truthOf(session, study);
-  return session.memo('incidents', [labels], () =>
-    session.runner.run('learning', 'incidents', { traffic: session.traffic, labels }),
-  );
+async function incidentsOf(analysis: Assessed, study: PathStudy): Promise<Incidents> {
+  return incidentsIn(analysis.traffic, await truthOf(analysis, study), analysis.runner);
 }
 
-function rankedOf(session: Session, { id, scores }: Scorer, incidents: Incidents): Promise<RankedScores> {
-  return session.memo(`ranked ${id}`, [scores, incidents], () =>
-    session.runner.run('learning', 'rank', { scores, incidents }),
-  );
-}
-
-export async function evaluate(session: Session, study: PathStudy): Promise<Evaluation> {
-  const { traffic, findings } = session;
-  const [labels, incidents] = [await truthOf(session, study), await incidentsOf(session, study)];
-  const trained = study.teacher && (await trainedOf(session, study));
+export async function evaluate(analysis: Assessed, study: PathStudy): Promise<Evaluation> {
+  const { traffic, findings } = analysis;
+  const [labels, incidents] = [await truthOf(analysis, study), await incidentsOf(analysis, study)];
+  const trained = study.teacher && (await trainedOf(analysis, study));
   const scorers = await Promise.all(
-    (await scorersOf(session, study)).map(async (scorer) => {
-      const { curve, judged } = await rankedOf(session, scorer, incidents);
+    (await scorersOf(analysis, study)).map(async (scorer) => {
+      const { curve, judged } = await rankedOf(scorer.scores, incidents, analysis.runner);
       return { id: scorer.id, title: scorer.title, kind: scorer.kind, curve, judged };
     }),
   );
 
-  const [counts, first] = [countClasses(labels), firstTested(session, study)];
+  const [counts, first] = [countClasses(labels), firstTested(analysis, study)];
   const attacks = sumOf(incidents.list, ({ flows }) => flows);
   const taught = trained && countClasses(trained.lesson.labels);
   const seen = trained?.lesson.labels.classes
@@ -126,15 +129,19 @@ export async function evaluate(session: Session, study: PathStudy): Promise<Eval
 }
 
 /** Per place in the finding set, offset by one for "in no finding": whether it is listed. */
-function listedAt({ findings, suppressing }: Session, { thresholds }: Bars): Uint8Array {
+function listedAt({ findings, suppressing }: Assessed, { thresholds }: Bars): Uint8Array {
   const isListed = new Uint8Array(findings.set.findings.length + 1);
   for (const { index } of listFindings(findings.set, thresholds, suppressing)) isListed[index + 1] = 1;
   return isListed;
 }
 
 /** The combined score flags what the analyst sees: the flows of listed findings. */
-function tallyFindings(session: Session, { list, ofFlow }: Incidents, bars: Bars): Omit<Tally, 'threshold'> {
-  const [{ findingOfFlow }, isListed] = [session.findings, listedAt(session, bars)];
+function tallyFindings(
+  analysis: Assessed,
+  { list, ofFlow }: Incidents,
+  bars: Bars,
+): Omit<Tally, 'threshold'> {
+  const [{ findingOfFlow }, isListed] = [analysis.findings, listedAt(analysis, bars)];
   const flagged = new Float64Array(list.length + 1);
   const [normals, attacks] = [new Uint32Array(isListed.length), new Uint32Array(isListed.length)];
   for (let flow = 0; flow < ofFlow.length; flow++) {
@@ -154,32 +161,32 @@ function tallyFindings(session: Session, { list, ofFlow }: Incidents, bars: Bars
 
 /** By scorer. Quick enough to follow a slider. */
 export async function talliesAt(
-  session: Session,
+  analysis: Assessed,
   study: PathStudy,
   bars: Bars,
 ): Promise<Record<string, Tally>> {
-  const incidents = await incidentsOf(session, study);
+  const incidents = await incidentsOf(analysis, study);
   const tallies: Record<string, Tally> = {};
-  for (const scorer of await scorersOf(session, study)) {
+  for (const scorer of await scorersOf(analysis, study)) {
     const threshold = scorer.thresholdAt(bars);
     tallies[scorer.id] =
       scorer.kind === 'combined'
-        ? { threshold, ...tallyFindings(session, incidents, bars) }
-        : tallyAt(await rankedOf(session, scorer, incidents), threshold);
+        ? { threshold, ...tallyFindings(analysis, incidents, bars) }
+        : tallyAt(await rankedOf(scorer.scores, incidents, analysis.runner), threshold);
   }
   return tallies;
 }
 
 export async function flowsOfCell(
-  session: Session,
+  analysis: Assessed,
   study: PathStudy,
   bars: Bars,
   { scorer: id, flagged, of }: Cell,
 ): Promise<Uint32Array> {
-  const { list, ofFlow } = await incidentsOf(session, study);
-  const scorer = (await scorersOf(session, study)).find((candidate) => candidate.id === id);
+  const { list, ofFlow } = await incidentsOf(analysis, study);
+  const scorer = (await scorersOf(analysis, study)).find((candidate) => candidate.id === id);
   if (!scorer) throw new UserError('That detector has not run.');
-  const [{ findingOfFlow }, isListed] = [session.findings, listedAt(session, bars)];
+  const [{ findingOfFlow }, isListed] = [analysis.findings, listedAt(analysis, bars)];
   const threshold = Math.fround(scorer.thresholdAt(bars));
   const isFlagged = (flow: number): boolean =>
     scorer.kind === 'combined' ? isListed[findingOfFlow[flow] + 1] === 1 : scorer.scores[flow] >= threshold;

@@ -2,7 +2,8 @@ import { UserError } from '@shared/base/errors';
 import { totalOf } from '@shared/base/statistics';
 import { flowKey, type Annotation } from '@shared/case/casework';
 import { NORMAL_CLASS } from '@shared/methods/evaluation';
-import type { Session } from '../../../app/analysis/session';
+import type { Traffic } from '../../../traffic/traffic';
+import type { Analysis } from '../../kit/analysis';
 import type { Lesson } from '../classifier/training';
 import { pickExamples } from './examples';
 import { NORMAL, relabelled, UNLABELLED, type Labels } from './labels';
@@ -15,18 +16,18 @@ const LEAST_CLASS_WEIGHT = 20;
 /** Unmarked flows weigh at most so many times the attacks, since more attacks may well hide among them. */
 const UNMARKED_WEIGHT = 20;
 
-export function verdictsOf({ work }: Session): Annotation[] {
+export function verdictsOf({ work }: Analysis): Annotation[] {
   return KINDS.flatMap((kind) => work.annotations.filter((note) => note.kind === kind && note.verdict));
 }
 
 /** The flows that the analyst has judged. An attack's class is their name for it, or else the kind of finding. */
-export async function verdictLabels(session: Session): Promise<Labels> {
-  const { findings } = session.products;
-  const { flows, files } = session.traffic;
+export async function verdictLabels(analysis: Analysis): Promise<Labels> {
+  const { findings } = analysis;
+  const { flows, files } = analysis.traffic;
   const classes = [NORMAL_CLASS];
   const ofFlow = relabelled(flows.record, () => UNLABELLED);
   const ofFlowKey = new Map<string, number>();
-  for (const { kind, key, filter, verdict, name } of verdictsOf(session)) {
+  for (const { kind, key, filter, verdict, name } of verdictsOf(analysis)) {
     const place =
       kind === 'finding' && findings ? findings.set.findings.findIndex((finding) => finding.key === key) : -1;
     let label = verdict === 'benign' ? NORMAL : UNLABELLED;
@@ -37,7 +38,7 @@ export async function verdictLabels(session: Session): Promise<Labels> {
     if (kind === 'flow') ofFlowKey.set(key, label);
     else if (findings && place >= 0)
       findings.findingOfFlow.forEach((finding, flow) => finding === place && (ofFlow[flow] = label));
-    else for (const flow of await session.select(filter)) ofFlow[flow] = label;
+    else for (const flow of await analysis.store.select(filter)) ofFlow[flow] = label;
   }
   // There may be thousands of these, so they share one pass rather than take a query each.
   const records = new Set([...ofFlowKey.keys()].map((key) => Number.parseInt(key)));
@@ -52,7 +53,7 @@ export async function verdictLabels(session: Session): Promise<Labels> {
  * A tree that saw only marked flows would tell them apart by anything, and its rules would match half of the
  * traffic. So the flows that are neither marked nor in a listed finding join the benign ones, with little weight.
  */
-export function verdictLesson({ traffic, ranks }: Session, marked: Labels): Lesson {
+export function verdictLesson(traffic: Traffic, ranks: Uint16Array, marked: Labels): Lesson {
   if (!marked.ofFlow.some((label) => label > NORMAL))
     throw new UserError('No flow has the verdict Attack yet. Give it to a finding or to a few flows.');
   const unmarked = marked.classes.length;

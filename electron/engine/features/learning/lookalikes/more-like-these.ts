@@ -1,37 +1,41 @@
 import { UserError } from '@shared/base/errors';
 import type { Lookalikes, LookalikeSearch } from '@shared/methods/learning';
-import type { Session } from '../../../app/analysis/session';
 import { selectRows } from '../../../base/columns/rows';
+import { derived } from '../../../base/derived';
+import type { Runner } from '../../../base/pool/runner';
+import type { Traffic } from '../../../traffic/traffic';
+import type { Analysis } from '../../kit/analysis';
 import { featuresOf } from '../classifier/training';
 import { describeFeature } from '../features/connection';
 import { bestOfEach, briefOf } from '../flow-brief';
-import { NORMAL } from '../labels/labels';
+import { NORMAL, type Labels } from '../labels/labels';
 import { markedOf } from '../study';
 
 const BEST = 50;
 
+const markedAttacks = derived(({ ofFlow }: Labels) =>
+  selectRows(ofFlow.length, (flow) => ofFlow[flow] > NORMAL),
+);
+
+const likenessOf = derived(async (traffic: Traffic, examples: Uint32Array, runner: Runner) => {
+  const data = await featuresOf(runner, traffic, { portable: false, windows: [] });
+  return runner.run('learning', 'likeness', { data, examples, isTable: traffic.table !== null });
+});
+
 /** The flows, other than the examples and those marked benign, that are alike enough. */
 export async function findLookalikes(
-  session: Session,
+  analysis: Analysis,
   { filter, least }: LookalikeSearch,
 ): Promise<{ flows: Uint32Array; view: Lookalikes }> {
-  const { traffic, runner } = session;
-  const marked = await markedOf(session);
-  const examples =
-    filter === undefined
-      ? session.memo('marked attacks', [marked], () =>
-          selectRows(traffic.flows.count, (flow) => marked.ofFlow[flow] > NORMAL),
-        )
-      : await session.select(filter);
+  const { traffic, runner } = analysis;
+  const marked = await markedOf(analysis);
+  const examples = filter === undefined ? markedAttacks(marked) : await analysis.store.select(filter);
   if (examples.length === 0)
     throw new UserError(
       filter === undefined ? 'No flow has the verdict Attack yet.' : 'No flow matches the filter.',
     );
   const isTable = traffic.table !== null;
-  const data = await featuresOf(runner, traffic, { portable: false, windows: [] });
-  const { scores, traits } = await session.memo('likeness', [traffic, examples], () =>
-    runner.run('learning', 'likeness', { data, examples, isTable }),
-  );
+  const { scores, traits } = await likenessOf(traffic, examples, runner);
 
   const isExample = new Uint8Array(scores.length);
   for (const flow of examples) isExample[flow] = 1;

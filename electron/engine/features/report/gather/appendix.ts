@@ -2,9 +2,9 @@ import { basename } from 'node:path';
 import { describeRange } from '@shared/base/time';
 import { capitalised, formatBits, formatBytes, formatCount, formatNumber, plural } from '@shared/base/units';
 import { version } from '../../../../../package.json';
-import type { Session } from '../../../app/analysis/session';
-import { describeFile, withHashes } from '../../../app/case/evidence';
+import { describeFile, withHashes } from '../../../ingest/files/evidence';
 import { listFiles } from '../../../ingest/files/files';
+import type { Assessed } from '../../kit/analysis';
 import type { ReportSection } from '../report';
 
 /** Lists, such as imported site summaries, are counted and not spelled out. */
@@ -19,11 +19,12 @@ function describeParameters(parameters: object): string {
 }
 
 function settingRows({
-  inputs: { settings, baselinePaths },
+  settings,
+  baselinePaths,
   scene,
   findings: { set },
   work: { thresholds },
-}: Session): string[][] {
+}: Assessed): string[][] {
   const { timeZone, home, range, parameters } = settings;
   const ran = set.detectors.flatMap((status) => (status.ran ? [status] : []));
   const automatic = formatBits(set.automatic);
@@ -60,18 +61,18 @@ function settingRows({
   return rows;
 }
 
-export async function gatherAppendix(session: Session): Promise<ReportSection[]> {
+export async function gatherAppendix(analysis: Assessed): Promise<ReportSection[]> {
   const {
     traffic: { files, health },
     work,
     suppressing,
     findings,
-    inputs,
-  } = session;
-  const paths = [...files, ...(inputs.baselinePaths.length > 0 ? listFiles(inputs.baselinePaths) : [])].map(
+    baselinePaths,
+  } = analysis;
+  const paths = [...files, ...(baselinePaths.length > 0 ? listFiles(baselinePaths) : [])].map(
     ({ path }) => path,
   );
-  const hashed = await withHashes(paths.map(describeFile), session.runner);
+  const hashed = await withHashes(paths.map(describeFile), analysis.runner);
   const tally = (what: string, counts: Record<string, number>): string[][] =>
     Object.entries(counts).map(([reason, count]) => [`${what}: ${reason}`, formatCount(count)]);
   return [
@@ -92,7 +93,7 @@ export async function gatherAppendix(session: Session): Promise<ReportSection[]>
     {
       title: 'Settings',
       lead: 'The same files, version and settings give the same findings.',
-      table: { header: ['Setting', 'Value'], rows: settingRows(session) },
+      table: { header: ['Setting', 'Value'], rows: settingRows(analysis) },
     },
     {
       title: 'Suppressions',

@@ -6,9 +6,9 @@ import type { Finding } from '@shared/findings/finding';
 import { countedReasons } from '@shared/findings/reasons';
 import { stepsOf } from '@shared/findings/stories';
 import { ABSENT, protocolName, STATE_NAMES } from '@shared/network/protocols';
-import type { Session } from '../../../app/analysis/session';
 import { addressText } from '../../../traffic/address-book';
 import { communityId } from '../../../traffic/community-id';
+import type { Assessed } from '../../kit/analysis';
 import type { ReportFinding, ReportStory, ReportTable } from '../report';
 import { excerptOf } from './excerpt';
 
@@ -17,7 +17,7 @@ const MOST_DETAILED = 30;
 const EXAMPLES = 3;
 
 /** Per rank, the finding's best flow and then its first few. */
-function exampleFlows({ listed, ranks }: Session): number[][] {
+function exampleFlows({ listed, ranks }: Assessed): number[][] {
   const examples = listed.map(({ finding }) => (finding.exampleFlow >= 0 ? [finding.exampleFlow] : []));
   for (let flow = 0; flow < ranks.length; flow++) {
     if (ranks[flow] === 0) continue;
@@ -27,7 +27,7 @@ function exampleFlows({ listed, ranks }: Session): number[][] {
   return examples;
 }
 
-function exampleTable({ traffic, inputs }: Session, examples: number[]): ReportTable {
+function exampleTable({ traffic, settings }: Assessed, examples: number[]): ReportTable {
   const { flows, files, addresses, provides } = traffic;
   const endpoint = (code: number, port: number): string => {
     const address = addressText(addresses, code);
@@ -36,7 +36,7 @@ function exampleTable({ traffic, inputs }: Session, examples: number[]): ReportT
   const columns: [string, boolean, (flow: number) => string][] = [
     ['File', files.length > 1, (flow) => files[flows.file[flow]].name],
     [provides.packets ? 'Frame' : 'Row', true, (flow) => String(flows.record[flow])],
-    ['Start', provides.times, (flow) => formatTime(flows.start[flow], inputs.settings.timeZone)],
+    ['Start', provides.times, (flow) => formatTime(flows.start[flow], settings.timeZone)],
     ['From', provides.addresses, (flow) => endpoint(flows.src[flow], flows.sport[flow])],
     ['To', provides.addresses, (flow) => endpoint(flows.dst[flow], flows.dport[flow])],
     [
@@ -56,21 +56,23 @@ function exampleTable({ traffic, inputs }: Session, examples: number[]): ReportT
   };
 }
 
-/** The payload sensor quotes what it saw. */
+/** Some detectors quote what they saw. */
 const withoutQuotes = (text: string): string => text.replace(/“[^”]*”+/g, '[withheld]');
 
-export function gatherFindings(session: Session, options: ReportOptions): ReportFinding[] {
-  const { traffic, work } = session;
-  const examples = exampleFlows(session);
-  return session.listed.map(({ finding, bits, evidence }, place) => {
+export function gatherFindings(analysis: Assessed, options: ReportOptions): ReportFinding[] {
+  const { traffic, work } = analysis;
+  const examples = exampleFlows(analysis);
+  const quoting = analysis.findings.set.detectors
+    .filter(({ quotesContent }) => quotesContent)
+    .map(({ id }) => id);
+  return analysis.listed.map(({ finding, bits, evidence }, place) => {
     const annotation = annotationOf(work, 'finding', finding.key);
     const told =
       annotation?.verdict === 'benign'
         ? options.detailBenign
         : annotation !== undefined || place < MOST_DETAILED;
     const quotesPayload =
-      options.pseudonymise &&
-      finding.evidence.some(({ detector }) => detector === 'payload' || detector === 'simplicity');
+      options.pseudonymise && finding.evidence.some(({ detector }) => quoting.includes(detector));
     const prose = (text: string): string => (quotesPayload ? withoutQuotes(text) : text);
     const open = !options.pseudonymise && finding.exampleFlow >= 0;
     return {
@@ -98,7 +100,7 @@ export function gatherFindings(session: Session, options: ReportOptions): Report
       checkNext: finding.checkNext.map(prose),
       detail: told
         ? {
-            examples: exampleTable(session, examples[place]),
+            examples: exampleTable(analysis, examples[place]),
             communityId: open ? communityId(traffic, finding.exampleFlow) : '',
             excerpt: open ? excerptOf(traffic, finding.exampleFlow, options.maskPasswords) : '',
           }
@@ -107,7 +109,7 @@ export function gatherFindings(session: Session, options: ReportOptions): Report
   });
 }
 
-export function gatherStories({ findings, listed, work }: Session): ReportStory[] {
+export function gatherStories({ findings, listed, work }: Assessed): ReportStory[] {
   const standing = listed.filter(
     ({ finding }) => annotationOf(work, 'finding', finding.key)?.verdict !== 'benign',
   );

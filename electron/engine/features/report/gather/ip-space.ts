@@ -1,8 +1,8 @@
 import { ALL_IPV4, blockAt, blockCovers, type WeightedBlock } from '@shared/charts/ip-space';
 import type { BlockCount, IpSpace } from '@shared/charts/ip-space-chart';
 import { isIpv4 } from '@shared/network/addresses';
-import type { Session } from '../../../app/analysis/session';
 import { addressWords } from '../../../traffic/address-book';
+import type { Assessed } from '../../kit/analysis';
 import { homeBlocks } from '../../map/home-blocks';
 import type { Report } from '../report';
 
@@ -12,7 +12,7 @@ const CELL_BITS = 14;
 /** Neither "this network" nor multicast, reserved or broadcast. */
 const isUnicast = (address: number): boolean => address >= 2 ** 24 && address < 224 * 2 ** 24;
 
-function countCells({ scene, ranks }: Session, atHome: 0 | 1, blocks: WeightedBlock[]): BlockCount[] {
+function countCells({ scene, ranks }: Assessed, atHome: 0 | 1, blocks: WeightedBlock[]): BlockCount[] {
   const { flows, addresses } = scene.traffic;
   const [all, flagged] = [new Uint32Array(addresses.count), new Uint32Array(addresses.count)];
   for (const ends of [flows.src, flows.dst]) {
@@ -36,15 +36,15 @@ function countCells({ scene, ranks }: Session, atHome: 0 | 1, blocks: WeightedBl
 }
 
 /** Positions would give inside addresses away, so a pseudonymised report gets the outside alone. */
-export function gatherIpSpace(session: Session, pseudonymise: boolean): Report['ipSpace'] {
+export function gatherIpSpace(analysis: Assessed, pseudonymise: boolean): Report['ipSpace'] {
   const side = (title: string, atHome: 0 | 1, blocks: WeightedBlock[]): IpSpace => ({
     title,
     blocks,
-    cells: countCells(session, atHome, blocks),
+    cells: countCells(analysis, atHome, blocks),
   });
   const sides = [
     side('Outside addresses, in all of IPv4', 0, [ALL_IPV4]),
-    ...(pseudonymise ? [] : [side('The home networks, at their own scale', 1, homeBlocks(session.scene))]),
+    ...(pseudonymise ? [] : [side('The home networks, at their own scale', 1, homeBlocks(analysis.scene))]),
   ].filter(({ cells }) => cells.some(({ base }) => isUnicast(base)));
   if (sides.length === 0) return null;
   return {

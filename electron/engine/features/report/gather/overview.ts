@@ -1,10 +1,9 @@
 import type { ReportOptions } from '@shared/api/reports';
 import { describeRange } from '@shared/base/time';
 import { formatBytes, formatCount, formatDuration, plural } from '@shared/base/units';
-import type { Session } from '../../../app/analysis/session';
-import { nameOfFiles } from '../../../app/case/evidence';
-import { countOverTime } from '../../../store/timeline';
+import { nameOfFiles } from '../../../ingest/files/evidence';
 import { summariseTraffic } from '../../../traffic/summary';
+import type { Assessed } from '../../kit/analysis';
 import type { Report, ReportFinding } from '../report';
 import { gatherIpSpace } from './ip-space';
 
@@ -43,13 +42,13 @@ type Overview = Pick<
 >;
 
 export async function gatherOverview(
-  session: Session,
+  analysis: Assessed,
   findings: ReportFinding[],
   options: ReportOptions,
 ): Promise<Overview> {
-  const { traffic, work, ranks, suppressing } = session;
+  const { traffic, work, suppressing } = analysis;
   const { files, flows, packets, bytes, hosts, span, provides, health } = summariseTraffic(traffic);
-  const zone = session.inputs.settings.timeZone;
+  const zone = analysis.settings.timeZone;
   const range = provides.times ? span : null;
   const when = range ? `, from ${describeRange(range, zone)} ${zone}` : '';
   const records = plural(flows, provides.addresses ? 'flow' : 'record');
@@ -61,7 +60,7 @@ export async function gatherOverview(
       ...health.warnings.slice(0, MOST_WARNINGS),
       health.warnings.length > MOST_WARNINGS &&
         `Reading gave ${plural(health.warnings.length - MOST_WARNINGS, 'more warning')}.`,
-      session.pipeline.isComplete ||
+      analysis.isComplete ||
         'The analysis had not ended when this report was made, so findings may be missing.',
       suppressing.findings.length > 0 &&
         `Suppressions, listed at the end, keep ${plural(suppressing.findings.length, 'candidate finding')} out of this report.`,
@@ -82,8 +81,8 @@ export async function gatherOverview(
     ],
     timeline: range && {
       range,
-      flows: countOverTime(traffic.flows, await session.select(''), ranks, range, TIMELINE_SLICES).flows,
+      flows: (await analysis.store.timeline('', range, TIMELINE_SLICES)).flows,
     },
-    ipSpace: gatherIpSpace(session, options.pseudonymise),
+    ipSpace: gatherIpSpace(analysis, options.pseudonymise),
   };
 }

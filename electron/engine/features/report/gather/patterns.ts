@@ -1,12 +1,12 @@
 import { formatCount, plural } from '@shared/base/units';
-import type { Session } from '../../../app/analysis/session';
+import type { Assessed } from '../../kit/analysis';
 import { summarised } from '../../patterns/contrast';
 import type { ReportSection } from '../report';
 
 const MOST_ROWS = 12;
 
-export async function patternsSection(session: Session): Promise<ReportSection> {
-  const { lines, totals, left } = await summarised(session);
+export async function patternsSection(analysis: Assessed): Promise<ReportSection> {
+  const { lines, totals, left } = await summarised(analysis);
   const cut = lines.length > MOST_ROWS ? ` These are the ${MOST_ROWS} with the highest scores.` : '';
   return {
     title: 'Patterns',

@@ -4,10 +4,10 @@ import { capitalised, formatCount } from '@shared/base/units';
 import { annotationOf } from '@shared/case/casework';
 import type { Severity } from '@shared/findings/finding';
 import { networkContains, networks, parseAddress } from '@shared/network/addresses';
-import type { Session } from '../../../app/analysis/session';
 import { findAddress } from '../../../traffic/address-book';
 import { textAt } from '../../../traffic/text-dictionary';
 import { takeInventory } from '../../inventory/inventory';
+import type { Assessed } from '../../kit/analysis';
 import { insideHostNames } from '../redact/inside-names';
 import type { ReportFinding, ReportSection } from '../report';
 import { MOST_ROWS, onlyFirst } from './long-tables';
@@ -39,7 +39,7 @@ function tellingNames(names: string[]): string[] {
   return domains.size === 1 ? [...domains] : [];
 }
 
-function namesOf({ traffic: { addresses, hostNames, texts }, work }: Session, address: string): string {
+function namesOf({ traffic: { addresses, hostNames, texts }, work }: Assessed, address: string): string {
   const code = findAddress(addresses, address);
   const seen = [...hostNames.name.filter((_, at) => hostNames.address[at] === code).subarray(0, 2)].map(
     (name) => textAt(texts, name),
@@ -47,9 +47,9 @@ function namesOf({ traffic: { addresses, hostNames, texts }, work }: Session, ad
   return [annotationOf(work, 'host', address)?.name, ...seen].filter(Boolean).join(', ');
 }
 
-async function policySection(session: Session): Promise<ReportSection> {
-  const { scene } = session;
-  const { uses, leftOut } = takeInventory(scene, await session.select(''));
+async function policySection(analysis: Assessed): Promise<ReportSection> {
+  const { scene } = analysis;
+  const { uses, leftOut } = takeInventory(scene, await analysis.store.select(''));
   const rows = uses.slice(0, MOST_USES);
   return {
     title: 'Site policy',
@@ -69,8 +69,11 @@ async function policySection(session: Session): Promise<ReportSection> {
   };
 }
 
-export async function gatherSections(session: Session, findings: ReportFinding[]): Promise<ReportSection[]> {
-  const home = networks(...session.scene.homeNetworks);
+export async function gatherSections(
+  analysis: Assessed,
+  findings: ReportFinding[],
+): Promise<ReportSection[]> {
+  const home = networks(...analysis.scene.homeNetworks);
   const isInside = (address: string): boolean => {
     const words = parseAddress(address);
     return !!words && home.some((network) => networkContains(network, words));
@@ -81,13 +84,13 @@ export async function gatherSections(session: Session, findings: ReportFinding[]
     ({ verdict, severity, peersAreTargets }) =>
       !peersAreTargets && (verdict === 'attack' || severity !== 'low'),
   );
-  const insideNames = insideHostNames(session.scene);
+  const insideNames = insideHostNames(analysis.scene);
   const indicators = findingsBy(serious, (finding) => [
     ...hostsOf(finding).filter((address) => !isInside(address)),
     ...tellingNames(finding.names.filter((name) => !insideNames.has(name))),
   ]);
-  const listed = new Set(session.listed.map(({ finding }) => finding.key));
-  const notes = session.work.annotations.filter(({ kind, key }) => kind !== 'finding' || !listed.has(key));
+  const listed = new Set(analysis.listed.map(({ finding }) => finding.key));
+  const notes = analysis.work.annotations.filter(({ kind, key }) => kind !== 'finding' || !listed.has(key));
 
   return [
     {
@@ -99,7 +102,7 @@ export async function gatherSections(session: Session, findings: ReportFinding[]
           .slice(0, MOST_ROWS)
           .map(([address, own]) => [
             address,
-            namesOf(session, address),
+            namesOf(analysis, address),
             capitalised(SEVERITIES.find((level) => own.some(({ severity }) => severity === level)) ?? ''),
             ranksOf(own),
           ]),
@@ -133,7 +136,7 @@ export async function gatherSections(session: Session, findings: ReportFinding[]
         ]),
       },
     },
-    await patternsSection(session),
-    await policySection(session),
+    await patternsSection(analysis),
+    await policySection(analysis),
   ];
 }

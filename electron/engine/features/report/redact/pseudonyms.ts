@@ -9,7 +9,7 @@ import {
   PRIVATE_IPV4,
   type Network,
 } from '@shared/network/addresses';
-import type { Session } from '../../../app/analysis/session';
+import type { Assessed } from '../../kit/analysis';
 import { insideHostNames } from './inside-names';
 
 /** Inside, whatever the home networks say. The last holds solicited-node groups, which repeat the end of an address. */
@@ -61,7 +61,7 @@ export class Pseudonyms {
   private readonly phrases = new Map<string, 'file' | 'name'>();
   private readonly phrasePattern: RegExp;
 
-  constructor({ scene, inputs, work }: Session) {
+  constructor({ scene, baselinePaths, work }: Pick<Assessed, 'scene' | 'baselinePaths' | 'work'>) {
     const { files } = scene.traffic;
     this.home = [...networks(...scene.homeNetworks), ...ALWAYS_INSIDE];
     insideHostNames(scene).forEach((name) => this.learnName(name));
@@ -69,7 +69,7 @@ export class Pseudonyms {
       if (kind === 'host' && name) this.phrases.set(name.toLowerCase(), 'name');
     for (const name of [
       ...files.map((file) => file.name),
-      ...inputs.baselinePaths.map((path) => path.split(/[\\/]/).at(-1) ?? ''),
+      ...baselinePaths.map((path) => path.split(/[\\/]/).at(-1) ?? ''),
     ]) {
       this.phrases.set(name.toLowerCase(), 'file');
       const stem = name.toLowerCase().replace(/(\.[a-z]\w*)+$/, '');

@@ -1,10 +1,14 @@
 import { dirname } from 'node:path';
-import { Session } from '@engine/app/analysis/session';
+import { finalAnalysis } from '@engine/app/analysis/analysis';
+import { Pipeline } from '@engine/app/analysis/pipeline';
 import type { SavedCase } from '@engine/app/case/case-file';
-import { verifyEvidence, type EvidenceFile } from '@engine/app/case/evidence';
 import { WorkerPool } from '@engine/base/pool/pool';
 import type { Runner } from '@engine/base/pool/runner';
 import { isStoredFile } from '@engine/base/stored/is-stored-file';
+import type { Assessed } from '@engine/features/kit/analysis';
+import { verifyEvidence, type EvidenceFile } from '@engine/ingest/files/evidence';
+import { Database } from '@engine/store/database';
+import type { Rule } from '@shared/api/rules';
 import { NO_CASEWORK } from '@shared/case/casework';
 import { settingsOf, type AnalysisFlags } from './options';
 import { temporaryFolder } from './temporary-folder';
@@ -22,11 +26,12 @@ async function loadCase(path: string, runner: Runner): Promise<SavedCase> {
   return { ...saved, files: await verified(saved.files), baselines: await verified(saved.baselines) };
 }
 
-/** Analyses files as the window would, warns of what went wrong, and hands the session to `use`. */
-export async function withSession(
+/** Analyses files as the window would, warns of what went wrong, and hands the result to `use`, with the seconds of each stage. */
+export async function withAnalysis(
   files: string[],
   flags: AnalysisFlags,
-  use: (session: Session) => Promise<void>,
+  use: (analysis: Assessed, timings: Record<string, number>) => Promise<void>,
+  rules: Rule[] = [],
 ): Promise<void> {
   const runner = new WorkerPool(flags.threads);
   const saved =
@@ -36,23 +41,25 @@ export async function withSession(
     baselinePaths: flags.baseline ?? saved?.baselines.map(({ path }) => path) ?? [],
     settings: await settingsOf(flags, saved?.settings),
   };
-  const session = new Session(inputs, saved?.work ?? NO_CASEWORK, {
+  const tools = { runner, database: new Database(), rules: () => Promise.resolve(rules) };
+  const pipeline = new Pipeline({
     runner,
     scratchFolder: temporaryFolder(),
     asFolder: !!saved,
     onProgress: process.stderr.isTTY ? ({ stage, done }): void => showProgress(stage, done) : undefined,
   });
   try {
-    await session.analyse();
+    await pipeline.run(inputs);
+    const analysis = await finalAnalysis(pipeline, inputs, saved?.work ?? NO_CASEWORK, tools);
     clearProgress();
-    session.traffic.health.warnings.forEach(warn);
-    for (const status of session.findings.set.detectors) {
-      if (!status.ran && session.pipeline.failures.includes(status.id))
+    analysis.traffic.health.warnings.forEach(warn);
+    for (const status of analysis.findings.set.detectors) {
+      if (!status.ran && analysis.failures.includes(status.id))
         warn(`detector ${status.id}: ${status.reason}`);
     }
-    await use(session);
+    await use(analysis, pipeline.timings);
   } finally {
     runner.cancel();
-    await session.close();
+    await tools.database.close();
   }
 }

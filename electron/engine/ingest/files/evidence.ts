@@ -3,7 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import { UserError } from '@shared/base/errors';
 import { plural } from '@shared/base/units';
 import type { Runner } from '../../base/pool/runner';
-import { fileVersion } from '../../ingest/files/files';
+import { fileVersion } from './files';
 
 /** A file that a case rests on. Its hash names it; the path is only where it was last seen. */
 export interface EvidenceFile {

@@ -2,13 +2,14 @@ import { Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { messageOf, UserError } from '@shared/base/errors';
 import { bundledFile } from '../../base/bundle';
+import { sameInputs } from '../../base/derived';
 import type { TableSource } from './arrow-tables';
 import type { DatabaseCalls } from './database-thread';
 
 /** A table, and the objects that it was made from: while they stay the same, it is not loaded again. */
 export interface StoredTable {
   name: string;
-  from: unknown[];
+  inputs: unknown[];
   source: () => TableSource;
 }
 
@@ -16,10 +17,10 @@ export interface StoredTable {
 export class Interrupted extends UserError {}
 
 /** The database's thread, and the knowledge of what it holds. Tables are loaded when a query first needs them. */
-export class Store {
+export class Connection {
   isClosed = false;
   private readonly worker = new Worker(bundledFile('database-thread.cjs'));
-  private readonly held = new Map<string, { from: unknown[]; loaded: Promise<void> }>();
+  private readonly held = new Map<string, { inputs: unknown[]; loaded: Promise<void> }>();
   private waiting = 0;
   private readonly calls: BirpcReturn<DatabaseCalls> = createBirpc<DatabaseCalls>(
     {},
@@ -69,11 +70,11 @@ export class Store {
     await this.worker.terminate();
   }
 
-  private hold({ name, from, source }: StoredTable): Promise<void> {
+  private hold({ name, inputs, source }: StoredTable): Promise<void> {
     const held = this.held.get(name);
-    if (held?.from.every((part, at) => part === from[at])) return held.loaded;
+    if (held && sameInputs(held.inputs, inputs)) return held.loaded;
     const loaded = this.calls.load(name, source());
-    this.held.set(name, { from, loaded });
+    this.held.set(name, { inputs, loaded });
     loaded.catch(() => this.held.delete(name));
     return loaded;
   }

@@ -1,0 +1,79 @@
+import type { Rule } from '@shared/api/rules';
+import { UserError } from '@shared/base/errors';
+import type { Casework, Settings } from '@shared/case/casework';
+import type { Suppressed } from '@shared/findings/finding';
+import { NOTHING_SUPPRESSED, type RankedFinding } from '@shared/findings/ranking';
+import type { Runner } from '../../base/pool/runner';
+import type { FindingTable } from '../../detect/findings/assemble';
+import { hasRun, type Assessment, type Outcome, type Outcomes } from '../../detect/kit/detector';
+import type { ReadOptions } from '../../ingest/files/source';
+import type { Store } from '../../store/store';
+import type { Scene } from '../../traffic/behaviours/scene';
+import type { Traffic } from '../../traffic/traffic';
+
+/** The effect of a case's suppressions. */
+export interface Suppressing extends Suppressed {
+  /** Per flow, 1 if a suppression matches it; null if none does. */
+  flows: Uint8Array | null;
+  /** What each suppression hides, by its id. */
+  counts: Record<string, { flows: number; findings: number }>;
+}
+
+export const NOT_SUPPRESSING: Suppressing = { ...NOTHING_SUPPRESSED, flows: null, counts: {} };
+
+/**
+ * A case at one moment. It never changes, so it stays consistent across an `await`. The next moment is a new
+ * analysis, in which whatever still holds is the same object.
+ */
+export interface Analysis {
+  readonly settings: Settings;
+  readonly readOptions: ReadOptions;
+  readonly baselinePaths: string[];
+  readonly work: Casework;
+  readonly traffic: Traffic;
+  readonly scene: Scene;
+  readonly outcomes: Outcomes;
+  /** Missing until the first detectors have ended. */
+  readonly findings?: FindingTable;
+  /** Whether every detector has ended, and which of them with an error. */
+  readonly isComplete: boolean;
+  readonly failures: string[];
+  readonly suppressing: Suppressing;
+  /** The findings that pass thresholds and suppressions, best first. */
+  readonly listed: RankedFinding[];
+  /** Per flow, the rank from 1 of the listed finding that holds it, else 0. A flow with a rank is "flagged". */
+  readonly ranks: Uint16Array;
+  readonly store: Store;
+  /** For heavy work, which must stay off the thread that answers the window. */
+  readonly runner: Runner;
+  /** The rules to apply, as the same array until they change. */
+  readonly rules: () => Promise<Rule[]>;
+}
+
+export interface Assessed extends Analysis {
+  readonly findings: FindingTable;
+}
+
+const isAssessed = (analysis: Analysis): analysis is Assessed => analysis.findings !== undefined;
+
+export function assessed(analysis: Analysis): Assessed {
+  if (!isAssessed(analysis)) throw new UserError('The findings are not ready yet.');
+  return analysis;
+}
+
+/** Refuses with the reason, if the detector has not run. */
+export function assessmentOf<Detail>(outcome: Outcome<Detail> | undefined): Assessment<Detail> {
+  if (!outcome) throw new UserError('This detector is not ready yet.');
+  if (!hasRun(outcome)) throw new UserError(`Did not run: ${outcome.abstains}.`);
+  return outcome;
+}
+
+/** A detector's scores and the least that flags a flow, the user's or the automatic one. Undefined if it has not run. */
+export function flaggingOf(
+  { outcomes, work }: Pick<Analysis, 'outcomes' | 'work'>,
+  id: string,
+): { scores: Float32Array; bar: number } | undefined {
+  const outcome = Object.hasOwn(outcomes, id) ? outcomes[id] : undefined;
+  if (!hasRun(outcome)) return undefined;
+  return { scores: outcome.flowScores, bar: Math.fround(work.thresholds.detectors[id] ?? outcome.threshold) };
+}
