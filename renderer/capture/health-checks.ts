@@ -82,7 +82,7 @@ export function healthChecks(
         health.duplicatePackets,
         packets,
         'No packet was recorded twice.',
-        'second copies, which count in volumes.',
+        'copies, which count once in flows.',
       ),
     provides.times &&
       health.clockPrecision > 0 && {

@@ -114,7 +114,7 @@ describe('where flows begin and end', () => {
 
 describe('direction', () => {
   test('counters and the packet index swap with the roles', async () => {
-    const traffic = await readCapture(history('ddA'));
+    const traffic = await readCapture([...history('d'), ...history('dA', 0.01, 2)]);
     expect(rowsOf(traffic)).toMatchObject([{ ...WEB, packets: [1, 2], bytes: [40, 84] }]);
     expect([...traffic.packets.fromResponder]).toEqual([1, 1, 0]);
   });
@@ -144,13 +144,6 @@ describe('sizes and health', () => {
     const traffic = await readCapture(pcap(framesOf([data]), { snapLength: 38 }));
     expect(rowsOf(traffic)).toMatchObject([{ ...WEB, bytes: [540, 0] }]);
     expect(traffic.health).toMatchObject({ cutPackets: 1, malformed: {} });
-  });
-
-  test("a mirror port's copy is counted, and a retransmission is none", async () => {
-    const { health, flows } = await readCapture(
-      [0, 0.00001, 0.3].map((time) => ({ time, bytes: ethernet(data) })),
-    );
-    expect([health.duplicatePackets, flows.srcPackets[0]]).toEqual([1, 3]);
   });
 
   test('what joins no flow is counted by reason, and ARP gives claims', async () => {

@@ -22,7 +22,7 @@ import { TupleTable } from '../../traffic/tuple-table';
 export const IDLE = { datagrams: 60, attempt: 75, closed: 300, open: 7800 };
 /** Packets this close in time may have been written in the wrong order. */
 const REORDERING_SECONDS = 1;
-/** A mirror port's second copy follows the first at once; a retransmission takes longer. */
+/** An exported packet list keeps a mirror port's copies, which follow at once; a retransmission takes longer. */
 const DUPLICATE_SECONDS = 0.002;
 /** Bounds the search among the earlier flows of a tuple when files overlap in time. */
 const MAX_STEPS_BACK = 256;
@@ -30,12 +30,11 @@ const MAX_STEPS_BACK = 256;
 /** A further deed: what the side sent shows that it is the client. */
 const ACTS_AS_CLIENT = 64;
 
-// All that a packet changes of its flow fits one cache line. The first four have one word for each side.
+// All that a packet changes of its flow fits one cache line. The first three have one word for each side.
 /** The deeds, and in the byte above them the TCP flags. */
 const DEEDS = 0;
 const SYN_SEQUENCE = 2;
-const FINGERPRINT = 4;
-const PACKETS = 6;
+const PACKETS = 4;
 /** The flow that had the same tuple before, or -1. */
 const PREVIOUS = 8;
 /** 1 if the first packet came from the end that the key names last. */
@@ -50,7 +49,6 @@ const WIDE_STRIDE = STRIDE / 2;
 export class FlowAssembler {
   /** Replaced as the table grows. Durations, volumes and flags are filled in by `finish`. */
   flows: FlowTable;
-  duplicates = 0;
   private work: Int32Array;
   private wide: Float64Array;
   private readonly tuples: TupleTable;
@@ -202,15 +200,12 @@ export class FlowAssembler {
 
   private count(flow: number, packet: PacketFacts): void {
     const { work, wide } = this;
-    const { side, tcpFlags, time, fingerprint } = packet;
+    const { side, tcpFlags, time } = packet;
     const at = STRIDE * flow + side;
     work[at + PACKETS] += packet.packets;
     wide[WIDE_STRIDE * flow + BYTES + side] += packet.ipBytes;
 
     const idle = time - wide[WIDE_STRIDE * flow + LAST_TIME];
-    if (fingerprint === work[at + FINGERPRINT] && fingerprint !== 0 && idle < DUPLICATE_SECONDS)
-      this.duplicates++;
-    work[at + FINGERPRINT] = fingerprint;
     if (idle > 0) wide[WIDE_STRIDE * flow + LAST_TIME] = time;
     if (idle < 0 || packet.record < this.flows.record[flow]) this.countLate(flow, packet);
 

@@ -26,6 +26,8 @@ const TELLING_SHARE = 0.05;
 const PROJECTION_MARGIN = 1.5;
 
 const USUAL_EXPANSION = 4;
+/** A mirror port makes copies of half the packets. */
+const MOSTLY = 0.8;
 
 interface Opened {
   file: InputFile;
@@ -78,10 +80,15 @@ class CaptureReader {
     const files: TrafficFile[] = [];
     for (const opened of this.opened) {
       this.builder.packet.file = files.length;
+      this.builder.copies.beginFile(
+        this.builder.span.end,
+        this.opened.at(files.length + 1)?.firstTime ?? Infinity,
+      );
       files.push(this.readFile(opened, chunks));
       this.bytesBefore += opened.size;
     }
     const { health, packets } = this.builder;
+    if (health.duplicatePackets > 0) health.skipped.duplicate = health.duplicatePackets;
     if (this.outsideRange > 0) health.skipped['outside the time range'] = this.outsideRange;
     if (this.outsideRange > 0 && packets === 0)
       health.warnings.push(`${files[0].name}: no packet lies in the time range`);
@@ -97,6 +104,7 @@ class CaptureReader {
     const { builder } = this;
     const { packet, health } = builder;
     const firstPacket = builder.packets;
+    const copiesBefore = health.duplicatePackets;
     packet.record = 0;
     packet.time = firstTime;
     let fault = '';
@@ -131,6 +139,9 @@ class CaptureReader {
           : `after packet ${packet.record}; the packets up to there were read`;
       health.warnings.push(`${file.name}: the capture is ${fault} ${kept}`);
     }
+    const copies = health.duplicatePackets - copiesBefore;
+    if (packet.file > 0 && copies > MOSTLY * packet.record)
+      health.warnings.push(`${file.name}: it repeats packets of another file, which count once`);
     for (const { interfaces } of layout.sections) {
       for (const { ticksPerSecond } of interfaces)
         health.clockPrecision = Math.max(health.clockPrecision, 1 / ticksPerSecond);

@@ -20,6 +20,7 @@ import { emptyTraffic, hostNamesOf, orderByStart } from '../assembly/merge-traff
 import { MAX_FLOWS, MAX_PACKETS } from '../files/limits';
 import { Inspector } from './application/inspector';
 import type { CaptureRecord } from './containers/container';
+import { Copies } from './copies';
 import { Defragmenter } from './fragments';
 import { decode } from './layers/decode';
 import { CLAIM, FLOW, FRAGMENT, Packet, type Layer } from './layers/packet';
@@ -34,6 +35,7 @@ const GLIMPSE_SLICES = 60;
 /** Turns the packets of a case, given in order, into its traffic. */
 export class TrafficBuilder {
   readonly health = emptyHealth();
+  readonly copies = new Copies();
   /** Of the packets that have a time. */
   readonly span: TimeRange = { start: Infinity, end: -Infinity };
   private readonly addresses = new AddressBookBuilder();
@@ -85,6 +87,8 @@ export class TrafficBuilder {
     index.columns.offset[row] = base + at;
 
     const ending = decode(packet, record);
+    if (ending <= FRAGMENT && this.copies.isCopy(packet, ending, record.start, index.columns))
+      return void this.health.duplicatePackets++;
     if (ending === FRAGMENT) return this.defragmenter.add(packet, [row]);
     const flow = this.settle(packet, ending);
     if (flow >= 0) index.join(row, flow, packet);
@@ -130,7 +134,7 @@ export class TrafficBuilder {
         payload: true,
         labels: false,
       },
-      health: { ...this.health, duplicatePackets: this.assembler.duplicates },
+      health: this.health,
     });
   }
 

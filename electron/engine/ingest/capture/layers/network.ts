@@ -65,7 +65,7 @@ export function ipv4(packet: Packet): Layer {
   packet.dst = view.getInt32(at + 16);
   packet.at = at + headerBytes;
   const fragmenting = view.getInt32(at + 4);
-  packet.fingerprint = fragmenting ^ length;
+  packet.fingerprint = fragmenting ^ Math.imul(length, 0x85ebca77);
   const proto = view.getUint8(at + 9);
   if ((fragmenting & 0x3fff) === 0) return byProtocol(packet, proto);
   return fragment(
@@ -79,6 +79,7 @@ export function ipv4(packet: Packet): Layer {
 
 function fragment(packet: Packet, proto: number, id: number, offset: number, more: boolean): Layer {
   packet.proto = proto;
+  packet.fingerprint = Math.imul(packet.fingerprint + id, 0x9e3779b1) ^ offset;
   packet.fragmentId = id;
   packet.fragmentOffset = offset;
   packet.moreFragments = more;

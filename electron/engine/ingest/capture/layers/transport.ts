@@ -36,7 +36,7 @@ export function tcp(packet: Packet): Layer {
   return packet.joinFlow();
 }
 
-/** Without an IP id, only the checksum and the first bytes tell two datagrams apart. */
+/** Some senders give every datagram the same IP id. */
 function fingerprintDatagram(packet: Packet): void {
   const { at, view } = packet;
   for (let word = at; word < at + 16 && word + 4 <= packet.end; word += 4) {
