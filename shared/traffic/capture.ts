@@ -7,6 +7,8 @@ export interface Provides {
   times: boolean;
   /** Connection states, or flags from which they follow. */
   states: boolean;
+  /** Most flows say how many bytes they carried. `FlowTable.unsized` marks those that do not. */
+  sizes: boolean;
   /** One event per packet: captures, and packet lists exported as text. */
   packets: boolean;
   /** The bytes of packets can be fetched. */

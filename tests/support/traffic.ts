@@ -1,5 +1,5 @@
-import { buildScene } from '@engine/traffic/behaviours/scene';
 import { AddressBookBuilder } from '@engine/traffic/address-book';
+import { buildScene } from '@engine/traffic/behaviours/scene';
 import { createFlowTable } from '@engine/traffic/flow-table';
 import { TextDictionaryBuilder } from '@engine/traffic/text-dictionary';
 import type { Traffic } from '@engine/traffic/traffic';
@@ -78,6 +78,7 @@ export function trafficOf(specs: FlowSpec[]): Traffic {
     provides: {
       addresses: true,
       ports: true,
+      sizes: true,
       times: true,
       states: true,
       packets: false,

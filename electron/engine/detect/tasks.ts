@@ -11,6 +11,7 @@ const LACKING: Record<keyof Provides, string> = {
   ports: 'the input has no ports',
   times: 'the input has no times',
   states: 'the input has no connection states',
+  sizes: 'the input has no sizes',
   packets: 'the input has no packets',
   payload: 'the input has no payload',
   labels: 'the input has no labels',

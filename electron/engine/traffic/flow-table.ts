@@ -31,6 +31,13 @@ const COLUMN_TYPES = {
   /** At the IP layer where the input allows. */
   srcBytes: Float64Array,
   dstBytes: Float64Array,
+  /**
+   * 1 if the input does not tell the flow's size, as when only its events were logged. Its bytes are then 0 but mean
+   * "unknown", and its packets are the least possible: one from each side that is known to have spoken.
+   */
+  unsized: Uint8Array,
+  /** 1 if a firewall says that it blocked the flow. */
+  blocked: Uint8Array,
   /** Text: "dns", "http", "tls", "quic", "ssh", … */
   service: Uint32Array,
   /** Text: the first DNS question, HTTP host or server name, in lower case. */
@@ -82,8 +89,10 @@ export function pickFlows(flows: FlowTable, rows: Uint32Array): FlowTable {
 
 const FAILED_MASK = FAILED_STATES.reduce((mask, name) => mask | (1 << STATE[name]), 0);
 
-/** The originator tried and got no service. Without a state, that is a flow with no reply. */
+/** The originator tried and got no service. Without a state, that is a flow known to have no reply. */
 export function hasFailed(flows: FlowTable, flow: number): boolean {
   const state = flows.state[flow];
-  return state === 0 ? flows.dstPackets[flow] === 0 : ((FAILED_MASK >> state) & 1) === 1;
+  return state === 0
+    ? flows.dstPackets[flow] === 0 && !flows.unsized[flow]
+    : ((FAILED_MASK >> state) & 1) === 1;
 }

@@ -1,5 +1,5 @@
-import { textAt } from '@engine/traffic/text-dictionary';
 import { expect, test } from 'vitest';
+import { textAt } from '@engine/traffic/text-dictionary';
 import { flowLines, lines, readText, startsOf } from '../../support/tables';
 
 const ZEEK =
@@ -23,16 +23,6 @@ test('Zeek: comments, rows out of order, ICMP and labels after three spaces', as
   expect([...traffic.flows.record]).toEqual([2, 1]);
   expect([traffic.flows.icmpType[0], traffic.flows.icmpCode[0]]).toEqual([135, -1]);
   expect(traffic).toMatchObject({ packetCount: 10, span: { start: 1700000001.5, end: 1700000006.75 } });
-});
-
-test("Zeek's other logs are left out beside a conn.log", async () => {
-  const record = { ts: '2024-01-02T03:04:05.5Z', id_orig_h: '10.0.0.1', id_resp_h: '10.0.0.2', proto: 'udp' };
-  const traffic = await readText([
-    lines(JSON.stringify({ ...record, query: 'example.com' })),
-    lines(JSON.stringify({ ...record, conn_state: 'S0', orig_pkts: 2, orig_ip_bytes: 80 })),
-  ]);
-  expect(flowLines(traffic)).toEqual(['udp 10.0.0.1 > 10.0.0.2 S0 2/0 80/0']);
-  expect(traffic.health.warnings).toEqual(['t1: left out, as it is not a log of connections']);
 });
 
 test('Suricata: flows, alerts and offsets', async () => {

@@ -37,7 +37,7 @@ export function emptyTraffic(): Traffic {
 }
 
 function providing(has: (what: keyof Provides) => boolean): Provides {
-  const kinds = ['addresses', 'ports', 'times', 'states', 'packets', 'payload', 'labels'] as const;
+  const kinds = ['addresses', 'ports', 'times', 'states', 'sizes', 'packets', 'payload', 'labels'] as const;
   return Object.fromEntries(kinds.map((kind) => [kind, has(kind)])) as Record<keyof Provides, boolean>;
 }
 

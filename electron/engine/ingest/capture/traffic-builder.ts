@@ -130,6 +130,7 @@ export class TrafficBuilder {
         ports: true,
         times,
         states: true,
+        sizes: true,
         packets: true,
         payload: true,
         labels: false,

@@ -5,11 +5,12 @@ import { AddressBookBuilder, addressWords, NO_ADDRESS } from '../../traffic/addr
 import type { FlowTable } from '../../traffic/flow-table';
 import { PacketFacts } from '../../traffic/packet-facts';
 import { PacketIndexBuilder } from '../../traffic/packet-index';
-import { textAt, TextDictionaryBuilder } from '../../traffic/text-dictionary';
+import { textAt } from '../../traffic/text-dictionary';
 import type { Traffic } from '../../traffic/traffic';
 import { FlowAssembler } from '../assembly/flow-assembler';
 import { orderByStart } from '../assembly/merge-traffic';
 import { parseProtocol } from './cells/protocols';
+import { reopened } from './events/describe-flows';
 
 /** A packet without ports belongs to no connection that was silent for longer than this many seconds. */
 const NEIGHBOUR_SECONDS = 300;
@@ -101,9 +102,7 @@ export function assemblePackets(traffic: Traffic, withGaps: boolean): Traffic {
   const addresses = new AddressBookBuilder();
   for (let code = 1; code < traffic.addresses.count; code++)
     addresses.add(...addressWords(traffic.addresses, code));
-  const texts = new TextDictionaryBuilder();
-  for (let code = 1; code < rowTexts.count; code++)
-    texts.addBytes(rowTexts.bytes, rowTexts.offsets[code], rowTexts.offsets[code + 1]);
+  const texts = reopened(rowTexts);
   const http = texts.add('http');
   const services: number[] = [];
   const serviceOf = (code: number): number =>

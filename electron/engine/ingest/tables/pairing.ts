@@ -13,7 +13,7 @@ import { knownState, MOST_PACKETS } from './rows/row-reader';
  * the exporter's timeouts split it. A flow gathers in its first row. `precision` is the clock's step in seconds.
  */
 export function pairRows(rows: FlowTable, precision: number): FlowTable {
-  const { src, sport, proto, start } = rows;
+  const { start } = rows;
   const { offsets, members } = groupByTuple(rows);
   const isFirst = new Uint8Array(rows.count);
   let count = 0;
@@ -25,18 +25,12 @@ export function pairRows(rows: FlowTable, precision: number): FlowTable {
       let spokeFirst = false;
       for (; at < end; at++) {
         const row = members[at];
-        const isReply = src[row] !== src[flow] || sport[row] !== sport[flow];
-        if (!continues(rows, flow, row, isReply, precision)) break;
-        if (isReply && rows.dstPackets[flow] === 0) spokeFirst = start[row] - start[flow] > precision / 2;
-        absorb(rows, flow, row, isReply);
+        const replies = isReply(rows, flow, row);
+        if (!continues(rows, flow, row, replies, precision)) break;
+        if (replies && rows.dstPackets[flow] === 0) spokeFirst = start[row] - start[flow] > precision / 2;
+        absorb(rows, flow, row, replies);
       }
-      if (isReversed(rows, flow, spokeFirst)) turnAround(rows, flow);
-      rows.state[flow] = knownState(
-        proto[flow],
-        rows.srcFlags[flow],
-        rows.dstFlags[flow],
-        rows.dstPackets[flow] > 0,
-      );
+      settleDirection(rows, flow, spokeFirst);
       isFirst[flow] = 1;
     }
   }
@@ -49,6 +43,17 @@ export function pairRows(rows: FlowTable, precision: number): FlowTable {
     starts[flow++] = start[row];
   }
   return pickFlows(rows, orderOf(starts)?.map((flow) => firsts[flow]) ?? firsts);
+}
+
+export function isReply({ src, sport }: FlowTable, flow: number, row: number): boolean {
+  return src[row] !== src[flow] || sport[row] !== sport[flow];
+}
+
+/** Puts the originator of a gathered flow first, and gives it its state. */
+export function settleDirection(rows: FlowTable, flow: number, spokeFirst: boolean): void {
+  if (isReversed(rows, flow, spokeFirst)) turnAround(rows, flow);
+  const { proto, srcFlags, dstFlags, dstPackets } = rows;
+  rows.state[flow] = knownState(proto[flow], srcFlags[flow], dstFlags[flow], dstPackets[flow] > 0);
 }
 
 /** Both directions between two endpoints make one group. */
@@ -71,7 +76,7 @@ function groupByTuple({ count, src, dst, sport, dport, proto, icmpType, icmpCode
 }
 
 /** Nearly every group is a row and its reply, for which a general sort costs too much. */
-function sortByStart(members: Uint32Array, from: number, to: number, start: Float64Array): void {
+export function sortByStart(members: Uint32Array, from: number, to: number, start: Float64Array): void {
   if (to - from > 2)
     members.subarray(from, to).sort((one, other) => start[one] - start[other] || one - other);
   else if (to - from === 2 && start[members[from + 1]] < start[members[from]]) {
@@ -93,7 +98,7 @@ function continues(rows: FlowTable, flow: number, row: number, isReply: boolean,
   return (!sentBefore || flags === SYN) && idle <= IDLE.attempt;
 }
 
-function absorb(rows: FlowTable, flow: number, row: number, isReply: boolean): void {
+export function absorb(rows: FlowTable, flow: number, row: number, isReply: boolean): void {
   const { srcPackets, dstPackets, srcBytes, dstBytes, srcFlags, dstFlags } = rows;
   rows.duration[flow] = Math.max(
     rows.duration[flow],
@@ -106,6 +111,8 @@ function absorb(rows: FlowTable, flow: number, row: number, isReply: boolean): v
   srcFlags[flow] |= (isReply ? dstFlags : srcFlags)[row];
   dstFlags[flow] |= (isReply ? srcFlags : dstFlags)[row];
   if (rows.file[row] === rows.file[flow]) rows.record[flow] = Math.min(rows.record[flow], rows.record[row]);
+  if (rows.unsized[flow] && !rows.unsized[row]) rows.unsized[flow] = 0;
+  if (rows.blocked[row]) rows.blocked[flow] = 1;
   rows.service[flow] ||= rows.service[row];
   rows.name[flow] ||= rows.name[row];
   rows.label[flow] ||= rows.label[row];

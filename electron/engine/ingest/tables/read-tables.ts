@@ -1,3 +1,5 @@
+import { UserError } from '@shared/base/errors';
+import { formatCount } from '@shared/base/units';
 import type { DateOrder } from '@shared/traffic/table-mapping';
 import { NeedsAnswer } from '../../base/needs-answer';
 import type { Traffic } from '../../traffic/traffic';
@@ -7,12 +9,16 @@ import { spanOf, type FileRows } from './build-traffic';
 import { addEvidence, noEvidence } from './cells/times';
 import { shownOrder } from './clock';
 import { formatNamed } from './formats/registry';
+import { NO_USE, zeek } from './formats/zeek';
 import type { Plan } from './planning/plan';
 import type { StretchRows } from './rows/read-rows';
+import { ROLE } from './rows/row-reader';
 import { STRETCH_BYTES, UNKNOWN, type Stretch } from './rows/stretch';
 
 /** The part of the progress bar that reading rows takes; building flows takes the rest. */
 const READING_SHARE = 0.8;
+const FILES_NAMED = 3;
+const NO_USE_FOR = 'Oddflow has no use for such logs';
 
 /** Reads tables as one case. The result does not depend on `stretchBytes`. */
 export async function readTables(
@@ -22,20 +28,25 @@ export async function readTables(
   stretchBytes = STRETCH_BYTES,
 ): Promise<Traffic> {
   const { runner, onProgress } = work;
-  const { plans, warnings } = choose(await runner.run('tables', 'plan', { files, options }));
+  const { plans, aside } = choose(await runner.run('tables', 'plan', { files, options }));
+  if (plans.length === 0) throw uselessAlone(files[0]);
   const doubtful = plans.find(({ doubt }) => doubt);
   if (doubtful) throw ask(doubtful, `${doubtful.doubt}; name the columns with --map`);
   if (plans[0].features)
     return runner.run('tables', 'readFeatureTables', plans, (done) => onProgress?.({ done }));
 
-  const tables = await readAll(plans, options, work, stretchBytes);
+  const read = await readAll(plans, options, work, stretchBytes);
+  const useless = new Set(read.filter(holdsNothingOfUse));
+  const tables = read.filter((table) => !useless.has(table));
+  if (tables.length === 0) throw uselessAlone(plans[0].file);
+  for (const { plan } of useless) aside.push([plan, NO_USE_FOR]);
   const misread = settleDateOrders(tables);
   const again = await readAll(misread, options, work, stretchBytes);
   const traffic = await runner.run('tables', 'buildTraffic', {
     tables: tables.map((table) => again[misread.indexOf(table.plan)] ?? table),
     range: options.range,
   });
-  traffic.health.warnings.push(...warnings);
+  traffic.health.warnings.push(...leftOut(aside));
   return traffic;
 }
 
@@ -43,21 +54,43 @@ function ask({ file }: Plan, cause: string): NeedsAnswer {
   return new NeedsAnswer(`${file.name}: ${cause}`, { kind: 'mapping', path: file.path });
 }
 
+function uselessAlone({ name }: InputFile): UserError {
+  return new UserError(
+    `${name}: one of Zeek's logs that tell nothing Oddflow uses; open conn.log, or the whole folder`,
+  );
+}
+
 /** Sets aside the tables that cannot join the flows of the others, as in a folder of Zeek's logs. */
-function choose(all: Plan[]): { plans: Plan[]; warnings: string[] } {
-  const connections = all.some(({ format, features }) => format && !features);
-  const addresses = all.some(({ features, sideLog }) => !features && !(sideLog && connections));
-  const reasonAgainst = ({ sideLog, features, doubt, file }: Plan): string => {
-    if (sideLog && connections) return 'it is not a log of connections';
-    if (doubt && file.inFolder && connections) return doubt;
-    return features && addresses ? 'it has no addresses' : '';
+function choose(all: Plan[]): { plans: Plan[]; aside: [Plan, string][] } {
+  const isUseless = ({ log, sequel = [] }: Plan): boolean => log === '' && sequel.every(isUseless);
+  const connections = all.some((plan) => plan.format && !plan.features && !isUseless(plan));
+  const addresses = all.some((plan) => !plan.features && !isUseless(plan));
+  const reasonAgainst = (plan: Plan): string => {
+    // Zeek's JSON logs about itself have nothing but their time to be known by.
+    const isSideLog = !plan.format && plan.dialect.separator === 'json' && plan.dialect.names.includes('ts');
+    if (isUseless(plan) || (isSideLog && all.some(({ format }) => format === zeek.name))) return NO_USE_FOR;
+    if (plan.doubt && plan.file.inFolder && connections) return plan.doubt;
+    return plan.features && addresses ? 'there are no addresses' : '';
   };
+  const reasons = all.map((plan): [Plan, string] => [plan, reasonAgainst(plan)]);
   return {
-    plans: all.filter((plan) => !reasonAgainst(plan)),
-    warnings: all
-      .filter(reasonAgainst)
-      .map((plan) => `${plan.file.name}: left out, as ${reasonAgainst(plan)}`),
+    plans: reasons.flatMap(([plan, reason]) => (reason ? [] : plan)),
+    aside: reasons.filter(([, reason]) => reason),
   };
+}
+
+/** One line for each reason, however many files it applies to. */
+function leftOut(aside: [Plan, string][]): string[] {
+  return [...new Set(aside.map(([, reason]) => reason))].map((reason) => {
+    const names = aside.flatMap(([{ file }, own]) => (own === reason ? file.name : []));
+    const more = names.length > FILES_NAMED ? ` and ${formatCount(names.length - FILES_NAMED)} more` : '';
+    return `${names.slice(0, FILES_NAMED).join(', ')}${more}: left out, as ${reason}`;
+  });
+}
+
+function holdsNothingOfUse({ stretches }: FileRows): boolean {
+  const parts = stretches.map(({ traffic }) => traffic);
+  return parts.some(({ health }) => health.skipped[NO_USE]) && parts.every(({ flows }) => flows.count === 0);
 }
 
 /**
@@ -92,7 +125,9 @@ async function readAll(
 ): Promise<FileRows[]> {
   const tables = plans.map((plan): FileRows => ({ plan, stretches: [], evidence: noEvidence() }));
   const queue = tables.flatMap((table) =>
-    stretchesOf(table.plan, stretchBytes).map((stretch) => ({ table, stretch })),
+    [table.plan, ...(table.plan.sequel ?? [])]
+      .flatMap((part) => stretchesOf({ ...part, sequel: undefined }, stretchBytes))
+      .map((stretch) => ({ table, stretch })),
   );
   const read = (stretch: Stretch): Promise<StretchRows> =>
     work.runner.run('tables', 'readRows', { ...stretch, range });
@@ -107,7 +142,7 @@ async function readAll(
       begun[begun.length - 1].catch(() => {});
     }
     let rows = await begun[at];
-    if (stretch.from === table.plan.dataStart) expected = UNKNOWN;
+    if (stretch.from === stretch.plan.dataStart) expected = UNKNOWN;
     // The stretch began inside a record whose quotes span lines.
     if (expected !== UNKNOWN && rows.first !== expected) {
       if (expected >= stretch.to) continue;
@@ -116,7 +151,8 @@ async function readAll(
     expected = rows.next;
     table.stretches.push(rows);
     table.evidence = addEvidence(table.evidence, rows.evidence);
-    flows += rows.traffic.flows.count / (table.plan.rows === 'one-way' ? 2 : 1);
+    const mentions = rows.ties?.roles.reduce((sum, role) => sum + Number(role >= ROLE.mention), 0) ?? 0;
+    flows += (rows.traffic.flows.count - mentions) / (table.plan.rows === 'one-way' ? 2 : 1);
     if (flows > MAX_FLOWS) throw refuseSize(tables);
     work.onProgress?.({ done: (READING_SHARE * (at + 1)) / queue.length });
   }

@@ -1,4 +1,5 @@
 import { KeyIndex } from '../../../base/columns/key-index';
+import type { JsonObject } from './json';
 
 export const SPACE = 0x20;
 const DASH = 0x2d;
@@ -8,6 +9,8 @@ const LONGEST_WORD = 16;
 export class Cells {
   bytes: Buffer = Buffer.alloc(0);
   count = 0;
+  /** The whole record, if it is JSON. */
+  object: JsonObject | null = null;
   readonly starts: Int32Array;
   readonly ends: Int32Array;
   private scratch = Buffer.alloc(1024);

@@ -1,4 +1,5 @@
 import { ABSENT, ACK, FIN, ICMP, ICMP6, PSH, RST, SCTP, SYN, TCP, UDP, URG } from '@shared/network/protocols';
+import { serviceName } from './services';
 
 /** What a Protocol cell tells. Exporters put transports, applications and link protocols in that one column. */
 export interface Protocol {
@@ -33,20 +34,12 @@ const TCP_APPLICATIONS = new Set(
     mqtt modbus s7comm cotp bgp ocsp websocket bittorrent`.split(/\s+/),
 );
 
-const APPLICATION_ALIASES: Record<string, string> = { ssl: 'tls', https: 'tls', smb2: 'smb', gquic: 'quic' };
-
 const SKIPPED = new Map([
   ['arp', 'ARP'],
   ['rarp', 'ARP'],
   ['man', 'management record'],
   ...['llc', 'lldp', 'stp', 'cdp', 'ipx/spx', 'eapol'].map((name) => [name, NOT_IP] as const),
 ]);
-
-/** The name that captures give the same service. */
-export function serviceName(text: string): string {
-  const name = text.toLowerCase();
-  return Object.hasOwn(APPLICATION_ALIASES, name) ? APPLICATION_ALIASES[name] : name;
-}
 
 export function parseProtocol(text: string): Protocol {
   const name = text.toLowerCase().replace(/^ipv[46]-(?!icmp)|^ipv4-|\.$/, '');
@@ -56,8 +49,8 @@ export function parseProtocol(text: string): Protocol {
   // Wireshark adds versions and contents: "TLSv1.2", "IGMPv3", "HTTP/JSON".
   const family = name.replace(/\/.*/, '').replace(/(?<!dhcp)v\d[\d.]*$/, '');
   const service = serviceName(family);
-  if (UDP_APPLICATIONS.has(service)) return { proto: UDP, service, port: UDP_APPLICATIONS.get(service) };
-  if (TCP_APPLICATIONS.has(service)) return { proto: TCP, service };
+  if (UDP_APPLICATIONS.has(family)) return { proto: UDP, service, port: UDP_APPLICATIONS.get(family) };
+  if (TCP_APPLICATIONS.has(family) || TCP_APPLICATIONS.has(service)) return { proto: TCP, service };
   return { proto: TRANSPORTS.get(family) ?? ABSENT };
 }
 

@@ -1,4 +1,6 @@
 import type { DateOrder, DurationUnit, MappedField, RowKind } from '@shared/traffic/table-mapping';
+import type { EventCollector } from '../events/event-collector';
+import type { LogRecord } from '../events/log-record';
 import type { RowReader } from '../rows/row-reader';
 
 /** Beside those that users can map, the fields that only known formats have. */
@@ -12,14 +14,31 @@ export const FORMAT_FIELDS = [
   'info',
   'direction',
   'recordType',
-  'signature',
   'logged',
   'labelDetail',
+  'connection',
 ] as const;
 export type Field = MappedField | (typeof FORMAT_FIELDS)[number];
 
 /** Per field, the indexes of its columns. In each row, the first that holds a value counts. */
 export type Columns = Record<Field, number[]>;
+
+/** A kind of record that tells what happened inside a connection, and is no flow itself. */
+export interface EventLog {
+  /** Of the connection, where the record does not say. */
+  proto?: number;
+  service?: string;
+  /** The identifier and the two addresses, originator first, of records that have them in other fields than usual. */
+  connection?(log: LogRecord): string | undefined;
+  ends?(log: LogRecord): (string | undefined)[];
+  /** The source may be the responder. */
+  eitherWay?: boolean;
+  /** The record shows that the responder spoke. */
+  answered?(log: LogRecord): boolean;
+  /** The name of the alert that the record raises. */
+  signature?(log: LogRecord): string;
+  tell?(log: LogRecord, out: EventCollector, row: RowReader): void;
+}
 
 /** A known kind of table. To add one, describe it in a file of `formats/` and list it in the registry there. */
 export interface TableFormat {
@@ -29,6 +48,8 @@ export interface TableFormat {
   columns: Partial<Record<Field, string[]>>;
   /** A header with both addresses and any of these columns is of this format. */
   telltales: string[];
+  /** Knows the format's other tables, which lack the telltales or the addresses, by their columns' keys. */
+  claims?(keys: ReadonlySet<string>): boolean;
   /** For files published without a header: the columns, and how such a row starts, with spaces between cells. */
   headerless?: { names: string[]; row: RegExp };
   /** Lines that are no data, with spaces between cells. */
@@ -41,7 +62,7 @@ export interface TableFormat {
 
   /** Seconds within which the times are uncertain, whatever their digits. */
   clockPrecision?: number;
-  /** Runs before the row is read. Returns why the row joins no flow, or ''. */
+  /** Runs before the row is read. Returns why the row joins no flow, or ''. It may set the row's `log`. */
   screen?(row: RowReader): string;
   /** Runs after the usual fields are read, to add what this format says in its own way. */
   complete?(row: RowReader): void;

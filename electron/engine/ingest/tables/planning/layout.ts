@@ -1,10 +1,13 @@
 import { parseEndpoint } from '../cells/addresses';
 import { SPACE } from '../cells/cells';
+import { parseJsonLine, type JsonObject } from '../cells/json';
 import { parseNumber } from '../cells/numbers';
 import { nameKey, type TableFormat } from '../formats/format';
 import { FORMATS } from '../formats/registry';
-import { parseJsonLine, Records, type Dialect, type JsonObject } from '../rows/records';
+import { zeek, zeekLogAt } from '../formats/zeek';
+import { Records, type Dialect } from '../rows/records';
 
+const TAB = 0x09;
 const LF = 0x0a;
 const CR = 0x0d;
 const SEPARATORS = [...Buffer.from('\t,;| ')];
@@ -23,6 +26,8 @@ interface Layout {
   format?: TableFormat;
   dataStart: number;
   linesAbove: number;
+  /** Which of Zeek's logs the header says it is, or '' for one of no use. */
+  log?: string;
 }
 
 interface Line {
@@ -39,6 +44,8 @@ export function findLayout(head: Buffer): Layout | null {
   if (json) return json;
 
   const top = lines.slice(0, LINES_ABOVE_HEADER);
+  const own = zeekLayout(head, top, newline);
+  if (own) return own;
   for (const line of top) {
     for (const separator of SEPARATORS) {
       const known = headedLayout(cutLine(head, line, separator, newline), line, separator, newline);
@@ -97,11 +104,12 @@ function withoutEmptyTail(cells: string[]): string[] {
   return cells.slice(0, cells.findLastIndex(Boolean) + 1);
 }
 
-function formatOf(names: string[], needsAddresses: boolean): TableFormat | undefined {
+function formatOf(names: string[]): TableFormat | undefined {
   const keys = new Set(names.map(nameKey));
   const has = (spellings: string[] = []): boolean => spellings.some((name) => keys.has(nameKey(name)));
-  return FORMATS.find(
-    ({ telltales, columns }) => (!needsAddresses || (has(columns.src) && has(columns.dst))) && has(telltales),
+  return (
+    FORMATS.find(({ telltales, columns }) => has(columns.src) && has(columns.dst) && has(telltales)) ??
+    FORMATS.find((format) => format.claims?.(keys))
   );
 }
 
@@ -119,8 +127,27 @@ function headedLayout(cells: string[], line: Line, separator: number, newline: n
   // IoT-23 adds its labels to Zeek's last column, with three spaces before each.
   const tail = header.pop()?.split(/ {3,}/) ?? [];
   const names = [...header, ...tail];
-  const format = formatOf(names, true);
+  const format = formatOf(names);
   return format ? below(line, { separator, newline, names, gappedTail: tail.length > 1 }, format) : null;
+}
+
+/** The header that Zeek itself writes. */
+function zeekLayout(head: Buffer, lines: Line[], newline: number): Layout | null {
+  const textOf = ({ start, end }: Line): string => head.toString('utf8', start, end).trimEnd();
+  const at = lines.findIndex((line) => textOf(line).startsWith('#fields\t'));
+  if (at < 0) return null;
+  const path = lines
+    .slice(0, at)
+    .map((line) => /^#path\t(\S+)/.exec(textOf(line))?.[1])
+    .findLast(Boolean);
+  const cells = textOf(lines[at]).split('\t').slice(1);
+  const tail = cells.pop()?.split(/ {3,}/) ?? [];
+  const names = [...cells, ...tail];
+  const format = formatOf(names);
+  if (!path && format !== zeek) return null;
+  const dialect = { separator: TAB, newline, names, gappedTail: tail.length > 1, escaped: true };
+  const isRenamedConn = format === zeek && names.includes('conn_state');
+  return { ...below(lines[at], dialect, zeek), log: path && !isRenamedConn ? zeekLogAt(path) : undefined };
 }
 
 function formatOfRow(cells: string[]): TableFormat | undefined {
@@ -187,9 +214,8 @@ function jsonLayout(head: Buffer, lines: Line[], newline: number): Layout | null
   const first = lines.slice(0, 3).find((line) => Object.keys(objectOn(line)).length > 0);
   if (!first) return null;
   let names = [...new Set(lines.flatMap((line) => keysOf(objectOn(line))))].slice(0, MOST_COLUMNS);
-  // Suricata's log can begin with hours of statistics, and any log leaves out the keys that a record lacks.
-  const format =
-    formatOf(names, true) ?? (names.includes('stats.uptime') ? formatOf(names, false) : undefined);
+  const format = formatOf(names);
+  // Any log leaves out the keys that a record lacks.
   if (format) {
     const seen = new Map(names.map((name) => [nameKey(name), name]));
     const wanted = Object.values(format.columns).flat();

@@ -10,6 +10,7 @@ import {
 import type { InputFile, ReadOptions } from '../../files/source';
 import { usesDecimalComma } from '../cells/numbers';
 import { FORMAT_FIELDS, nameKey, type Columns, type Field, type TableFormat } from '../formats/format';
+import { zeek, zeekLogWith } from '../formats/zeek';
 import { readBytes } from '../rows/read-bytes';
 import type { Dialect } from '../rows/records';
 import { ColumnSample, guessDurationUnit } from './guess-columns';
@@ -17,6 +18,7 @@ import { findLabels } from './labels';
 import { findLayout, headRows } from './layout';
 
 export const HEAD_BYTES = 256 * 1024;
+const LF = 0x0a;
 const SEMICOLON = 0x3b;
 const FIELDS = [...(Object.keys(MAPPED_FIELDS) as MappedField[]), ...FORMAT_FIELDS];
 /** Columns that number or name a row, which say nothing about what it is like. */
@@ -30,7 +32,7 @@ export interface Plan {
   dialect: Dialect;
   dataStart: number;
   linesAbove: number;
-  /** Of the plain file. */
+  /** Where the table ends in the plain file. */
   size: number;
   columns: Columns;
   rows: RowKind;
@@ -45,14 +47,48 @@ export interface Plan {
   features?: { column: number; numeric: boolean }[];
   /** Why the columns cannot be guessed safely. */
   doubt?: string;
-  /** One of Zeek's logs of something other than connections. */
-  sideLog: boolean;
+  /** Which of Zeek's logs it is, or '' for one of no use. In JSON each record says. */
+  log?: string;
+  /** The tables that follow in the same file, as when Zeek's logs were put end to end. `size` is where this one ends. */
+  sequel?: Plan[];
 }
 
 export type PlanOptions = Pick<ReadOptions, 'timeZone' | 'mappings' | 'labelColumn'>;
 
-export function planTable(file: InputFile, options: PlanOptions): { plan: Plan; sample: string[][] } {
-  const { bytes: head, size } = readBytes(file, 0, Buffer.allocUnsafe(HEAD_BYTES));
+interface Planned {
+  plan: Plan;
+  sample: string[][];
+}
+
+export function planTable(file: InputFile, options: PlanOptions): Planned {
+  const first = planPart(file, options, 0);
+  if (!first.plan.dialect.escaped) return first;
+  const starts = laterHeaders(file, first.plan.dataStart, first.plan.size);
+  const ends = [...starts, first.plan.size];
+  // A later table starts at its header, whose lines are counted as they pass.
+  const sequel = starts.map((start, at) => ({
+    ...planPart(file, options, start, ends[at + 1]).plan,
+    dataStart: start,
+    size: ends[at + 1],
+  }));
+  return { ...first, plan: { ...first.plan, size: ends[0], sequel } };
+}
+
+/** Where further headers of Zeek's start. */
+function laterHeaders(file: InputFile, from: number, size: number): number[] {
+  const mark = Buffer.from('#separator ');
+  const buffer = Buffer.allocUnsafe(Math.min(size, 1 << 22) + mark.length);
+  const starts: number[] = [];
+  for (let base = from - 1; base < size; base += buffer.length - mark.length) {
+    const { bytes } = readBytes(file, base, buffer);
+    for (let at = 0; (at = bytes.indexOf(mark, at + 1)) > 0;)
+      if (bytes[at - 1] === LF) starts.push(base + at);
+  }
+  return starts;
+}
+
+function planPart(file: InputFile, options: PlanOptions, start: number, end = Infinity): Planned {
+  const { bytes: head, size } = readBytes(file, start, Buffer.allocUnsafe(Math.min(HEAD_BYTES, end - start)));
   const layout = findLayout(head);
   if (!layout) throw new UserError(`${file.name}: no header and rows of a table were found`);
   const { dialect, format, dataStart, linesAbove } = layout;
@@ -93,9 +129,13 @@ export function planTable(file: InputFile, options: PlanOptions): { plan: Plan; 
       mapping.durationUnit ?? format?.durationUnit ?? guessDurationUnit(names[columns.duration[0]] ?? ''),
     timeZone: mapping.timeZone ?? options.timeZone,
     dateOrder: mapping.dateOrder,
-    sideLog: !format && names[0] === 'ts' && (dialect.separator === 'json' || head.includes('#separator')),
   };
-  if (hasAddresses(columns, sample)) return { plan, sample: rows };
+  if (format === zeek && dialect.separator !== 'json') {
+    const keys = names.map(nameKey);
+    plan.log = layout.log ?? zeekLogWith((field) => keys.includes(nameKey(field)));
+  }
+  if ((format === zeek && plan.log !== 'conn') || hasAddresses(columns, sample))
+    return { plan, sample: rows };
 
   const candidates = 'src' in mapping.columns && 'dst' in mapping.columns ? [] : sample.addressColumns();
   if (candidates.length >= 2) {

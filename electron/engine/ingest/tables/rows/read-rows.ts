@@ -1,15 +1,17 @@
 import type { TimeRange } from '@shared/base/time';
 import { formatAddress } from '@shared/network/addresses';
-import { AddressBookBuilder } from '../../../traffic/address-book';
+import { AddressBookBuilder, NO_ADDRESS } from '../../../traffic/address-book';
 import { createFlowTable, resizeFlowTable, type FlowTable } from '../../../traffic/flow-table';
 import { TextDictionaryBuilder } from '../../../traffic/text-dictionary';
 import { tally, type Traffic } from '../../../traffic/traffic';
 import { emptyTraffic } from '../../assembly/merge-traffic';
 import type { Cells } from '../cells/cells';
 import type { TimeEvidence } from '../cells/times';
+import { EventCollector, type EventTies } from '../events/event-collector';
 import { formatNamed } from '../formats/registry';
 import { packetColumns } from '../packet-list';
 import type { Plan } from '../planning/plan';
+import { TiesBuilder, type Ties } from '../ties';
 import { RowReader } from './row-reader';
 import { walkStretch, type RowVisitor, type Stretch, type Walked } from './stretch';
 
@@ -25,6 +27,9 @@ export interface StretchRows extends Walked {
   /** One flow per row, in the order of the file, with records counted from the start of the stretch. */
   traffic: Traffic;
   evidence: TimeEvidence;
+  /** For logs that identify connections: of the flows, and of the events. */
+  ties?: Ties;
+  eventTies?: EventTies;
 }
 
 /** Reads a stretch of a table that has addresses. */
@@ -38,7 +43,7 @@ export function readRows(input: RowsInput): StretchRows {
     [...label, ...labelDetail, ...info, ...name, ...service],
     (cells) => (collector = new RowCollector(cells, plan, (to - from) / SHORT_ROW_BYTES, input.range)),
   );
-  return { ...walked, traffic: collector.finish(), evidence: collector.row.times.evidence };
+  return { ...walked, ...collector.finish(), evidence: collector.row.times.evidence };
 }
 
 class RowCollector implements RowVisitor {
@@ -48,6 +53,8 @@ class RowCollector implements RowVisitor {
   private readonly texts = new TextDictionaryBuilder();
   private flows: FlowTable;
   private readonly packets: boolean;
+  private readonly ties?: TiesBuilder;
+  private events?: EventCollector;
 
   constructor(
     cells: Cells,
@@ -58,6 +65,8 @@ class RowCollector implements RowVisitor {
     this.row = new RowReader(cells, plan, formatNamed(plan.format), this.addresses);
     this.flows = createFlowTable(Math.max(16, Math.ceil(expectedRows)));
     this.packets = plan.rows === 'packet';
+    if (formatNamed(plan.format)?.columns.connection && plan.rows === 'two-way')
+      this.ties = new TiesBuilder();
   }
 
   holdsNothing(): boolean {
@@ -78,24 +87,43 @@ class RowCollector implements RowVisitor {
     if (outside && (this.packets || !row.skip)) return tally(health.skipped, OUT_OF_RANGE);
     if (row.skip) tally(health.skipped, row.skip);
     if (row.flaw) tally(health.malformed, row.flaw);
+    if (this.packets) return this.keepPacket(this.keepShared(record));
+    if (row.skip) return;
+    const flow = this.keepShared(record);
+    this.keepFlow(flow);
+    this.ties?.add(row.connection, row.role);
     if (row.signature) this.keepAlert();
-    else if (this.packets) this.keepPacket(this.keepShared(record));
-    else if (!row.skip) this.keepFlow(this.keepShared(record));
+    if (!row.log?.tell || !this.ties) return;
+    this.events ??= new EventCollector();
+    Object.assign(this.events.place, { flow, record, time: row.start });
+    row.log.tell(row.record, this.events, row);
   }
 
-  finish(): Traffic {
-    return {
+  finish(): Pick<StretchRows, 'traffic' | 'ties' | 'eventTies'> {
+    const told = this.events?.finish();
+    const traffic = {
       ...this.traffic,
       flows: this.flows,
+      events: told?.events ?? this.traffic.events,
       addresses: this.addresses.finish(),
       texts: this.texts.finish(),
     };
+    return { traffic, ties: this.ties?.finish(), eventTies: told?.ties };
   }
 
   private keepAlert(): void {
-    const { start, signature, proto, src, sport, dst, dport } = this.row;
+    const { start, duration, signature, proto, src, sport, dst, dport } = this.row;
+    if (src === NO_ADDRESS) return;
     const text = (code: number): string => formatAddress(this.addresses.wordsOf(code));
-    this.traffic.alerts.push({ time: start, signature, proto, src: text(src), sport, dst: text(dst), dport });
+    this.traffic.alerts.push({
+      time: start + duration,
+      signature,
+      proto,
+      src: text(src),
+      sport,
+      dst: text(dst),
+      dport,
+    });
   }
 
   private keepShared(record: number): number {
@@ -129,6 +157,8 @@ class RowCollector implements RowVisitor {
     flows.dstPackets[at] = row.dstPackets;
     flows.srcBytes[at] = row.srcBytes;
     flows.dstBytes[at] = row.dstBytes;
+    if (row.unsized) flows.unsized[at] = 1;
+    if (row.blocked) flows.blocked[at] = 1;
   }
 
   private keepPacket(at: number): void {

@@ -1,12 +1,12 @@
 import { initParser, type Parser } from 'udsv';
 import { Cells, SPACE } from '../cells/cells';
+import { jsonField, parseJsonLine, type JsonObject } from '../cells/json';
 
 export const MAX_LINE_BYTES = 1 << 20;
 /** A quote that stays open for longer is a stray one, and spoils only its own line. */
 const MAX_LINES_IN_RECORD = 16;
 const QUOTE = 0x22;
 const [HASH, BACKTICK, SLASH] = Buffer.from('#`/');
-const BRACE = 0x7b;
 
 /** How the lines of a table divide into cells. */
 export interface Dialect {
@@ -17,6 +17,8 @@ export interface Dialect {
   names: string[];
   /** The last cell holds further columns, set off by three spaces. */
   gappedTail: boolean;
+  /** As Zeek writes: a backslash escapes, and a quote means nothing. */
+  escaped?: boolean;
 }
 
 /** Steps through the records in a stretch of a file, past empty lines and comments. */
@@ -31,7 +33,7 @@ export class Records {
   unfinished = false;
   private nextQuote = -1;
   private quoted?: Parser;
-  private readonly paths: string[][];
+  private readonly fields: ((record: JsonObject) => unknown)[];
 
   /** `at` is where the next record starts. */
   constructor(
@@ -41,7 +43,7 @@ export class Records {
     room: number,
   ) {
     this.cells = new Cells(room);
-    this.paths = dialect.names.slice(0, room).map((name) => name.split('.'));
+    this.fields = dialect.names.slice(0, room).map(jsonField);
   }
 
   /** Moves to the next record that starts before `stop`. */
@@ -70,7 +72,8 @@ export class Records {
       this.nextQuote = bytes.indexOf(QUOTE, start);
       if (this.nextQuote < 0) this.nextQuote = bytes.length;
     }
-    if (this.nextQuote >= end || dialect.separator === SPACE) cells.cut(bytes, start, end, dialect.separator);
+    if (this.nextQuote >= end || dialect.separator === SPACE || dialect.escaped)
+      cells.cut(bytes, start, end, dialect.separator);
     else if (!this.cutQuoted(start, end, dialect.separator)) return 'a quote is never closed';
     if (dialect.gappedTail && cells.count > 0 && cells.count < dialect.names.length) cells.cutLastAtGaps();
     return '';
@@ -115,11 +118,10 @@ export class Records {
   private cutJson(start: number, end: number): string {
     const record = parseJsonLine(this.bytes, start, end);
     if (record === null) return 'the line is not a JSON object';
+    this.cells.object = record;
     this.cells.fill(
-      this.paths.map((path, column) => {
-        let value = record[this.dialect.names[column]];
-        if (value === undefined && path.length > 1)
-          value = path.reduce<unknown>((inner, key) => (inner as JsonObject | undefined)?.[key], record);
+      this.fields.map((field) => {
+        const value = field(record);
         const first: unknown = Array.isArray(value) ? value[0] : value;
         return first === undefined || typeof first === 'object' ? '' : String(first);
       }),
@@ -133,24 +135,4 @@ function startsComment(bytes: Buffer, at: number): boolean {
   return (
     bytes[at] === HASH || ((bytes[at] === BACKTICK || bytes[at] === SLASH) && bytes[at + 1] === bytes[at])
   );
-}
-
-export type JsonObject = Record<string, unknown>;
-
-/** The object on a line, with or without the brackets and commas of an array around it. */
-export function parseJsonLine(bytes: Buffer, start: number, end: number): JsonObject | null {
-  const line = bytes.toString('utf8', start, end);
-  const text =
-    bytes[start] === BRACE && line.endsWith('}')
-      ? line
-      : line
-          .trim()
-          .replace(/^\[|[,\]]$/g, '')
-          .trim();
-  if (text === '') return {};
-  try {
-    return text.startsWith('{') ? (JSON.parse(text) as JsonObject) : null;
-  } catch {
-    return null;
-  }
 }

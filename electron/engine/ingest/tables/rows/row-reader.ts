@@ -6,25 +6,34 @@ import { NO_ADDRESS, type AddressBookBuilder } from '../../../traffic/address-bo
 import { dottedAddress, isHardwareAddress, parseEndpoint, type Endpoint } from '../cells/addresses';
 import { isBlank, type Cells } from '../cells/cells';
 import { countIn, numberIn } from '../cells/numbers';
-import {
-  NAMED_PORTS,
-  NOT_IP,
-  parseFlags,
-  parseProtocol,
-  serviceName,
-  type Protocol,
-} from '../cells/protocols';
+import { NAMED_PORTS, NOT_IP, parseFlags, parseProtocol, type Protocol } from '../cells/protocols';
 import { remembered } from '../cells/remembered';
+import { serviceName } from '../cells/services';
 import { DAY, TimeReader } from '../cells/times';
-import type { Columns, TableFormat } from '../formats/format';
+import { LogRecord } from '../events/log-record';
+import type { Columns, EventLog, TableFormat } from '../formats/format';
 import { classOf } from '../planning/labels';
 import type { Plan } from '../planning/plan';
+import { keyOf } from '../ties';
 
 const PER_SECOND: Record<DurationUnit, number> = { s: 1, ms: 1e3, us: 1e6, ns: 1e9 };
 const STATES = new Map(Object.entries(STATE));
 export const MOST_PACKETS = 2 ** 32 - 1;
 const LONGEST_DURATION = 3650 * DAY;
 const HOST_NAME = /^[\w-]+(\.[\w-]+)*\.[a-z]{2,}$/i;
+
+/** What a row is to its connection, from the most telling to the least. */
+export const ROLE = {
+  whole: 0,
+  /** One direction or one interval, to be added to the others. */
+  part: 1,
+  /** All of it so far. */
+  snapshot: 2,
+  /** A record of something that happened in it, and one that may name the responder first. */
+  mention: 3,
+  unsure: 4,
+} as const;
+type Role = (typeof ROLE)[keyof typeof ROLE];
 
 /** Turns the cells of one record after another into the fields of a flow. Formats' hooks read and change it. */
 export class RowReader {
@@ -56,7 +65,15 @@ export class RowReader {
   service = '';
   name = '';
   label = '';
-  /** Of an alert, which is no flow. */
+  /** Set for a record of events, which only mentions its connection. */
+  log: EventLog | undefined;
+  role: Role = ROLE.whole;
+  /** The key of the log's identifier for the connection, or 0. */
+  connection = 0;
+  /** As in `FlowTable`. */
+  unsized = false;
+  blocked = false;
+  /** Of an alert. */
   signature = '';
   /** Of a packet: as `FlowTable.reply`. */
   reply = 0;
@@ -66,21 +83,23 @@ export class RowReader {
 
   readonly columns: Columns;
   readonly times: TimeReader;
+  readonly record: LogRecord;
   readonly protocolOf = remembered(parseProtocol);
   readonly flagsOf = remembered(parseFlags);
   private readonly endpointOf = remembered(parseEndpoint);
-  private readonly serviceOf = remembered((text) => serviceName(text.split(',')[0]));
+  private readonly serviceOf = remembered(serviceName);
   private readonly perSecond: number;
   /** The last address read, if it was not a plain IPv4 one. */
   private endpoint: Endpoint | null = null;
 
   constructor(
     readonly cells: Cells,
-    private readonly plan: Plan,
+    readonly plan: Plan,
     private readonly format: TableFormat | undefined,
     private readonly addresses: AddressBookBuilder,
   ) {
     this.columns = plan.columns;
+    this.record = new LogRecord(cells, plan.dialect);
     this.times = new TimeReader(
       plan.timeZone,
       plan.dateOrder ?? format?.dateOrder ?? 'day-first',
@@ -91,8 +110,15 @@ export class RowReader {
 
   read(): void {
     this.fault = this.flaw = this.signature = '';
+    this.log = undefined;
+    this.role = ROLE.whole;
+    this.unsized = this.blocked = false;
     this.skip = this.format?.screen?.(this) ?? '';
     if (this.skip) return;
+    const { cells } = this;
+    const id = cells.firstFilled(this.columns.connection);
+    this.connection = id < 0 ? 0 : keyOf(cells.bytes, cells.starts[id], cells.ends[id]);
+    if (this.log) return this.readMention(this.log);
     this.readTimes();
     this.readEndpoints();
     this.readDetails();
@@ -136,11 +162,45 @@ export class RowReader {
     return Number.isNaN(time) ? this.refuse(column, 'a time') : time;
   }
 
+  /** A time that is not the row's own, such as the end of a certificate. */
+  moment(text: string): number {
+    if (text === '') return NaN;
+    const seconds = Number(text) > 1e11 ? Number(text) / 1e3 : Number(text);
+    return Number.isNaN(seconds)
+      ? Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(text) ? text : `${text}Z`) / 1e3
+      : seconds;
+  }
+
   portNamed(text: string): number {
     const port = /^\d+$/.test(text) ? Number(text) : NAMED_PORTS.get(text.toLowerCase());
     if (port !== undefined && port <= 0xffff) return port;
     this.flaw = 'unknown port name';
     return ABSENT;
+  }
+
+  private readMention(log: EventLog): void {
+    const { record, columns } = this;
+    this.role = log.eitherWay ? ROLE.unsure : ROLE.mention;
+    this.start = this.time(columns.logged.length > 0 ? columns.logged : columns.start);
+    if (Number.isNaN(this.start)) this.fault ||= 'the row has no time';
+    this.readEndpoints();
+    const id = this.connection === 0 && log.connection?.(record);
+    if (id) this.connection = keyOf(Buffer.from(id));
+    if (this.skip) {
+      const ends = (log.ends?.(record) ?? []).map((text) => this.endpointOf(text ?? ''));
+      const [src, dst] = ends.map((end) => (end ? this.addresses.add(...end.words) : NO_ADDRESS));
+      [this.src, this.dst] = src && dst ? [src, dst] : [NO_ADDRESS, NO_ADDRESS];
+      this.skip = '';
+    }
+    if (this.proto === ABSENT) this.proto = log.proto ?? ABSENT;
+    this.duration = this.state = this.srcFlags = this.dstFlags = this.srcBytes = this.dstBytes = 0;
+    this.srcPackets = 1;
+    this.dstPackets = log.answered?.(record) ? 1 : 0;
+    this.unsized = true;
+    this.service = log.service ?? '';
+    this.name = this.label = '';
+    this.signature = log.signature?.(record) ?? '';
+    this.format?.complete?.(this);
   }
 
   private readTimes(): void {
@@ -205,6 +265,12 @@ export class RowReader {
   private settleVolumes(): void {
     const packets = this.count(this.columns.packets);
     const bytes = this.count(this.columns.bytes);
+    const told = (bytes || 0) + (this.srcBytes || 0) + (this.dstBytes || 0);
+    // No packet is empty: a sensor that counts nothing at all, as Zeek with bad checksums, has not counted.
+    this.unsized ||=
+      told === 0 &&
+      ((Number.isNaN(bytes) && Number.isNaN(this.srcBytes)) ||
+        !(packets > 0 || this.srcPackets > 0 || this.dstPackets > 0));
     if (Number.isNaN(this.dstBytes)) this.dstBytes = bytes - this.srcBytes;
     if (Number.isNaN(this.dstPackets)) this.dstPackets = packets - this.srcPackets;
     if (Number.isNaN(this.dstPackets)) {
