@@ -25,10 +25,9 @@ function barWords(bar: number): string {
 
 export function VoteChart({ service, votes }: { service: ServiceReport; votes: VoteReport }): ReactElement {
   const { votingThresholds } = usePayloadParameters();
-  const isFixed = service.learnedFrom === 'baseline';
   // The slider follows the hand at once; the engine follows when it can.
   const [chosen, setChosen] = useState<number | undefined>(votingThresholds[service.key]);
-  const threshold = isFixed ? votes.threshold : (chosen ?? votes.automatic);
+  const threshold = votes.fixed ? votes.threshold : (chosen ?? votes.automatic);
   const { histogram } = votes;
   const thrownOut = votes.thrownOut.reduce((total, count) => total + count, 0);
   const out = outPerBar(histogram, threshold, thrownOut);
@@ -84,8 +83,10 @@ export function VoteChart({ service, votes }: { service: ServiceReport; votes: V
       <div className={styles.below}>
         <Legend items={{ Kept: 'var(--traffic)', Out: 'var(--flagged)' }} />
         <span className="grow" />
-        {isFixed ? (
-          <span className="faint">V = {threshold.toFixed(2)}, from the baseline</span>
+        {votes.fixed ? (
+          <span className="faint" title="Learn this baseline again from its traffic to move V.">
+            V = {threshold.toFixed(2)}, fixed in this baseline
+          </span>
         ) : (
           <>
             <Slider

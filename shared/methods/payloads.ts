@@ -72,6 +72,8 @@ export interface VoteReport {
   separating: number;
   automatic: number;
   threshold: number;
+  /** Of a baseline that was saved without what it takes to move V. */
+  fixed?: boolean;
   /** Per slice. */
   thrownOut: number[];
   polluted: boolean[];
@@ -91,7 +93,7 @@ export interface MessageId {
   part: number;
 }
 
-/** A message that raised an alert, that sanitization threw out, or both. */
+/** A message that raised an alert or nearly did, or that sanitization threw out. */
 export interface NotedMessage extends MessageId {
   time: number;
   client: string;

@@ -11,6 +11,8 @@ const SECRET_NAME =
 const WORD = /[\p{L}\p{N}_+~-]{8,}/gu;
 /** A field of an address or a form that was packed into a value, as in next=/login?password=…. */
 const NESTED_FIELD = /(^|[?&;,\s])([\w.[\]-]{1,64}=)([^&;\s]{4,})/g;
+const NESTED_JSON = /("[\w.-]{1,64}"\s{0,4}:\s{0,4})("(?:[^"\\]|\\.)*"?|\d+)/g;
+const NESTED_XML = /(>)[^<>]+(?=<\/(?!script))/gi;
 const USER_INFO = /(:\/\/)[^\s/@]{1,300}(?=@)/g;
 const CODE = [
   /['");]\s*(?:or|and|union|select|insert|update|delete|drop|exec|waitfor|order)\b|\bunion\b.{1,20}\bselect\b|\bselect\b.{1,200}\bfrom\b|\b(?:or|and)\s+\d+\s*=\s*\d/is,
@@ -49,12 +51,16 @@ export function readsAsCode(value: string): boolean {
 }
 
 /** A decoded value without the tokens, logins and nested fields in it. */
-export function maskWithin(value: string): string {
+export function maskWithin(value: string, field = ''): string {
   return maskTokens(
     value
       .replace(USER_INFO, `$1${MASK}`)
+      .replace(NESTED_XML, `$1${MASK}`)
+      .replace(NESTED_JSON, (whole, name: string, own: string) => (readsAsCode(own) ? whole : name + MASK))
       .replace(NESTED_FIELD, (whole, before: string, name: string) =>
-        before === '?' || before === '&' || soundsSecret(name) ? before + name + MASK : whole,
+        before === '?' || before === '&' || [field, name.slice(0, -1)].some(soundsSecret)
+          ? before + name + MASK
+          : whole,
       ),
   );
 }
@@ -63,7 +69,7 @@ export function maskWithin(value: string): string {
 export function quoteField(name: string, raw: string): string {
   const value = percentDecoded(percentDecoded(raw).replaceAll('+', '%2b'));
   if (soundsSecret(name) && !readsAsCode(value)) return MASK;
-  const shown = maskWithin(value.slice(0, 2 * LONGEST_QUOTE)).replace(/[^ -~]/g, '·');
+  const shown = maskWithin(value.slice(0, 2 * LONGEST_QUOTE), name).replace(/[^ -~]/g, '·');
   return `‹${shown.length > LONGEST_QUOTE ? `${shown.slice(0, LONGEST_QUOTE)}…` : shown}›`;
 }
 

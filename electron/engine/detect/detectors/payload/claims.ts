@@ -78,7 +78,7 @@ function describe(scene: Scene, { service, report }: Watched, group: Group, flow
     bits,
     reasons,
     title: `${client ?? plural(clients.length, 'host')} sent unusual ${noun} to ${service.name}`,
-    why: `${plural(flows.length, 'flow')}${over(scene, flows)} held ${noun} unlike the ${formatCount(report.training.messages)} that this service's model learned from. ${alerts[0].reason}${served > 0 ? ` The server answered ${formatCount(served)} normally.` : ''}`,
+    why: `${plural(flows.length, 'flow')}${over(scene, flows)} held ${noun} unlike the ${formatCount(report.training.messages)} that this service's model learned from. ${alerts[0].reason}${alerts[0].quote && ` The request was ${alerts[0].quote}.`}${served > 0 ? ` The server answered ${formatCount(served)} normally.` : ''}`,
     couldAlsoBe:
       'A new feature or client of the application, a vulnerability scan that you ordered, or a user who typed something odd.',
     checkNext: [

@@ -1,10 +1,10 @@
 import type { PayloadParameters } from '@shared/methods/payloads';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { abnormalFragments, addContent, normalContent } from './abnormal';
+import { keepBallots, mapBallots } from './ballots';
 import { WINDOW } from './calibration';
-import { sanitizedJudge, type Sanitized } from './sanitize';
+import { sanitizedJudge } from './sanitize';
 import { collisionRate, type BloomFilter } from './sensors/bloom-filter';
-import type { Sensor } from './sensors/sensor';
 import { visitSubjects } from './subjects';
 import {
   LEAST_FOR_UPDATE,
@@ -20,15 +20,22 @@ const MOST_ABNORMAL_MESSAGES = 2000;
 /** An abnormal model as full as this starts afresh, or it would come to match anything. */
 const MOST_COLLISIONS = 0.01;
 
-function sensorModel(sensor: Sensor, { models, alertThreshold }: Sanitized): SensorModel {
-  const latest = models.slice(-WINDOW);
+function sensorModel({ sensors, items, results, training }: Trained, at: number): SensorModel {
+  const [sensor, result] = [sensors[at], results[at]];
+  const latest = result.models.slice(-WINDOW);
   const whole = sensor.redact && sensor.merge(latest.map(({ voter }) => voter));
-  const window = latest.map((model) => {
-    const voter = sensor.redact?.(model.voter, whole) ?? model.voter;
-    const clean = model.clean === model.voter ? voter : (sensor.redact?.(model.clean, whole) ?? model.clean);
-    return { ...model, voter, clean };
-  });
-  return { sensor: sensor.id, window, alertThreshold };
+  // One model often plays several parts, and is then saved once.
+  const redacted = new Map<unknown, unknown>();
+  const redact = (model: unknown): unknown => {
+    if (!redacted.has(model)) redacted.set(model, sensor.redact?.(model, whole) ?? model);
+    return redacted.get(model);
+  };
+  return {
+    sensor: sensor.id,
+    window: latest.map((model) => ({ ...model, voter: redact(model.voter), clean: redact(model.clean) })),
+    alertThreshold: result.alertThreshold,
+    ballots: mapBallots(keepBallots(sensor, items[at], training.calibration.slices, result), redact),
+  };
 }
 
 function abnormalModel({ sample, earlier }: Subject, { sensors, results }: Trained): BloomFilter {
@@ -65,7 +72,7 @@ export function learnPayloads(
     model.set(subject.service.key, {
       http: subject.http,
       filterBytes: trained.filterBytes,
-      sensors: trained.sensors.map((sensor, at) => sensorModel(sensor, trained.results[at])),
+      sensors: trained.sensors.map((_, at) => sensorModel(trained, at)),
       abnormal: abnormalModel(subject, trained),
       training: trained.training,
     });

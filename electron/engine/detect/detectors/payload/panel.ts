@@ -1,60 +1,54 @@
-import type { Slice } from '@shared/methods/payloads';
+import { greatest, groups } from 'd3';
 import { remoteRemarks, type RemoteModel } from './abnormal';
-import type { MicroModel } from './sanitize';
 import type { Judge, Remark, Sensor } from './sensors/sensor';
-import type { SensorModel } from './training';
-import { windowAt, windowStart } from './voting';
 
-/** The sanitized models of a service's sensors, as they stand at one time. Scores are multiples of the alert threshold. */
+/** A sanitized model of one sensor, before its parts are merged. */
+export interface Seat {
+  /** Its place among the service's sensors. */
+  sensor: number;
+  parts: unknown[];
+  alertThreshold: number;
+}
+
+/** The sanitized models of a service, as they stand at one time. Scores are multiples of the alert threshold. */
 export class Panel {
-  private readonly members: { sensor: Sensor; judge: Judge<unknown>; threshold: number }[];
+  private readonly members: (Seat & { judge: Judge<unknown> })[];
 
   /** `cleared` are messages that the analyst has added to the normal model. */
   constructor(
-    sensors: Sensor[],
-    models: SensorModel[],
+    private readonly sensors: Sensor[],
+    seats: Seat[],
     private readonly sites: RemoteModel[],
     cleared: Buffer[],
   ) {
-    this.members = sensors.map((sensor, at) => {
-      const parts = models[at].window.map(({ clean }: MicroModel) => clean);
-      if (cleared.length > 0) parts.push(sensor.train(cleared.map((bytes) => sensor.read(bytes))));
-      return { sensor, judge: sensor.judge(sensor.merge(parts)), threshold: models[at].alertThreshold };
+    this.members = seats.map((seat) => {
+      const sensor = sensors[seat.sensor];
+      const taught = cleared.length > 0 ? [sensor.train(cleared.map((bytes) => sensor.read(bytes)))] : [];
+      return { ...seat, judge: sensor.judge(sensor.merge([...seat.parts, ...taught])) };
     });
   }
 
-  /** `itemOf` gives what a sensor has read from the message already. */
-  score(bytes: Buffer, itemOf?: (sensor: number) => unknown): number {
+  /** `items` is what each sensor has read from the message already. */
+  score(bytes: Buffer, items = this.sensors.map((sensor) => sensor.read(bytes))): number {
     // Content that another site found abnormal is no part of the normal model, whatever that has learned.
     let most = remoteRemarks(this.sites, bytes).length > 0 ? 1 : 0;
-    this.members.forEach(({ sensor, judge, threshold }, at) => {
-      const score = judge.score(itemOf?.(at) ?? sensor.read(bytes)) / threshold;
+    for (const { sensor, judge, alertThreshold } of this.members) {
+      const score = judge.score(items[sensor]) / alertThreshold;
       if (score > most) most = score;
-    });
+    }
     return most;
   }
 
-  /** Strongest first. With `share` below 1, also what falls short of the alert threshold. */
+  /** Strongest first, from each sensor's most surprised model. With `share` below 1, also what falls short of an alert. */
   explain(bytes: Buffer, share = 1): Remark[] {
-    return this.members
-      .flatMap(({ judge, threshold }) => judge.explain(bytes, share * threshold))
+    return groups(this.members, ({ sensor }) => sensor)
+      .flatMap(([, members]) => {
+        const views = members.map(({ judge, alertThreshold }) =>
+          judge.explain(bytes, share * alertThreshold),
+        );
+        return greatest(views, (remarks) => remarks.at(0)?.bits ?? -1) ?? [];
+      })
       .concat(remoteRemarks(this.sites, bytes))
       .sort((a, b) => b.bits - a.bits);
   }
-}
-
-/** A stretch of time that one window of micro-models judges. It lasts until the next one's `start`. */
-export interface Period {
-  start: number;
-  models: SensorModel[];
-}
-
-/** `all` holds each sensor's every micro-model, of which the last belong to the slices. */
-export function periodsOf(all: SensorModel[], slices: Slice[]): Period[] {
-  const earlier = all[0].window.length - slices.length;
-  return slices.flatMap(({ start }, at) => {
-    if (at > 0 && windowStart(earlier + at) === 0) return [];
-    const models = all.map((model) => ({ ...model, window: windowAt(model.window, earlier + at) }));
-    return [{ start: at === 0 ? -Infinity : start, models }];
-  });
 }

@@ -44,6 +44,8 @@ export interface Sanitized<Model = unknown> {
   shares: VoteShares;
   /** Per message, 1 if it trained the sanitized model. */
   kept: Uint8Array;
+  /** Per message, what overruled the vote, if anything did. */
+  rulings: (boolean | undefined)[];
   /** The V that maximises p(V) − V, and the one that is used unless the analyst sets another. */
   separating: number;
   automatic: number;
@@ -173,8 +175,9 @@ export function sanitize<Item, Model>(
 
   const separating = separatingThreshold(shares);
   const automatic = automaticVoteThreshold(shares);
+  const rulings = Array.from(shares, (share, message) => options.ruling(message, share));
   const kept = Uint8Array.from(shares, (share, message) =>
-    Number(options.ruling(message, share) ?? isAccepted(share, options.threshold ?? automatic)),
+    Number(rulings[message] ?? isAccepted(share, options.threshold ?? automatic)),
   );
   const keptItems = slices.map((slice) => partOf(items, slice).filter((_, at) => kept[slice.first + at]));
   keptItems.forEach((own, at) => {
@@ -185,6 +188,7 @@ export function sanitize<Item, Model>(
     polluted: polluted.slice(earlier.length),
     shares,
     kept,
+    rulings,
     separating,
     automatic,
     alertThreshold: alertThreshold(sensor, models, keptItems),

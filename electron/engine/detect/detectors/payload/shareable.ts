@@ -4,13 +4,16 @@ import { CONVINCING_BITS } from '@shared/findings/ranking';
 import { networkContains, networks, parseAddress } from '@shared/network/addresses';
 import { tallyValues } from '../../../base/columns/rows';
 import { openPackets } from '../../../ingest/capture/packet-store';
-import { percentDecoded } from '../../../network/masking';
+import { maskWithin, percentDecoded, readsAsCode } from '../../../network/masking';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { textAt } from '../../../traffic/text-dictionary';
 import { address } from '../../kit/words';
 import { abnormalFragments, normalContent } from './abnormal';
 import { MessageReader } from './messages';
-import { sampleMessages } from './training';
+import { isOnCode } from './quote';
+import { sampleMessages } from './sample';
+import type { BloomFilter } from './sensors/bloom-filter';
+import type { Remark } from './sensors/sensor';
 import type { Watched } from './watch';
 
 const LOCAL_RANGES = [
@@ -55,7 +58,22 @@ function insiderTest(scene: Scene, services: Watched[]): (text: string) => boole
   };
 }
 
-/** The abnormal parts of uncleared alerts from outside, strongest first. */
+/**
+ * Of a request, only a field that holds code is offered, or else its path. Whatever a report would mask in a
+ * fragment rules it out, since a filter of n-grams can be chained back into text.
+ */
+function offerable(message: Buffer, remarks: Remark[], normal: BloomFilter, http: boolean): string[] {
+  const pathEnd = message.toString('latin1').search(/[?;#\r\n]| HTTP\//);
+  const shown = remarks.filter((remark) => !http || remark.end <= pathEnd || isOnCode(message, remark));
+  return abnormalFragments(message, shown, normal)
+    .map((part) => part.toString('latin1'))
+    .filter((text) => {
+      const decoded = percentDecoded(percentDecoded(text));
+      return maskWithin(decoded) === decoded;
+    });
+}
+
+/** The abnormal parts of uncleared alerts from outside, strongest first. Only code is suggested. */
 export function shareableFragments(scene: Scene, services: Watched[]): SummaryPreview['fragments'] {
   const { traffic } = scene;
   const namesInsider = insiderTest(scene, services);
@@ -68,7 +86,11 @@ export function shareableFragments(scene: Scene, services: Watched[]): SummaryPr
       );
       if (alerts.length === 0) continue;
       const reader = new MessageReader(traffic, packets, report.http, service.flows.length);
-      const candidates = new Set(notes.map(({ flow }) => traffic.flows.src[flow]));
+      const candidates = new Set(
+        notes
+          .filter(({ state, thrownOut }) => state !== 'normal' || thrownOut)
+          .map(({ flow }) => traffic.flows.src[flow]),
+      );
       const { sample } = sampleMessages(reader, service, report.http);
       const normal = normalContent(
         sample.filter(({ flow }) => !candidates.has(traffic.flows.src[flow])).map(({ bytes }) => bytes),
@@ -79,7 +101,7 @@ export function shareableFragments(scene: Scene, services: Watched[]): SummaryPr
         const remarks = alert.remarks.filter(
           ({ site, start, end }) => !site && !namesInsider(bytes.toString('latin1', start, end)),
         );
-        for (const text of abnormalFragments(bytes, remarks, normal).map((part) => part.toString('latin1'))) {
+        for (const text of offerable(bytes, remarks, normal, report.http)) {
           if (namesInsider(text)) continue;
           const { messages, bits } = found.get(text) ?? { messages: 0, bits: 0 };
           found.set(text, { messages: messages + 1, bits: Math.max(bits, alert.bits) });
@@ -91,5 +113,9 @@ export function shareableFragments(scene: Scene, services: Watched[]): SummaryPr
   }
   return [...found]
     .sort(([, a], [, b]) => b.bits - a.bits)
-    .map(([text, { messages, bits }]) => ({ text, messages, suggested: bits >= CONVINCING_BITS }));
+    .map(([text, { messages, bits }]) => ({
+      text,
+      messages,
+      suggested: bits >= CONVINCING_BITS && readsAsCode(percentDecoded(text)),
+    }));
 }

@@ -3,8 +3,9 @@ import { openPackets } from '../../../ingest/capture/packet-store';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { trustedSites } from './abnormal';
 import { MessageReader, probeContent } from './messages';
+import { sampleMessages } from './sample';
 import { findServices, type UnjudgedCounts } from './services';
-import { LEAST_MESSAGES, sampleMessages, type PayloadModel, type Subject } from './training';
+import { LEAST_MESSAGES, type PayloadModel, type Subject } from './training';
 
 const MOST_SERVICES = 100;
 const SITE_TRIAL_MESSAGES = 1000;

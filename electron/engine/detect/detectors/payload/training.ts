@@ -9,8 +9,10 @@ import {
 import { KeyIndex } from '../../../base/columns/key-index';
 import type { FlowTable } from '../../../traffic/flow-table';
 import { remoteRemarks, type RemoteModel } from './abnormal';
+import type { Ballots } from './ballots';
 import { calibrate, WINDOW } from './calibration';
 import { digestOf, type Message, type MessageReader } from './messages';
+import type { Sample } from './sample';
 import { sanitize, type MicroModel, type Sanitized } from './sanitize';
 import { anagramSensor } from './sensors/anagram';
 import { filterFor, gramHashes, type BloomFilter } from './sensors/bloom-filter';
@@ -25,9 +27,11 @@ export interface SensorModel {
   /** Oldest first. */
   window: MicroModel[];
   alertThreshold: number;
+  /** Missing in a baseline that was saved before V could be moved. */
+  ballots?: Ballots;
 }
 
-interface ServiceModel {
+export interface ServiceModel {
   http: boolean;
   /** The size of Anagram's filters, which can only be merged if it stays the same. */
   filterBytes: number;
@@ -42,13 +46,10 @@ interface ServiceModel {
 export type PayloadModel = Map<string, ServiceModel>;
 
 /** A service that is open for reading. */
-export interface Subject {
+export interface Subject extends Sample {
   service: Service;
   http: boolean;
   reader: MessageReader;
-  /** In order of time: all its messages, or an even share of them. */
-  sample: Message[];
-  sampledAll: boolean;
   sites: RemoteModel[];
   earlier?: ServiceModel;
 }
@@ -65,37 +66,12 @@ export interface Trained {
 /** Fewer messages than this teach too little; a baseline's model can be updated with fewer. */
 export const LEAST_MESSAGES = 100;
 export const LEAST_FOR_UPDATE = 20;
-const SAMPLE_LIMITS = { http: { messages: 50_000, bytes: 40e6 }, bytes: { messages: 20_000, bytes: 1.5e6 } };
 const [LEAST_FILTER_BYTES, MOST_FILTER_BYTES] = [2 ** 13, 2 ** 18];
 /** A request that the server refused is learned only if most micro-models know its like. */
 const MOST_VOTES_IF_REFUSED = 0.5;
 
 export function sensorsFor(http: boolean, filterBytes: number): Sensor[] {
   return http ? [httpSensor()] : [anagramSensor(filterBytes), paylSensor];
-}
-
-/** Whenever the sample outgrows its limits, every other message goes, and half as many are taken from then on. */
-export function sampleMessages(
-  reader: MessageReader,
-  { flows }: Service,
-  http: boolean,
-): Pick<Subject, 'sample' | 'sampledAll'> {
-  const limits = SAMPLE_LIMITS[http ? 'http' : 'bytes'];
-  const flowStep = Math.ceil(flows.length / limits.messages);
-  let sample: Message[] = [];
-  let [step, seen, bytes] = [1, 0, 0];
-  for (let at = 0; at < flows.length; at += flowStep) {
-    reader.visit(flows[at], (message) => {
-      if (seen++ % step !== 0) return;
-      sample.push({ ...message, bytes: Buffer.from(message.bytes) });
-      bytes += message.bytes.length;
-      if (sample.length <= limits.messages && bytes <= limits.bytes) return;
-      sample = sample.filter((_, place) => place % 2 === 0);
-      bytes = sumOf(sample, (kept) => kept.bytes.length);
-      step *= 2;
-    });
-  }
-  return { sample: sample.sort((a, b) => a.time - b.time), sampledAll: step * flowStep === 1 };
 }
 
 function filterBytesFor(sample: Message[]): number {
@@ -128,9 +104,14 @@ function reportVotes(
 }
 
 /** Calibrates on a service's sample and sanitizes it for each sensor, going on from the earlier model if there is one. */
-export function trainService(subject: Subject, flows: FlowTable, parameters: PayloadParameters): Trained {
+export function trainService(
+  subject: Subject,
+  flows: FlowTable,
+  parameters: PayloadParameters,
+  fixedFilterBytes = subject.earlier?.filterBytes,
+): Trained {
   const { service, http, sample, sites, earlier } = subject;
-  const filterBytes = earlier?.filterBytes ?? (http ? 0 : filterBytesFor(sample));
+  const filterBytes = fixedFilterBytes ?? (http ? 0 : filterBytesFor(sample));
   const sensors = sensorsFor(http, filterBytes);
   const items = sensors.map((sensor) => sample.map(({ bytes }) => sensor.read(bytes)));
   const calibration = calibrate(

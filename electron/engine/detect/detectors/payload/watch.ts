@@ -2,18 +2,21 @@ import { totalOf } from '@shared/base/statistics';
 import type { NotedMessage, PayloadParameters, ServiceReport } from '@shared/methods/payloads';
 import { KeyIndex } from '../../../base/columns/key-index';
 import type { Scene } from '../../../traffic/behaviours/scene';
-import type { FlowTable } from '../../../traffic/flow-table';
 import { address } from '../../kit/words';
 import { matchingSpans } from './abnormal';
 import { digestOf, type Message } from './messages';
-import { Panel, periodsOf, type Period } from './panel';
+import { Panel } from './panel';
+import { modelsFor, panelFinder } from './periods';
+import { quoteRequest } from './quote';
 import { gramHashes } from './sensors/bloom-filter';
 import type { Remark } from './sensors/sensor';
 import type { Service } from './services';
-import { LEAST_FOR_UPDATE, sensorsFor, trainService, type Subject, type Trained } from './training';
+import type { Subject } from './training';
 
 export interface Note extends NotedMessage {
   remarks: Remark[];
+  /** What a finding may say of an alert. */
+  quote: string;
 }
 
 export interface Watched {
@@ -21,56 +24,25 @@ export interface Watched {
   report: ServiceReport;
   /** In order of time. */
   notes: Note[];
+  /** Each message that scores at all and was not cleared, with its bin of `report.activity`. */
+  scored: { scores: Float32Array; bins: Uint8Array };
 }
 
 const ACTIVITY_BINS = 60;
 /** Past the first limit, only each client's first few messages are noted; past the second, none. All are still counted and scored. */
 const [MANY_NOTES, MOST_NOTES, NOTES_PER_CLIENT] = [2500, 5000, 5];
 const UNSAMPLED = -1;
-const KEPT_PANELS = 4;
+/** Messages that fall short of an alert, for when the analyst lowers the threshold. */
+const MOST_NEAR_MISSES = 500;
 const MOST_REMARKS = 48;
 const OPENING_BYTES = 160;
-/** A message that was thrown out but is no alert is explained down to this share of the threshold. */
+/** A message that is no alert is noted and explained down to this share of the threshold. */
 const FAINT_SHARE = 0.5;
 
 /** The strongest remark counts whole, and each further one half, since they overlap. */
 function strengthOf(remarks: Remark[]): number {
   const distinct = [...new Map(remarks.map(({ text, bits }) => [text, bits])).values()].slice(0, 6);
   return distinct.reduce((total, bits, at) => total + (at === 0 ? bits : bits / 2), 0);
-}
-
-/** Keeps the panels of the latest periods asked for: messages come nearly in order of time. */
-function panelFinder(periods: Period[], make: (period: Period) => Panel): (time: number) => Panel {
-  const panels = new Map<Period, Panel>();
-  return (time) => {
-    const period = periods.findLast(({ start }) => start <= time) ?? periods[0];
-    const panel = panels.get(period) ?? make(period);
-    if (panels.size > KEPT_PANELS) panels.clear();
-    panels.set(period, panel);
-    return panel;
-  };
-}
-
-/** The models that judge a service: the baseline's as they stand, or those that the capture trains. */
-function modelsFor(
-  subject: Subject,
-  flows: FlowTable,
-  parameters: PayloadParameters,
-): Pick<Trained, 'sensors' | 'training'> & { periods: Period[]; trained?: Trained } {
-  const { earlier, http, sample } = subject;
-  if (earlier && !(parameters.selfUpdate && sample.length >= LEAST_FOR_UPDATE)) {
-    const periods = [{ start: -Infinity, models: earlier.sensors }];
-    return { sensors: sensorsFor(http, earlier.filterBytes), training: earlier.training, periods };
-  }
-  // The analyst's verdicts apply afterwards, so that a cleared alert can still be shown and taken back.
-  const trained = trainService(subject, flows, { ...parameters, cleared: [] });
-  const { sensors, training, results } = trained;
-  const all = results.map(({ models, alertThreshold }, at) => ({
-    sensor: sensors[at].id,
-    window: models,
-    alertThreshold,
-  }));
-  return { sensors, training, periods: periodsOf(all, training.calibration.slices), trained };
 }
 
 /** Judges every message of a service, and raises the scores of its flows. */
@@ -83,8 +55,8 @@ export function watchService(
 ): Watched {
   const { service, http, sites, earlier } = subject;
   const { flows, span } = scene.traffic;
-  const { sensors, training, periods, trained } = modelsFor(subject, flows, parameters);
-  const panelAt = panelFinder(periods, ({ models }) => new Panel(sensors, models, sites, []));
+  const { sensors, training, periods, items, results } = modelsFor(subject, flows, parameters);
+  const panelAt = panelFinder(periods, (seats) => new Panel(sensors, seats, sites, []));
 
   const cleared = new Set(parameters.cleared);
   const clearedBytes = new Map<string, Buffer>();
@@ -96,12 +68,13 @@ export function watchService(
   }
   const taughtPanelAt = panelFinder(
     periods,
-    ({ models }) => new Panel(sensors, models, sites, [...clearedBytes.values()]),
+    (seats) => new Panel(sensors, seats, sites, [...clearedBytes.values()]),
   );
   const stateOf = ({ bytes, time }: Message, score: number): NotedMessage['state'] => {
+    if (score > 0 && clearedBytes.size > 0 && clearedBytes.has(digestOf(service.key, bytes)))
+      return 'cleared';
     if (score < 1) return 'normal';
     if (clearedBytes.size === 0) return 'alert';
-    if (clearedBytes.has(digestOf(service.key, bytes))) return 'cleared';
     return taughtPanelAt(time).score(bytes) < 1 ? 'learned' : 'alert';
   };
 
@@ -112,13 +85,15 @@ export function watchService(
     messages: new Array<number>(ACTIVITY_BINS).fill(0),
     alerts: new Array<number>(ACTIVITY_BINS).fill(0),
   };
+  const scored = { scores: [] as number[], bins: [] as number[] };
   const notes: Note[] = [];
+  let nearMisses = 0;
   const notesOfClient = new Map<number, number>();
 
   visitAll(subject, (message, place) => {
     const { flow, part, time, bytes } = message;
-    const voted = place !== UNSAMPLED ? trained : undefined;
-    const score = panelAt(time).score(bytes, voted && ((sensor): unknown => voted.items[sensor][place]));
+    const [read, voted] = place === UNSAMPLED ? [] : [items?.map((own) => own[place]), results];
+    const score = panelAt(time).score(bytes, read);
     const state = stateOf(message, score);
     const bin = Math.min(
       ACTIVITY_BINS - 1,
@@ -129,11 +104,20 @@ export function watchService(
     const counted = state === 'alert' || state === 'normal' ? score : 0;
     if (!(flowScores[flow] >= counted)) flowScores[flow] = counted;
 
-    const thrownOut = !!voted?.results.some(({ kept }) => !kept[place]);
-    if (state === 'normal' && !thrownOut) return;
-    const noted = notesOfClient.get(flows.src[flow]) ?? 0;
-    if (notes.length >= (noted < NOTES_PER_CLIENT ? MOST_NOTES : MANY_NOTES)) return;
-    notesOfClient.set(flows.src[flow], noted + 1);
+    if (counted > 0) {
+      scored.scores.push(counted);
+      scored.bins.push(bin);
+    }
+
+    const thrownOut = !!voted?.some(({ kept }) => !kept[place]);
+    if (state === 'normal' && !thrownOut) {
+      if (score < FAINT_SHARE || nearMisses === MOST_NEAR_MISSES) return;
+      nearMisses++;
+    } else {
+      const noted = notesOfClient.get(flows.src[flow]) ?? 0;
+      if (notes.length - nearMisses >= (noted < NOTES_PER_CLIENT ? MOST_NOTES : MANY_NOTES)) return;
+      notesOfClient.set(flows.src[flow], noted + 1);
+    }
     const remarks = panelAt(time).explain(bytes, state === 'normal' ? FAINT_SHARE : 1);
     notes.push({
       flow,
@@ -144,12 +128,13 @@ export function watchService(
       digest: digestOf(service.key, bytes),
       score,
       bits: strengthOf(remarks),
-      votes: voted ? Math.max(...voted.results.map(({ shares }) => shares[place])) : null,
+      votes: voted ? Math.max(...voted.map(({ shares }) => shares[place])) : null,
       thrownOut,
       state,
       reason:
         remarks[0]?.text ?? 'Most micro-models had not seen its like, but the sanitized model accepts it.',
       remarks: remarks.slice(0, MOST_REMARKS),
+      quote: http && state === 'alert' ? quoteRequest(bytes, remarks) : '',
       status: http && part === 0 ? flows.reply[flow] : 0,
       signatures: signaturesOf(flow),
       sites: [...new Set(remarks.flatMap(({ site }) => site ?? []))],
@@ -163,7 +148,7 @@ export function watchService(
     name: service.name,
     filter: service.filter,
     http,
-    learnedFrom: !earlier ? 'capture' : trained ? 'followed' : 'baseline',
+    learnedFrom: !earlier ? 'capture' : results ? 'followed' : 'baseline',
     training,
     messages: totalOf(activity.messages),
     alerts: totalOf(activity.alerts),
@@ -177,6 +162,7 @@ export function watchService(
     service: { ...service, flows: service.flows.slice() },
     report,
     notes: notes.sort((a, b) => a.time - b.time),
+    scored: { scores: Float32Array.from(scored.scores), bins: Uint8Array.from(scored.bins) },
   };
 }
 

@@ -1,9 +1,9 @@
 import { mix32 } from '@shared/base/random';
-import { percentDecoded } from '../../../../network/masking';
+import { maskTokens, percentDecoded, soundsSecret } from '../../../../network/masking';
 import { parseRequest, type RequestPart } from './http-request';
 import { characterBins, classesOf, shapeOf } from './value-models';
 
-export type TraitKind = 'value' | 'classes' | 'shape' | 'size' | 'presence' | 'order';
+export type TraitKind = 'value' | 'segment' | 'classes' | 'shape' | 'size' | 'presence' | 'order';
 
 /** What a request shows in one slot of the model, such as the kinds of character in one parameter. */
 export interface Trait {
@@ -29,14 +29,15 @@ export interface Place {
   /** Begins a sentence. */
   label: string;
   confidential: boolean;
+  field?: string;
 }
 
-const CONFIDENTIAL = /pass|pwd|secret|token|key|auth|session|cookie|card|host|refer|origin|forward/i;
+const NAMES_A_HOST = /host|refer|origin|forward/i;
 /** Path segments that number things: /orders/1234 and /orders/5678 are one page. */
 const IDENTIFIER = /^(?:\d+|(?=\D*\d)[\da-f-]{16,})$/i;
 const DEEPEST_SEGMENT = 12;
 const ORDERED_NAMES = 16;
-const CACHED_ATTRIBUTES = 50_000;
+const [CACHED_ATTRIBUTES, CACHED_CHARACTERS] = [50_000, 8_000_000];
 
 /** Thirty bits, which engines keep as small integers. Stored models depend on it. */
 function hash(text: string, seed = 0): number {
@@ -88,7 +89,7 @@ function pathAttribute(raw: string): Attribute & { page: number } {
   let page = 0;
   segmentsOf(path).forEach((segment, depth, { length }) => {
     const own = hash(depth + 1 < length ? `${segment}/` : segment, page);
-    if (depth < DEEPEST_SEGMENT) traits.push(trait('value', page, [own]));
+    if (depth < DEEPEST_SEGMENT) traits.push({ ...trait('value', page, [own]), kind: 'segment' });
     page = own;
   });
   return { traits, page, measure: { slot: hash('path'), length: path.length } };
@@ -108,8 +109,12 @@ type AttributeReader = (message: Buffer, onPlace?: (place: Place) => void) => At
 /** The reader gives a request's attributes, and tells `onPlace` of each in the same order. */
 export function createAttributeReader(): AttributeReader {
   const cache = new Map<string, Attribute>();
+  let characters = 0;
   return (message, onPlace) => {
-    if (cache.size > CACHED_ATTRIBUTES) cache.clear();
+    if (cache.size > CACHED_ATTRIBUTES || characters > CACHED_CHARACTERS) {
+      cache.clear();
+      characters = 0;
+    }
     const { method, version, path, headers, parameters } = parseRequest(message.toString('latin1'));
     const attributes: Attribute[] = [];
     const add = <Made extends Attribute>(
@@ -119,13 +124,21 @@ export function createAttributeReader(): AttributeReader {
       make: () => Made,
     ): Made => {
       let attribute = cache.get(key);
-      if (!attribute) cache.set(key, (attribute = make()));
+      if (!attribute) {
+        cache.set(key, (attribute = make()));
+        characters += key.length;
+      }
       attributes.push(attribute);
       onPlace?.({
         start: part.start,
         end: part.end,
-        label: part.name === '' ? label : `${label} “${part.name.slice(0, 40)}”`,
-        confidential: CONFIDENTIAL.test(part.name),
+        // A name without a value may be a value itself.
+        label:
+          part.name === ''
+            ? label
+            : `${label} “${part.raw === '' ? '…' : maskTokens(part.name).slice(0, 40)}”`,
+        confidential: soundsSecret(part.name) || NAMES_A_HOST.test(part.name),
+        field: part.name === '' || part.raw === '' ? undefined : part.name,
       });
       return attribute as Made;
     };

@@ -1,3 +1,4 @@
+import { sumOf } from '@shared/base/statistics';
 import type { Attribute } from './http-attributes';
 import { CHARACTER_BINS } from './value-models';
 
@@ -21,6 +22,9 @@ export const [LONGEST, FIRST_BIN] = [3, 4];
 const STRETCHES = 4;
 /** With more novelty than this a slot is no enumeration, and an unseen token could never raise a vote. */
 const OPEN_ENDED = 0.25;
+
+/** In tokens, of which a slot itself costs a few. */
+const [LARGEST_MODEL, SLOT_COST] = [40_000, 8];
 
 function slotOf({ slots }: HttpModel, key: number): Slot {
   let slot = slots.get(key);
@@ -84,10 +88,41 @@ export function mergeHttpModels(models: HttpModel[]): HttpModel {
   return merged;
 }
 
+/** Keeps the slots that were seen most. One that was seen once or twice could never raise an alert. */
+function capped(model: HttpModel): HttpModel {
+  const mostSeen = <Value>(
+    all: Map<number, Value>,
+    seen: (value: Value) => number,
+    cost: (value: Value) => number,
+  ): Map<number, Value> => {
+    let room = LARGEST_MODEL;
+    if (sumOf([...all.values()], cost) <= room) return all;
+    return new Map(
+      [...all]
+        .sort(([, a], [, b]) => seen(b) - seen(a))
+        .filter(([, value]) => cost(value) <= room && (room -= cost(value)) >= 0),
+    );
+  };
+  return {
+    slots: mostSeen(
+      model.slots,
+      ({ seen }) => seen,
+      ({ tokens }) => SLOT_COST + tokens.size,
+    ),
+    measures: mostSeen(
+      model.measures,
+      ([count]) => count,
+      () => 2 * SLOT_COST,
+    ),
+  };
+}
+
 export function trainHttpModel(requests: Attribute[][]): HttpModel {
   const edge = (stretch: number): number => Math.round((stretch * requests.length) / STRETCHES);
-  return mergeHttpModels(
-    Array.from({ length: STRETCHES }, (_, at) => tally(requests.slice(edge(at), edge(at + 1)))),
+  return capped(
+    mergeHttpModels(
+      Array.from({ length: STRETCHES }, (_, at) => tally(requests.slice(edge(at), edge(at + 1)))),
+    ),
   );
 }
 

@@ -12,7 +12,7 @@ interface HttpRequest {
   version: RequestPart;
   path: RequestPart;
   headers: RequestPart[];
-  /** Of the query, and of a form or JSON body. Any other body is one parameter without a name. */
+  /** Of the query, and of a form, multipart or JSON body. Any other body is one parameter without a name. */
   parameters: (RequestPart & { nameStart: number })[];
 }
 
@@ -20,6 +20,7 @@ const REQUEST_LINE = /^[A-Z][A-Z_-]{2,19} [^\r\n]+ HTTP\/\d/;
 const HEAD_END = /\r?\n\r?\n/g;
 const FORM_FIELD = /([^&=]*)=?([^&]*)/g;
 const JSON_FIELD = /"([^"\\]{1,64})"\s{0,8}:\s{0,8}(?:"((?:[^"\\]|\\.)*)|([^\s,[\]{}"]+))/g;
+const PART_NAME = /^content-disposition:.*?\bname="([^"\r\n]{1,64})"/im;
 /** More parts than a real request has: the rest of a hostile one is not looked at. */
 const MOST_PARTS = 100;
 
@@ -67,8 +68,24 @@ function formFields(form: string, offset: number): HttpRequest['parameters'] {
     });
 }
 
+function multipartFields(body: string, offset: number, boundary: string): HttpRequest['parameters'] {
+  const delimiter = `--${boundary}`;
+  let nameStart = offset - delimiter.length;
+  return body.split(delimiter, MOST_PARTS).flatMap((part) => {
+    const start = (nameStart += delimiter.length);
+    nameStart += part.length;
+    const valueAt = headEnd(part, 0);
+    const name = PART_NAME.exec(part.slice(0, valueAt))?.[1];
+    const raw = part.slice(valueAt).replace(/\r?\n$/, '');
+    return name === undefined ? [] : [{ ...partAt(name, raw, start + valueAt), nameStart: start }];
+  });
+}
+
 function bodyFields(body: string, offset: number, type: string): HttpRequest['parameters'] {
   if (body === '') return [];
+  const boundary = /^multipart\/.*boundary="?([^";\s]+)/i.exec(type)?.[1];
+  const parts = boundary ? multipartFields(body, offset, boundary) : [];
+  if (parts.length > 0) return parts;
   if (/^\s*[[{]/.test(body)) {
     return [...body.matchAll(JSON_FIELD)].map((match) => {
       const [raw, nameStart] = [match.at(2) ?? match[3], offset + match.index];

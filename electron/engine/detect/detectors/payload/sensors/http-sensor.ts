@@ -26,7 +26,15 @@ const CHARACTER_DISCOUNT = 8;
  * The more tokens a slot holds, the more training has missed; this is the power by which their number counts.
  * A new length thus matters only where lengths are all but fixed.
  */
-const VARIETY: Record<TraitKind, number> = { value: 1, shape: 1, size: 2, classes: 0, presence: 0, order: 0 };
+const VARIETY: Record<TraitKind, number> = {
+  value: 1,
+  segment: 1,
+  shape: 1,
+  size: 2,
+  classes: 0,
+  presence: 0,
+  order: 0,
+};
 
 /** Hears each model's surprise. The words, which read on from the attribute's label, are made only if asked for. */
 type Listener = (bits: number, kind: string, words: () => string) => void;
@@ -35,7 +43,11 @@ function traitWords({ kind, tokens }: Trait, slot: Slot): string {
   const known = `${formatCount(slot.seen)} normal ones`;
   switch (kind) {
     case 'value':
-      return `is none of the ${plural(slot.tokens.size, 'value')} seen here in ${plural(slot.seen, 'normal request')}`;
+      return slot.tokens.size === 1
+        ? `differs from the one value that it had in ${plural(slot.seen, 'normal request')} like this`
+        : `is none of the ${formatCount(slot.tokens.size)} values that it had in ${plural(slot.seen, 'normal request')} like this`;
+    case 'segment':
+      return `leads where none of the ${plural(slot.seen, 'normal request')} that shared its beginning went`;
     case 'classes':
       return `holds ${new Intl.ListFormat('en-GB').format(
         tokens

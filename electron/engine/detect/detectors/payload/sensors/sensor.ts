@@ -5,6 +5,8 @@ export interface Remark extends Surprise {
   bits: number;
   /** The part is a credential or names a host, and must stay out of every filter of abnormal content. */
   confidential?: boolean;
+  /** Set where the part is the value of one parameter or header, to its name. */
+  field?: string;
   /** Set where it is another site's word, not a sensor's. */
   site?: string;
 }
