@@ -2,12 +2,12 @@ import { scaleLinear } from 'd3';
 import type { ReactElement } from 'react';
 import { largest } from '@shared/base/statistics';
 import { formatTime } from '@shared/base/time';
-import { formatCount, formatDuration, formatShare, plural } from '@shared/base/units';
+import { formatCount, formatDuration, formatNumber, formatShare, plural } from '@shared/base/units';
 import { BottomAxis, LeftAxis } from '@shared/charts/axis';
 import { barsPath } from '@shared/charts/bars';
 import { numberTicks } from '@shared/charts/ticks';
 import type { ServiceReport } from '@shared/methods/payloads';
-import { useTimeZone } from '../stores/case';
+import { useCase, useTimeZone } from '../stores/case';
 import { Legend, Panel } from '../widgets/panel';
 import styles from './payloads.module.css';
 import { Plot } from './plot';
@@ -17,6 +17,7 @@ const LEAST_TOP_RATE = 0.01;
 
 export function AlertRateChart({ service }: { service: ServiceReport }): ReactElement {
   const zone = useTimeZone();
+  const threshold = useCase(({ work }) => work.thresholds.detectors.payload as number | undefined);
   const { activity } = service;
   const { start, end, messages, alerts } = activity;
   const rates = alerts.map((count, bin) => count / (messages[bin] || 1));
@@ -30,7 +31,7 @@ export function AlertRateChart({ service }: { service: ServiceReport }): ReactEl
   return (
     <Panel
       title="Alert rate"
-      note={`${formatShare(service.alerts / service.messages)} of ${formatCount(service.messages)} messages`}
+      note={`${formatShare(service.alerts / service.messages)} of ${formatCount(service.messages)} messages${threshold === undefined ? '' : `, at your threshold of ${formatNumber(threshold)}`}`}
       figure
     >
       <Plot label="Share of messages that raised an alert, over time" tip={tip}>

@@ -61,6 +61,17 @@ describe.skipIf(!BROWSER)('the Payloads and Baseline views', () => {
     await window.settled();
   });
 
+  test('follow the threshold of the detector', async () => {
+    const { page } = window;
+    await window.show('Findings');
+    await button('Per detector').click();
+    await page.getByRole('slider', { name: 'Unusual content' }).press('End');
+    await window.show('Payloads');
+    await shown('Alerts 0');
+    await page.keyboard.press('Control+z');
+    await shown('Alerts 2');
+  });
+
   test('export a site summary after a preview, and import it', async () => {
     const { page } = window;
     await window.show('Baseline');
@@ -86,6 +97,12 @@ describe.skipIf(!BROWSER)('the Payloads and Baseline views', () => {
     const yesterday = writeCapture(pcap(shopFrames(shopRequests(500, 2))), 'yesterday.pcap');
     await window.choose([yesterday], () => button('Choose a baseline…').click());
     await button('Show the flows of 10.0.9.9').waitFor();
+    await window.show('Payloads');
+    const thrownOut = window.page.getByText(/of 500 thrown out/);
+    const before = await thrownOut.textContent();
+    await window.page.getByRole('slider', { name: 'V', exact: true }).press('Home');
+    await expect.poll(() => thrownOut.textContent(), { timeout: 20_000 }).not.toBe(before);
+    await window.show('Baseline');
     const updated = await window.download(() => button('Update with this case and save').click());
     await window.choose([writeCapture(updated, 'updated')], () => button('Choose another baseline').click());
     await shown('Nothing new');

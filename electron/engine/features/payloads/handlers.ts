@@ -4,15 +4,32 @@ import { UserError } from '@shared/base/errors';
 import { flowKey } from '@shared/case/casework';
 import { quote } from '@shared/filter/write';
 import type { NotedMessage } from '@shared/methods/payloads';
+import { derived } from '../../base/derived';
 import type { PayloadDetail } from '../../detect/detectors/payload';
+import { noteAt, reportAt } from '../../detect/detectors/payload/threshold';
 import type { Watched } from '../../detect/detectors/payload/watch';
-import { assessed, assessmentOf } from '../kit/analysis';
+import { assessed, assessmentOf, flaggingOf } from '../kit/analysis';
 import type { Desk } from '../kit/desk';
 
 const strongestFirst = (a: NotedMessage, b: NotedMessage): number => b.bits - a.bits || a.time - b.time;
 
+const atThreshold = derived((detail: PayloadDetail, threshold: number): PayloadDetail => ({
+  ...detail,
+  services: detail.services.map((watched) => ({
+    ...watched,
+    report: reportAt(watched, threshold),
+    notes: watched.notes.map((note) => noteAt(note, threshold)),
+  })),
+}));
+
 export function payloadsApi(desk: Desk): Handlers<PayloadsApi> {
-  const detail = (): PayloadDetail => assessmentOf(desk.analysis().outcomes.payload).detail;
+  function detail(): PayloadDetail {
+    const analysis = desk.analysis();
+    return atThreshold(
+      assessmentOf(analysis.outcomes.payload).detail,
+      flaggingOf(analysis, 'payload')?.bar ?? 1,
+    );
+  }
 
   function watched(key: string): Watched {
     const found = detail().services.find(({ report }) => report.key === key);
@@ -38,7 +55,7 @@ export function payloadsApi(desk: Desk): Handlers<PayloadsApi> {
         (await desk.analysis().store.select(filter)).filter((flow) => noted.has(flow)),
       );
       return notes
-        .filter(({ flow }) => selected.has(flow))
+        .filter(({ flow, state, thrownOut }) => selected.has(flow) && (state !== 'normal' || thrownOut))
         .map((note) => ({ ...note, remarks: undefined }))
         .sort(strongestFirst);
     },
