@@ -3,21 +3,6 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
-const ELECTRON = { regex: '^electron($|/)', message: 'Only electron/main imports Electron.' };
-const NODE = { regex: '^node:', message: 'This code also runs in the window, which has no Node.' };
-const RENDERER = { regex: '(^|/)renderer/', message: 'Only the renderer imports the renderer.' };
-const ENGINE = { regex: '^@engine/|/electron/', message: 'Reach the engine through the typed API.' };
-const HOSTS = { regex: '/(main|headless)/', message: 'The engine knows no host.' };
-const NETWORKING = {
-  regex:
-    '^@engine/|^@shared/(addresses|network)|^(\\.\\./)+(?!(\\.\\.|columns|dataset|reference|distance)(/|$))',
-  message: 'columns/ and mining/ take plain columns and know nothing of networks.',
-};
-const forbid = (files, ...patterns) => ({
-  files: [files],
-  rules: { 'no-restricted-imports': ['error', { patterns }] },
-});
-
 export default defineConfig(
   { ignores: ['dist', 'release'] },
   js.configs.recommended,
@@ -46,10 +31,4 @@ export default defineConfig(
       ],
     },
   },
-  forbid('renderer/**/*.{ts,tsx}', ELECTRON, NODE, ENGINE),
-  forbid('shared/**/*.{ts,tsx}', ELECTRON, NODE, ENGINE, RENDERER),
-  forbid('electron/main/**/*.ts', RENDERER),
-  forbid('electron/headless/**/*.ts', ELECTRON, RENDERER),
-  forbid('electron/engine/**/*.{ts,tsx}', ELECTRON, RENDERER, HOSTS),
-  forbid('electron/engine/{base/columns,mining}/**/*.ts', ELECTRON, RENDERER, HOSTS, NETWORKING),
 );

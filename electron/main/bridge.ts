@@ -1,7 +1,7 @@
 import { ipcMain, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
 import type { Engine, Line } from '@engine/app/engine';
-import type { Download } from '@shared/api/handles';
 import type { PickOptions } from '@shared/api/host';
+import type { Download } from '@shared/base/handles';
 import { CHANNEL } from './channels';
 import { pickFiles, saveDownload, savePdf } from './dialogs';
 import { WINDOW_ADDRESS } from './pages';

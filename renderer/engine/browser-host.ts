@@ -1,5 +1,5 @@
-import type { Download, FileHandle } from '@shared/api/handles';
 import type { Host } from '@shared/api/host';
+import type { Download, FileHandle } from '@shared/base/handles';
 
 async function fetchOk(path: string, init?: RequestInit): Promise<Response> {
   const response = await fetch(path, init);

@@ -6,7 +6,7 @@ import {
   type Cell,
   type Evaluation,
   type Figures,
-  type Tally,
+  type Confusion,
 } from '@shared/methods/evaluation';
 import type { Study } from '@shared/methods/learning';
 import { api } from '../engine/connection';
@@ -34,7 +34,7 @@ interface Measured {
   study: Study;
   bars: Bars;
   evaluation: Evaluation;
-  tallies: Record<string, Tally>;
+  tallies: Record<string, Confusion>;
 }
 
 function Results({ study, bars, evaluation, tallies }: Measured): ReactElement {

@@ -16,7 +16,7 @@ import {
   type Cell,
   type Evaluation,
   type Figures,
-  type Tally,
+  type Confusion,
 } from '@shared/methods/evaluation';
 import { BudgetSlider } from '../learn/budget-slider';
 import { choose, useChoices } from '../learn/study';
@@ -32,7 +32,7 @@ export type ShowCell = (name: string, cell: Omit<Cell, 'scorer'>) => void;
 interface OperatingPointProps {
   evaluation: Evaluation;
   scorer: Evaluation['scorers'][number];
-  tally: Tally;
+  tally: Confusion;
   figures: Figures;
   onShow: ShowCell;
 }

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import { formatTime } from '@shared/base/time';
 import { formatCount } from '@shared/base/units';
-import type { Cell, Evaluation, Figures, Tally } from '@shared/methods/evaluation';
+import type { Cell, Evaluation, Figures, Confusion } from '@shared/methods/evaluation';
 import { ShareBar } from '../learn/share-bar';
 import { useTimeZone } from '../stores/case';
 import { Segmented } from '../widgets/fields';
@@ -40,7 +40,7 @@ export function RecallTable({
   onShow,
 }: {
   evaluation: Evaluation;
-  tally: Tally;
+  tally: Confusion;
   figures: Figures;
   onShow: ShowCell;
 }): ReactElement {

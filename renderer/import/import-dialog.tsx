@@ -1,7 +1,7 @@
 import { Download } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import type { FileHandle } from '@shared/api/handles';
 import type { TablePreview } from '@shared/api/tables';
+import type { FileHandle } from '@shared/base/handles';
 import type { TableMapping } from '@shared/traffic/table-mapping';
 import { api } from '../engine/connection';
 import { save } from '../stores/actions';

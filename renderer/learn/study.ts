@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
-import type { FileHandle } from '@shared/api/handles';
 import type { Picked } from '@shared/api/learning';
+import type { FileHandle } from '@shared/base/handles';
 import { DEFAULT_BASE_RATE } from '@shared/methods/evaluation';
 import {
   DEFAULT_ALARM_BUDGET,

@@ -1,6 +1,6 @@
 import { FileCheck, FileInput, SlidersHorizontal, X } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import type { FileHandle } from '@shared/api/handles';
+import type { FileHandle } from '@shared/base/handles';
 import { formatShare } from '@shared/base/units';
 import type { Study } from '@shared/methods/learning';
 import { withFiles } from '../stores/actions';

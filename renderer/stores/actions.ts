@@ -1,5 +1,5 @@
-import type { Download, FileHandle } from '@shared/api/handles';
 import type { PickOptions } from '@shared/api/host';
+import type { Download, FileHandle } from '@shared/base/handles';
 import { api, host } from '../engine/connection';
 import { attempt } from './toasts';
 

@@ -1,5 +1,5 @@
+import type { Download, FileHandle } from '../base/handles';
 import type { Lesson, Novelties, SummaryPreview } from '../case/baselines';
-import type { Download, FileHandle } from './handles';
 
 export interface BaselineOverview {
   lessons: Lesson[];

@@ -1,8 +1,8 @@
+import type { Download, FileHandle } from '../base/handles';
 import type { TimeRange } from '../base/time';
 import type { Casework, Settings } from '../case/casework';
 import type { FindingSet, Suppressed } from '../findings/finding';
 import type { CaptureSummary, Glimpse } from '../traffic/capture';
-import type { Download, FileHandle } from './handles';
 
 export type Stage = 'checking' | 'reading' | 'baseline' | 'scoring' | 'clustering' | 'ready' | 'stopped';
 

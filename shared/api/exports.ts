@@ -1,4 +1,4 @@
-import type { Download } from './handles';
+import type { Download } from '../base/handles';
 
 /** For what the window already holds. Large exports are made by the engine from a filter. */
 export interface ExportsApi {

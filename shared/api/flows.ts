@@ -1,6 +1,6 @@
+import type { Download } from '../base/handles';
 import type { Vocabulary } from '../filter/fields';
 import type { Severity } from '../findings/finding';
-import type { Download } from './handles';
 
 export type Value = string | number | null;
 

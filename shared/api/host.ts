@@ -1,4 +1,4 @@
-import type { Download, FileHandle } from './handles';
+import type { Download, FileHandle } from '../base/handles';
 
 export type MenuCommand = 'open' | 'open-folder' | 'add' | 'sample' | 'close' | 'report' | 'shortcuts';
 

@@ -1,5 +1,5 @@
+import type { Download } from '../base/handles';
 import type { TimeRange } from '../base/time';
-import type { Download } from './handles';
 
 export type HostScope = 'all' | 'inside' | 'outside';
 

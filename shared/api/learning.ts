@@ -1,4 +1,4 @@
-import type { Bars, Cell, Evaluation, Tally } from '../methods/evaluation';
+import type { Bars, Cell, Evaluation, Confusion } from '../methods/evaluation';
 import type {
   FlowPath,
   HybridVerdict,
@@ -22,7 +22,7 @@ export type Picked =
 export interface LearningApi {
   evaluation(study: Study): Evaluation;
   /** By scorer. */
-  tallies(study: Study, bars: Bars): Record<string, Tally>;
+  tallies(study: Study, bars: Bars): Record<string, Confusion>;
   decisionTree(study: Study): TreeView;
   flowPath(study: Study, trace: Trace): FlowPath;
   labelLeaks(study: Study): Leak[];

@@ -1,6 +1,6 @@
+import type { FileHandle } from '../base/handles';
 import type { TimeRange } from '../base/time';
 import type { Block, WeightedBlock } from '../charts/ip-space';
-import type { FileHandle } from './handles';
 
 /** Which flows a map shows. Those of `context` appear; those that also pass `filter` and begin `during` are lit. */
 export interface MapQuery {

@@ -1,4 +1,4 @@
-import type { Download } from './handles';
+import type { Download } from '../base/handles';
 
 export const REPORT_FORMATS = ['html', 'md', 'json', 'csv'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];

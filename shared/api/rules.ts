@@ -1,8 +1,7 @@
-import type { TimeRange } from '../base/time';
+import type { Download, FileHandle } from '../base/handles';
+import type { TimeRange, TimeSeries } from '../base/time';
 import type { Severity } from '../findings/finding';
-import type { Download, FileHandle } from './handles';
 import type { Top } from './hosts';
-import type { TimeSeries } from './timeline';
 
 export const RULE_ORIGINS = ['written', 'tree', 'pattern', 'snort'] as const;
 type RuleOrigin = (typeof RULE_ORIGINS)[number];

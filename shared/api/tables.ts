@@ -1,5 +1,5 @@
+import type { Download, FileHandle } from '../base/handles';
 import type { DateOrder, TableMapping } from '../traffic/table-mapping';
-import type { Download, FileHandle } from './handles';
 
 export interface PreviewFlow {
   start: number | null;

@@ -1,10 +1,4 @@
-import type { TimeRange } from '../base/time';
-
-/** One value per equal slice of time. */
-export interface TimeSeries {
-  all: number[];
-  flagged: number[];
-}
+import type { TimeRange, TimeSeries } from '../base/time';
 
 export interface Timeline {
   range: TimeRange;

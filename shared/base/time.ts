@@ -6,6 +6,12 @@ export interface TimeRange {
   end: number;
 }
 
+/** One value per equal slice of time. */
+export interface TimeSeries {
+  all: number[];
+  flagged: number[];
+}
+
 const TIME_PATTERNS = {
   full: 'yyyy-MM-dd HH:mm:ss',
   precise: 'yyyy-MM-dd HH:mm:ss.SSS',

@@ -1,8 +1,7 @@
 import { scaleSqrt } from 'd3';
 import type { ReactElement, ReactNode } from 'react';
-import type { TimeSeries } from '../api/timeline';
 import { largest } from '../base/statistics';
-import type { TimeRange } from '../base/time';
+import type { TimeRange, TimeSeries } from '../base/time';
 import { formatBytes, formatCompact } from '../base/units';
 import { BottomAxis, LeftAxis } from './axis';
 import { barsPath } from './bars';

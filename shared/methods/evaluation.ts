@@ -59,7 +59,7 @@ export interface Bars {
 }
 
 /** What one scorer flags at its threshold. */
-export interface Tally {
+export interface Confusion {
   threshold: number;
   falseAlarms: number;
   /** Flagged flows of each incident. */
@@ -92,7 +92,7 @@ export interface Figures {
 
 export function figuresOf(
   { attacks, normals, hours, classes, incidents }: Evaluation,
-  { caught, falseAlarms }: Tally,
+  { caught, falseAlarms }: Confusion,
 ): Figures {
   const byClass = classes.map(() => ({ hits: 0, incidents: 0, incidentsCaught: 0 }));
   incidents.forEach(({ label }, at) => {

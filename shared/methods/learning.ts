@@ -1,4 +1,4 @@
-import type { FileHandle } from '../api/handles';
+import type { FileHandle } from '../base/handles';
 import { formatShare } from '../base/units';
 import type { WindowSpec } from '../traffic/window-features';
 

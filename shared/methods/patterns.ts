@@ -1,4 +1,4 @@
-import type { FileHandle } from '../api/handles';
+import type { FileHandle } from '../base/handles';
 import type { WindowSpec } from '../traffic/window-features';
 import type { FlowBrief } from './learning';
 

@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import type { Handlers } from '@shared/api';
 import type { CasesApi } from '@shared/api/cases';
-import type { FileHandle } from '@shared/api/handles';
+import type { FileHandle } from '@shared/base/handles';
 import type { Settings } from '@shared/case/casework';
 import { encodeStored } from '../base/stored/stored-file';
 import { withHashes, type EvidenceFile } from '../ingest/files/evidence';

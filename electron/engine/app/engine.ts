@@ -2,7 +2,7 @@ import { MessageChannel, Worker } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Remote } from '@shared/api';
 import type { RecentCase } from '@shared/api/cases';
-import type { FileHandle } from '@shared/api/handles';
+import type { FileHandle } from '@shared/base/handles';
 import { bundledFile } from '../base/bundle';
 
 export interface EngineOptions {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
-import type { FileHandle } from '@shared/api/handles';
 import { UserError } from '@shared/base/errors';
+import type { FileHandle } from '@shared/base/handles';
 
 /** Stands between the window and the file system: only a path that was issued a handle can be named. */
 export class FileHandles {

@@ -3,6 +3,7 @@ import { mix32 } from '@shared/base/random';
 import type { Unit } from '@shared/base/units';
 import { FIRST_USER_PORT } from '@shared/network/protocols';
 import { groupByCode, type Groups } from '../base/columns/groups';
+import { slideWindow, type WindowMeter } from '../base/columns/sliding-window';
 import type { CategoricalColumn, Dataset, NumericColumn } from '../mining/dataset';
 import type { AddressBook } from './address-book';
 import type { FlowTable } from './flow-table';
@@ -85,32 +86,30 @@ function sideOf(hosts: Uint32Array, hostCount: number, peers: Uint32Array, ports
 }
 
 /** For each flow, among its host's earlier flows within both limits: distinct inside peers, and flows with its port. */
-function slideWindow(
-  { hosts: { count, offsets, members }, peers, ports }: Side,
+function countInWindow(
+  { hosts, peers, ports }: Side,
   start: Float64Array,
   inside: Uint8Array,
   seconds: number,
   length: number,
 ): [peers: Float32Array, samePort: Float32Array] {
-  const insidePeers = sharedColumn(Float32Array, members.length);
-  const samePort = sharedColumn(Float32Array, members.length);
-  const flowsOfPeer = new Int32Array(count);
+  const insidePeers = sharedColumn(Float32Array, start.length);
+  const samePort = sharedColumn(Float32Array, start.length);
+  const flowsOfPeer = new Int32Array(hosts.count);
   const flowsOfPort = new Int32Array(EPHEMERAL);
-  let [host, oldest, distinct] = [0, 0, 0];
-  for (let at = 0; at < members.length; at++) {
-    while (offsets[host + 1] <= at) host++;
-    const flow = members[at];
-    const first = Math.max(offsets[host], at - length);
-    const earliest = start[flow] - seconds;
-    while (oldest < first || start[members[oldest]] < earliest) {
-      const gone = members[oldest++];
-      flowsOfPort[ports[gone] + 1]--;
-      if (--flowsOfPeer[peers[gone]] === 0) distinct -= inside[peers[gone]];
-    }
-    insidePeers[flow] = distinct;
-    samePort[flow] = flowsOfPort[ports[flow] + 1]++;
-    if (flowsOfPeer[peers[flow]]++ === 0) distinct += inside[peers[flow]];
-  }
+  let distinct = 0;
+  const meter: WindowMeter = {
+    leave(flow) {
+      flowsOfPort[ports[flow] + 1]--;
+      if (--flowsOfPeer[peers[flow]] === 0) distinct -= inside[peers[flow]];
+    },
+    enter(flow) {
+      insidePeers[flow] = distinct;
+      samePort[flow] = flowsOfPort[ports[flow] + 1]++;
+      if (flowsOfPeer[peers[flow]]++ === 0) distinct += inside[peers[flow]];
+    },
+  };
+  slideWindow(hosts, start, { seconds, rows: length }, meter);
   return [insidePeers, samePort];
 }
 
@@ -119,7 +118,7 @@ function windowColumns({ flows, addresses, provides }: Traffic, inside: Uint8Arr
   const unit: Unit = 'count';
   const add = (side: Side, seconds: number, length: number, peerName: string, portName: string): void => {
     if (seconds < Infinity && !provides.times) return;
-    const [peers, samePort] = slideWindow(side, flows.start, inside, seconds, length);
+    const [peers, samePort] = countInWindow(side, flows.start, inside, seconds, length);
     columns.push({ name: peerName, values: peers, unit });
     if (provides.ports) columns.push({ name: portName, values: samePort, unit });
   };

@@ -1,8 +1,8 @@
 import type { TimeRange } from '@shared/base/time';
 import type { FileSummary, Health, Provides } from '@shared/traffic/capture';
-import type { CaptureLayout } from '../ingest/capture/containers/container';
 import type { Dataset } from '../mining/dataset';
 import type { AddressBook } from './address-book';
+import type { CaptureLayout } from './capture-layout';
 import type { Events } from './events/event-tables';
 import type { FlowTable } from './flow-table';
 import type { TextDictionary } from './text-dictionary';

@@ -11,7 +11,7 @@ import {
   orDash,
   trustInAlarm,
   type Evaluation,
-  type Tally,
+  type Confusion,
 } from '@shared/methods/evaluation';
 import { describeLeak } from '@shared/methods/learning';
 import { describeTraffic } from '../describe-traffic';
@@ -40,7 +40,7 @@ function studyOf(flags: Flags): PathStudy {
   return flags.split ? { ...study, teacher: { kind: 'labels', share: flags.split } } : study;
 }
 
-function printScorers(evaluation: Evaluation, tallies: Record<string, Tally>, baseRate: number): void {
+function printScorers(evaluation: Evaluation, tallies: Record<string, Confusion>, baseRate: number): void {
   printTable(
     [
       'Detector',
@@ -77,7 +77,7 @@ function printScorers(evaluation: Evaluation, tallies: Record<string, Tally>, ba
   }
 }
 
-function printClasses(evaluation: Evaluation, tallies: Record<string, Tally>, unseen: boolean): void {
+function printClasses(evaluation: Evaluation, tallies: Record<string, Confusion>, unseen: boolean): void {
   const shown = evaluation.scorers.filter(({ kind }) => kind === 'combined' || kind === 'learned');
   const figures = shown.map(({ id }) => figuresOf(evaluation, tallies[id]));
   const rows = evaluation.classes

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { clusterDetector, type ClusterDetail } from '@engine/detect/detectors/cluster';
-import { tasks } from '@engine/detect/detectors/cluster/tasks';
 import type { Assessment } from '@engine/detect/kit/detector';
-import { FEATURE } from '@engine/traffic/features';
+import { tasks } from '@engine/features/clusters/tasks';
 import { columnNamed } from '@engine/mining/dataset';
 import { projectPoints } from '@engine/mining/distance/projection';
+import { FEATURE } from '@engine/traffic/features';
 import { campusFlows } from '../../support/campus';
 import { sceneOf } from '../../support/traffic';
 

@@ -1,7 +1,7 @@
 import { serialize } from 'node:v8';
 import { beforeAll, expect, test } from 'vitest';
+import { describeEvent } from '@engine/features/simplicity/describe-event';
 import { buildScene } from '@engine/traffic/behaviours/scene';
-import { describeEvent } from '@engine/detect/detectors/simplicity/describe-event';
 import { bitsOf } from '@shared/methods/simplicity';
 import { dnsMessages, readCapture, tcpSession, udpExchange } from '../../support/captures';
 import { learn, score } from './scenes';

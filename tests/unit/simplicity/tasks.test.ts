@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { tasks } from '@engine/detect/detectors/simplicity/tasks';
-import { UDP } from '@shared/network/protocols';
+import { tasks } from '@engine/features/simplicity/tasks';
 import { nodesAround, nodesBelow } from '@shared/methods/simplicity-codes';
+import { UDP } from '@shared/network/protocols';
 import { sceneOf } from '../../support/traffic';
 import { beaconing, browsing, learn, score } from './scenes';
 

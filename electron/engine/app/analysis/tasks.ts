@@ -11,9 +11,9 @@ const TASK_MODULES: { [Module in TaskModule]: () => Promise<{ tasks: TaskModules
   capture: () => import('../../ingest/capture/tasks'),
   packets: () => import('../../features/packets/tasks'),
   tables: () => import('../../ingest/tables/tasks'),
-  clusters: () => import('../../detect/detectors/cluster/tasks'),
-  simplicity: () => import('../../detect/detectors/simplicity/tasks'),
-  payloads: () => import('../../detect/detectors/payload/tasks'),
+  clusters: () => import('../../features/clusters/tasks'),
+  simplicity: () => import('../../features/simplicity/tasks'),
+  payloads: () => import('../../features/payloads/tasks'),
   patterns: () => import('../../features/patterns/tasks'),
   learning: () => import('../../features/learning/tasks'),
 };

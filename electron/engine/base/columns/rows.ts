@@ -90,14 +90,14 @@ export function topRow(rows: Rows, key: Key): number {
   return best;
 }
 
-interface Tally {
+interface ValueCounts {
   /** How many distinct values there are. */
   distinct: number;
   /** The most frequent few, most frequent first. */
   commonest: number[];
 }
 
-export function tallyValues(rows: Rows, key: Key, few = 3): Tally {
+export function tallyValues(rows: Rows, key: Key, few = 3): ValueCounts {
   const values = valuesOf(rows, key).sort();
   const top: { value: number; count: number }[] = [];
   let distinct = 0;

@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream';
-import type { Download, FileHandle } from '@shared/api/handles';
+import type { Download, FileHandle } from '@shared/base/handles';
 import type { Settings } from '@shared/case/casework';
 import type { Analysis } from './analysis';
 

@@ -9,7 +9,8 @@ import { readTraffic } from '../../ingest/read-traffic';
 import type { ReadOptions } from '../../ingest/files/source';
 import type { Traffic } from '../../traffic/traffic';
 import type { Judged } from './classifier/hybrid';
-import { featuresOf, judge, train, type Lesson, type Trained } from './classifier/training';
+import { featuresOf, judge, train, type Trained } from './classifier/training';
+import type { Lesson } from './labels/examples';
 import { labelsBetween, NORMAL, splitByTime, UNLABELLED, type Labels } from './labels/labels';
 import { verdictLabels, verdictLesson, verdictsOf } from './labels/verdicts';
 

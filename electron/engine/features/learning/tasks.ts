@@ -1,5 +1,4 @@
 import type { Leak } from '@shared/methods/learning';
-import type { WindowSpec } from '@shared/traffic/window-features';
 import { alignDataset } from '../../mining/align';
 import type { Dataset } from '../../mining/dataset';
 import {
@@ -10,7 +9,6 @@ import {
   type TreeOptions,
 } from '../../mining/trees/decision-tree';
 import type { Traffic } from '../../traffic/traffic';
-import { minedFeatures } from '../patterns/intrusion/intrusion-patterns';
 import { strangenessOf } from './classifier/hybrid';
 import { findIncidents, type Incidents } from './evaluation/incidents';
 import { rankScores, trivialScores, type RankedScores } from './evaluation/ranked-scores';
@@ -39,9 +37,6 @@ export const tasks = {
     truth === undefined
       ? columnLabels(traffic)
       : (await import('./labels/truth-file')).readTruth(truth, traffic),
-
-  mine: ({ traffic, labels }: { traffic: Traffic; labels: Labels }): WindowSpec[] =>
-    minedFeatures(traffic, labels),
 
   features: ({ traffic, choice }: { traffic: Traffic; choice: FeatureChoice }): Dataset =>
     connectionFeatures(traffic, choice),

@@ -2,7 +2,7 @@ import type { MapArea, MapCells, Measure } from '@shared/api/map';
 import { addressesIn, blockAt, networkOfBlock, type Block } from '@shared/charts/ip-space';
 import { firstPassing } from '../../base/columns/order';
 import type { Atlas } from './atlas';
-import { addPlaces, emptyTally, type Survey } from './tally';
+import { addPlaces, emptySums, type Survey } from './tally';
 
 /** Cuts the places of an IPv4 block into the runs that share a longer prefix. `high` is not included. */
 function runsIn({ order, lastWords }: Atlas, block: Block, prefix: number): { low: number; high: number }[] {
@@ -25,7 +25,7 @@ export function sumCells(whole: Survey, measure: Measure, areas: MapArea[]): Map
   const [prefix, first, last, flows, failures, value]: number[][] = [[], [], [], [], [], []];
   for (const area of areas) {
     for (const { low, high } of runsIn(survey.atlas, area, area.cellPrefix)) {
-      const tally = addPlaces(emptyTally(), survey, low, high);
+      const tally = addPlaces(emptySums(), survey, low, high);
       if (tally.first === 0) continue;
       prefix.push(area.cellPrefix);
       first.push(lastWords[tally.first]);

@@ -7,7 +7,7 @@ import { findText, textAt } from '../../traffic/text-dictionary';
 import { directoryOf } from '../hosts/directory';
 import type { Analysis } from '../kit/analysis';
 import type { Atlas } from './atlas';
-import { addPlaces, emptyTally, tallyNetwork, totalsOf, type Survey } from './tally';
+import { addPlaces, emptySums, tallyNetwork, totalsOf, type Survey } from './tally';
 
 const LISTED_HOSTS = 4;
 
@@ -19,7 +19,7 @@ export function describeBlock(
   const { addresses, order } = survey.atlas;
   const whole = tallyNetwork(survey, block);
   const flowsAt = (offset: number): number =>
-    addPlaces(emptyTally(), survey, whole.first + offset, whole.first + offset + 1).flows;
+    addPlaces(emptySums(), survey, whole.first + offset, whole.first + offset + 1).flows;
   const { rows } = heaviest(whole.hosts > 0 ? whole.last - whole.first + 1 : 0, flowsAt, LISTED_HOSTS);
   const busiest = rows.map((offset) => {
     const code = order.codes[whole.first + offset];

@@ -8,7 +8,7 @@ import {
   type Network,
 } from '@shared/network/addresses';
 import { addressWords } from '../../traffic/address-book';
-import { addPlaces, emptyTally, tallyNetwork, totalsOf, type Survey, type Tally } from './tally';
+import { addPlaces, emptySums, tallyNetwork, totalsOf, type Survey, type BlockSums } from './tally';
 
 const DIGIT_BITS = 4;
 const MAX_DEPTH = 3;
@@ -21,17 +21,17 @@ export function prefixTree(survey: Survey, root: Network): PrefixNode[] {
   const wordsAt = (place: number): AddressWords => addressWords(addresses, order.codes[place]);
   const nodes: PrefixNode[] = [];
 
-  function childrenOf({ first, last }: Tally, prefix: number): Tally[] {
-    const children: Tally[] = [];
+  function childrenOf({ first, last }: BlockSums, prefix: number): BlockSums[] {
+    const children: BlockSums[] = [];
     for (let place = first; place <= last;) {
       const { high } = order.placesIn(networkOf(wordsAt(place), prefix + DIGIT_BITS));
-      children.push(addPlaces(emptyTally(), survey, place, Math.min(high, last) + 1));
+      children.push(addPlaces(emptySums(), survey, place, Math.min(high, last) + 1));
       place = high + 1;
     }
     return children.filter((child) => child.first > 0);
   }
 
-  function grow(tally: Tally, depth: number, from: number, to: number): void {
+  function grow(tally: BlockSums, depth: number, from: number, to: number): void {
     const shared = commonPrefix(wordsAt(tally.first), wordsAt(tally.last));
     const prefix = shared - (shared % DIGIT_BITS);
     const block = formatBlock(networkOf(wordsAt(tally.first), prefix));

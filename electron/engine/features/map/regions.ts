@@ -5,7 +5,7 @@ import { heaviest } from '../../base/columns/heaviest';
 import { addressWords, type AddressBook } from '../../traffic/address-book';
 import type { Atlas } from './atlas';
 import { RegionReader, UNKNOWN_REGION, type RegionFile } from './region-reader';
-import { addPlaces, emptyTally, totalsOf, type Survey } from './tally';
+import { addPlaces, emptySums, totalsOf, type Survey } from './tally';
 
 const MAX_ROWS = 1000;
 
@@ -37,7 +37,7 @@ export async function locate(job: {
 }
 
 export function sumRegions(survey: Survey, { regions, regionOf }: Located): Omit<RegionTotals, 'source'> {
-  const tallies = regions.map(emptyTally);
+  const tallies = regions.map(emptySums);
   for (let low = 1, high = 1; low < regionOf.length; low = high) {
     while (regionOf[high] === regionOf[low]) high++;
     addPlaces(tallies[regionOf[low]], survey, low, high, regionOf);

@@ -13,7 +13,7 @@ export interface Survey {
   gap?: { low: number; high: number };
 }
 
-export interface Tally extends Totals {
+export interface BlockSums extends Totals {
   /** The first and the last place with flows of the context, lit or not; 0 if there is none. */
   first: number;
   last: number;
@@ -22,7 +22,7 @@ export interface Tally extends Totals {
 const NO_GAP = { low: 0, high: 0 };
 const SKIPPED_END = { src: IS_DESTINATION, dst: 0, host: -1 };
 
-export const emptyTally = (): Tally => ({
+export const emptySums = (): BlockSums => ({
   hosts: 0,
   flows: 0,
   failures: 0,
@@ -32,7 +32,7 @@ export const emptyTally = (): Tally => ({
   last: 0,
 });
 
-export function totalsOf({ hosts, flows, failures, bytes, surprise }: Tally): Totals {
+export function totalsOf({ hosts, flows, failures, bytes, surprise }: BlockSums): Totals {
   return { hosts, flows, failures, bytes, surprise };
 }
 
@@ -41,12 +41,12 @@ export function totalsOf({ hosts, flows, failures, bytes, surprise }: Tally): To
  * gives a group per place: a flow within one group must not count at both its ends.
  */
 export function addPlaces(
-  tally: Tally,
+  tally: BlockSums,
   { atlas, shown: { marks, from, to, scores }, side, gap = NO_GAP }: Survey,
   low: number,
   high: number,
   groupOf?: Uint32Array,
-): Tally {
+): BlockSums {
   const { offsets, ends, bytes, inside, flows, order } = atlas;
   const realm = side.realm === 'home' ? 1 : 0;
   const skipped = SKIPPED_END[side.end];
@@ -88,7 +88,7 @@ export function ofIpv6(survey: Survey): Survey {
   return { ...survey, gap: survey.atlas.order.placesIn(networkOfBlock(ALL_IPV4)) };
 }
 
-export function tallyNetwork(survey: Survey, network: Network): Tally {
+export function tallyNetwork(survey: Survey, network: Network): BlockSums {
   const { low, high } = survey.atlas.order.placesIn(network);
-  return addPlaces(emptyTally(), survey, low, high + 1);
+  return addPlaces(emptySums(), survey, low, high + 1);
 }

@@ -47,8 +47,8 @@ type Summarise = (
 ) => Promise<Summary>;
 
 const summaryOf = (of: SummaryJob['of']): Summarise =>
-  derived((sides, { traffic, inside }, scores, byScore, runner) =>
-    runner.run('patterns', 'summary', { traffic, inside, scores, sides, of, byScore }),
+  derived((sides, { traffic, sides: addressSides }, scores, byScore, runner) =>
+    runner.run('patterns', 'summary', { traffic, addressSides, scores, sides, of, byScore }),
   );
 const SUMMARIES = { anomalous: summaryOf('anomalous'), normal: summaryOf('normal') };
 

@@ -1,11 +1,14 @@
 import { allOf, fieldName, quote } from '@shared/filter/write';
 import { formatNetwork, IPV4_PREFIX, isIpv4, networkOf } from '@shared/network/addresses';
-import { ABSENT, protocolName, STATE_NAMES } from '@shared/network/protocols';
+import type { FlowFieldName } from '@shared/traffic/flow-fields';
 import { KeyIndex } from '../../base/columns/key-index';
 import type { CategoricalColumn, NumericColumn } from '../../mining/dataset';
 import type { Field, Item } from '../../mining/patterns/items';
-import { addressText, addressWords, NO_ADDRESS, type AddressBook } from '../../traffic/address-book';
-import { textAt } from '../../traffic/text-dictionary';
+import { addressWords, NO_ADDRESS, type AddressBook } from '../../traffic/address-book';
+import { directionReader, DIRECTIONS } from '../../traffic/directions';
+import { NUMBER_LABELS } from '../../traffic/fields/field';
+import { flowFields } from '../../traffic/fields/flow-fields';
+import type { Sides } from '../../traffic/sides';
 import type { Traffic } from '../../traffic/traffic';
 import { describingColumns } from '../learning/features/columns';
 
@@ -21,7 +24,7 @@ export type FlowItem = Item<FlowField>;
 export const conditionOf = (item: FlowItem): string => item.field.write(item);
 export const filterOf = (items: FlowItem[]): string => allOf(...items.map(conditionOf));
 
-const DIRECTIONS = ['external', 'inbound', 'outbound', 'internal'];
+const SIZES = ['src_packets', 'dst_packets', 'src_bytes', 'dst_bytes'] as const;
 
 function category(
   name: string,
@@ -134,45 +137,40 @@ function textField({ name, codes, levels, labels }: CategoricalColumn): FlowFiel
   };
 }
 
-const present = (value: number): number => (value === ABSENT ? NaN : value);
+/** A field of the catalogue whose values name something. Where a flow has none, it has no item. */
+function named(traffic: Traffic, name: FlowFieldName): FlowField {
+  const { type, at, labels = NUMBER_LABELS } = flowFields(traffic)[name];
+  const text = type === 'text' ? (code: number): string => quote(labels.text(code)) : labels.text;
+  // Names are in lower case already, and may be millions.
+  if (name === 'service') {
+    const groupOf = caseless(labels.count, labels.text);
+    return category(name, (flow) => groupOf(at(flow)), text);
+  }
+  return category(name, labels.text(0) === '' ? (flow) => at(flow) || NaN : at, text);
+}
 
-/** In the order in which a pattern reads best. Without `inside` there is no direction. */
-export function fieldsOf({ table, flows, addresses, texts }: Traffic, inside?: Uint8Array): FlowField[] {
+/** In the order in which a pattern reads best. Without the addresses' sides there is no direction. */
+export function fieldsOf(traffic: Traffic, addressSides?: Sides): FlowField[] {
+  const { table, flows, addresses } = traffic;
   if (table) {
     const { categorical, numeric } = describingColumns(table);
     return [...categorical.map(textField), ...numeric.map(numberField)];
   }
-  const { src, dst, sport, dport, proto, icmpType, service, name, state } = flows;
-  const { srcPackets, dstPackets, srcBytes, dstBytes, duration } = flows;
-  const address = (code: number): string => addressText(addresses, code);
-  const text = (code: number): string => quote(textAt(texts, code));
-  const serviceOf = caseless(texts.count, (code) => textAt(texts, code));
-  const direction: FlowField | undefined = inside && {
+  const fields = flowFields(traffic);
+  const categories = (...names: FlowFieldName[]): FlowField[] => names.map((name) => named(traffic, name));
+  const direction: FlowField | undefined = addressSides && {
     name: 'direction',
     kind: 'category',
-    valueAt: (flow) => 2 * inside[src[flow]] + inside[dst[flow]],
+    valueAt: directionReader(flows, addressSides),
     write: ({ low }) => DIRECTIONS[low],
   };
   return [
-    category('src', (flow) => src[flow] || NaN, address),
-    category('dst', (flow) => dst[flow] || NaN, address),
+    ...categories('src', 'dst'),
     ...subnetFields(flows, addresses),
-    category('proto', (flow) => present(proto[flow]), protocolName),
-    category('dport', (flow) => present(dport[flow])),
-    category('icmp_type', (flow) => present(icmpType[flow])),
-    category('sport', (flow) => present(sport[flow])),
-    category('service', (flow) => serviceOf(service[flow]), text),
-    category('name', (flow) => name[flow] || NaN, text),
+    ...categories('proto', 'dport', 'icmp_type', 'sport', 'service', 'name'),
     ...(direction ? [direction] : []),
-    category(
-      'state',
-      (flow) => state[flow] || NaN,
-      (code) => STATE_NAMES[code],
-    ),
-    amount('src_packets', 'whole', (flow) => srcPackets[flow]),
-    amount('dst_packets', 'whole', (flow) => dstPackets[flow]),
-    amount('src_bytes', 'whole', (flow) => srcBytes[flow]),
-    amount('dst_bytes', 'whole', (flow) => dstBytes[flow]),
-    amount('duration', 'real', (flow) => Math.max(0, duration[flow])),
+    ...categories('state'),
+    ...SIZES.map((name) => amount(name, 'whole', fields[name].at)),
+    amount('duration', 'real', (flow) => Math.max(0, fields.duration.at(flow))),
   ];
 }

@@ -10,7 +10,7 @@ import { countSides, totalsOf, type Sides } from './sides';
 
 export interface SummaryJob {
   traffic: Traffic;
-  inside: Uint8Array;
+  addressSides: Uint8Array;
   scores: Float32Array;
   sides: Sides;
   of: 'anomalous' | 'normal';
@@ -90,9 +90,9 @@ function meanOf(scores: Float32Array, rows: Uint32Array): number {
 }
 
 /** The flows of one side in a few lines. */
-export function summaryOf({ traffic, inside, scores, sides, of, byScore }: SummaryJob): Summary {
+export function summaryOf({ traffic, addressSides, scores, sides, of, byScore }: SummaryJob): Summary {
   const isTable = traffic.table !== null;
-  const fields = fieldsOf(traffic, inside).filter(({ name }) => isTable || name !== 'duration');
+  const fields = fieldsOf(traffic, addressSides).filter(({ name }) => isTable || name !== 'duration');
   const found = summarise(fields, sides[of], {
     weightOf: ({ name, levels = 1 }: FlowField) => (isTable ? Math.log2(levels) : (WEIGHTS[of][name] ?? 0)),
     accepts: (items) =>

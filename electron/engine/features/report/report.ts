@@ -1,5 +1,4 @@
-import type { TimeSeries } from '@shared/api/timeline';
-import type { TimeRange } from '@shared/base/time';
+import type { TimeRange, TimeSeries } from '@shared/base/time';
 import type { Verdict } from '@shared/case/casework';
 import type { IpSpace } from '@shared/charts/ip-space-chart';
 import type { Comparison, InfectionStage, Severity } from '@shared/findings/finding';

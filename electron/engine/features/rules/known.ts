@@ -6,10 +6,10 @@ import type { Analysis } from '../kit/analysis';
 import { matchFilter } from './filter-rules';
 import { intersect } from './flow-set';
 import type { RuleMatch } from './rule-match';
-import type { Tally } from './tally';
+import type { KnownFlows } from './tally';
 
 /** What the enabled rules match in a case. */
-export interface Known extends Tally {
+export interface Known extends KnownFlows {
   matches: (RuleMatch & { rule: Rule })[];
 }
 

@@ -2,7 +2,7 @@ import { sharedColumn } from '@shared/base/memory';
 import { coverage } from '../../detect/findings/coverage';
 import type { FlowTable } from '../../traffic/flow-table';
 
-export interface Tally {
+export interface KnownFlows {
   /** Per flow, 1 if any rule matches it. */
   isKnown: Uint8Array;
   flowCount: number;
@@ -20,7 +20,7 @@ interface Input {
 
 const MAIN_RULES = 3;
 
-export function tally({ flows, matches, findingOfFlow, keys }: Input): Tally {
+export function tally({ flows, matches, findingOfFlow, keys }: Input): KnownFlows {
   const isKnown = sharedColumn(Uint8Array, flows.count);
   const shares = keys.map((): { id: string; count: number }[] => []);
   let flowCount = 0;

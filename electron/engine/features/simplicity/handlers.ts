@@ -3,10 +3,10 @@ import type { SimplicityApi } from '@shared/api/simplicity';
 import { sharedColumn } from '@shared/base/memory';
 import type { Runner } from '../../base/pool/runner';
 import type { SimplicityDetail } from '../../detect/detectors/simplicity/detail';
-import type { Selection } from '../../detect/detectors/simplicity/seek';
 import type { Assessment } from '../../detect/kit/detector';
 import { assessmentOf } from '../kit/analysis';
 import type { Desk } from '../kit/desk';
+import type { Selection } from './seek';
 
 const NOVELTIES_LISTED = 100;
 

@@ -2,27 +2,22 @@ import { UserError } from '@shared/base/errors';
 import { sharedColumn } from '@shared/base/memory';
 import type { TreeSettings } from '@shared/methods/learning';
 import type { WindowSpec } from '@shared/traffic/window-features';
+import { canonical, derived } from '../../../base/derived';
 import type { Runner } from '../../../base/pool/runner';
 import { pickRows, sliceRows } from '../../../mining/align';
 import type { Dataset } from '../../../mining/dataset';
-import type { Examples, Tree } from '../../../mining/trees/decision-tree';
+import type { Tree } from '../../../mining/trees/decision-tree';
 import type { Traffic } from '../../../traffic/traffic';
 import { columnNames, keepColumns } from '../features/columns';
 import type { FeatureChoice } from '../features/connection';
-import { countClasses, nameOf, NORMAL, type Labels } from '../labels/labels';
+import type { Lesson } from '../labels/examples';
+import { countClasses, nameOf, NORMAL } from '../labels/labels';
 import type { Judged } from './hybrid';
 
 /** Each task builds the anomaly model anew, which pays only over many rows. */
 const ROWS_PER_TASK = 250_000;
 
 /** Labelled traffic to learn from. */
-export interface Lesson {
-  traffic: Traffic;
-  labels: Labels;
-  /** By default the labelled flows, each with the same weight. */
-  examples?: Examples;
-}
-
 export interface Trained {
   lesson: Lesson;
   /** The features of the lesson, and those of the traffic that was judged: the same columns and codes. */
@@ -35,29 +30,29 @@ export interface Trained {
   warnings: string[];
 }
 
-const keptFeatures = new WeakMap<Traffic, { key: string; data: Dataset }>();
-
 /** The full set is slow to make, so the latest is kept for as long as its traffic is. */
-export async function featuresOf(
+const allFeatures = derived((traffic: Traffic, windows: WindowSpec[], runner: Runner) =>
+  runner.run('learning', 'features', { traffic, choice: { portable: false, windows } }),
+);
+
+export function featuresOf(
   runner: Runner,
   traffic: Traffic,
   { portable, windows }: FeatureChoice,
 ): Promise<Dataset> {
-  const [key, kept] = [JSON.stringify(windows), keptFeatures.get(traffic)];
-  if (!portable && kept?.key === key) return kept.data;
-  const data = await runner.run('learning', 'features', { traffic, choice: { portable, windows } });
-  if (!portable) keptFeatures.set(traffic, { key, data });
-  return data;
+  return portable
+    ? runner.run('learning', 'features', { traffic, choice: { portable, windows } })
+    : allFeatures(traffic, canonical(windows), runner);
 }
 
-const keptWindows = new WeakMap<Lesson, WindowSpec[]>();
+const minedWindows = derived(({ traffic, labels }: Lesson, runner: Runner) =>
+  runner.run('patterns', 'windows', { traffic, labels }),
+);
 
 async function windowsOf(runner: Runner, lesson: Lesson, settings: TreeSettings): Promise<WindowSpec[]> {
   const { portable, mine, windows } = settings;
   if (portable || !mine) return windows;
-  const { traffic, labels } = lesson;
-  const mined = keptWindows.get(lesson) ?? (await runner.run('learning', 'mine', { traffic, labels }));
-  keptWindows.set(lesson, mined);
+  const mined = await minedWindows(lesson, runner);
   return [...windows, ...mined.filter(({ name }) => !windows.some((spec) => spec.name === name))];
 }
 

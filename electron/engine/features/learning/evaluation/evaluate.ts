@@ -1,7 +1,7 @@
 import { UserError } from '@shared/base/errors';
 import { sumOf } from '@shared/base/statistics';
 import { listFindings } from '@shared/findings/ranking';
-import type { Bars, Cell, Evaluation, ScorerName, Tally } from '@shared/methods/evaluation';
+import type { Bars, Cell, Evaluation, ScorerName, Confusion } from '@shared/methods/evaluation';
 import { selectRows } from '../../../base/columns/rows';
 import { derived } from '../../../base/derived';
 import type { Runner } from '../../../base/pool/runner';
@@ -140,7 +140,7 @@ function tallyFindings(
   analysis: Assessed,
   { list, ofFlow }: Incidents,
   bars: Bars,
-): Omit<Tally, 'threshold'> {
+): Omit<Confusion, 'threshold'> {
   const [{ findingOfFlow }, isListed] = [analysis.findings, listedAt(analysis, bars)];
   const flagged = new Float64Array(list.length + 1);
   const [normals, attacks] = [new Uint32Array(isListed.length), new Uint32Array(isListed.length)];
@@ -164,9 +164,9 @@ export async function talliesAt(
   analysis: Assessed,
   study: PathStudy,
   bars: Bars,
-): Promise<Record<string, Tally>> {
+): Promise<Record<string, Confusion>> {
   const incidents = await incidentsOf(analysis, study);
-  const tallies: Record<string, Tally> = {};
+  const tallies: Record<string, Confusion> = {};
   for (const scorer of await scorersOf(analysis, study)) {
     const threshold = scorer.thresholdAt(bars);
     tallies[scorer.id] =

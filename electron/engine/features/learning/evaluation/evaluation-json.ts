@@ -1,11 +1,11 @@
 import { isoTime } from '@shared/base/time';
-import { figuresOf, trustInAlarm, type Evaluation, type Tally } from '@shared/methods/evaluation';
+import { figuresOf, trustInAlarm, type Evaluation, type Confusion } from '@shared/methods/evaluation';
 import type { Leak } from '@shared/methods/learning';
 
 /** The result of `oddflow evaluate --json`. What cannot be computed becomes null. */
 export function evaluationJson(
   evaluation: Evaluation,
-  tallies: Record<string, Tally>,
+  tallies: Record<string, Confusion>,
   leaks: Leak[],
   baseRate: number,
 ): object {

@@ -1,6 +1,6 @@
 import { sharedColumn } from '@shared/base/memory';
 import { meanAndDeviation, quantile } from '@shared/base/statistics';
-import type { Curve, Tally } from '@shared/methods/evaluation';
+import type { Curve, Confusion } from '@shared/methods/evaluation';
 import { groupByCode } from '../../../base/columns/groups';
 import { sampleRows } from '../../../base/columns/sampling';
 import { countAtLeast, curveOf } from '../../../mining/curves';
@@ -32,7 +32,7 @@ export function rankScores(scores: Float32Array, incidents: Incidents): RankedSc
   return { sorted, offsets, curve, judged: 1 - unscored / (members.length || 1) };
 }
 
-export function tallyAt({ sorted, offsets }: RankedScores, threshold: number): Tally {
+export function tallyAt({ sorted, offsets }: RankedScores, threshold: number): Confusion {
   const [falseAlarms, ...caught] = Array.from(offsets.subarray(1), (end, group) =>
     countAtLeast(sorted.subarray(offsets[group], end), Math.fround(threshold)),
   );

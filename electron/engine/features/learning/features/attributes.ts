@@ -1,23 +1,18 @@
-import { sharedColumn, type Column } from '@shared/base/memory';
+import { sharedColumn } from '@shared/base/memory';
 import type { Unit } from '@shared/base/units';
-import { ABSENT, protocolName, STATE_NAMES } from '@shared/network/protocols';
+import { FLOW_FIELDS } from '@shared/traffic/flow-fields';
 import type { WindowAttribute, WindowQuantity } from '@shared/traffic/window-features';
 import type { CategoricalColumn } from '../../../mining/dataset';
-import { addressText } from '../../../traffic/address-book';
-import type { FlowColumnName } from '../../../traffic/flow-table';
-import { textAt } from '../../../traffic/text-dictionary';
+import { textOf } from '../../../traffic/fields/field';
+import { flowFields } from '../../../traffic/fields/flow-fields';
 import type { Traffic } from '../../../traffic/traffic';
 
-/** The flow column and the unit behind each number that filters know. */
-export const QUANTITIES: Record<WindowQuantity, [FlowColumnName, Unit]> = {
-  duration: ['duration', 'seconds'],
-  src_packets: ['srcPackets', 'count'],
-  dst_packets: ['dstPackets', 'count'],
-  src_bytes: ['srcBytes', 'bytes'],
-  dst_bytes: ['dstBytes', 'bytes'],
-};
+export function unitOf(name: WindowQuantity): Unit {
+  const { type } = FLOW_FIELDS[name];
+  return type === 'bytes' || type === 'seconds' ? type : 'count';
+}
 
-/** A flow column whose values are numbered from 0 in order of appearance. */
+/** A field whose values are numbered from 0 in order of appearance. */
 export interface Attribute {
   codes: Uint32Array;
   levels: number;
@@ -25,42 +20,22 @@ export interface Attribute {
   textOf: (code: number) => string;
 }
 
-function numbered(values: Column, limit: number, text: (value: number) => string): Attribute {
-  const codes = sharedColumn(Uint32Array, values.length);
-  // Both are offset by one, for ABSENT and for "not met yet".
-  const codeOf = new Uint32Array(limit + 1);
-  const valueOf = new Int32Array(Math.min(limit + 1, values.length));
+export function attributeOf(traffic: Traffic, name: WindowAttribute | 'label'): Attribute {
+  const field = flowFields(traffic)[name];
+  const codes = sharedColumn(Uint32Array, traffic.flows.count);
+  // Both are offset by one, for a missing value and for "not met yet".
+  const codeOf = new Uint32Array((field.labels?.count ?? 0) + 1);
+  const firstFlow = new Uint32Array(Math.min(codeOf.length, codes.length));
   let levels = 0;
-  for (let flow = 0; flow < values.length; flow++) {
-    const slot = values[flow] + 1;
+  for (let flow = 0; flow < codes.length; flow++) {
+    const slot = field.at(flow) + 1 || 0;
     if (codeOf[slot] === 0) {
-      valueOf[levels] = values[flow];
+      firstFlow[levels] = flow;
       codeOf[slot] = ++levels;
     }
     codes[flow] = codeOf[slot] - 1;
   }
-  return { codes, levels, textOf: (code) => text(valueOf[code]) };
-}
-
-export function attributeOf(
-  { flows, addresses, texts }: Traffic,
-  name: WindowAttribute | 'label',
-): Attribute {
-  switch (name) {
-    case 'src':
-    case 'dst':
-      return numbered(flows[name], addresses.count, (code) => addressText(addresses, code));
-    case 'sport':
-    case 'dport':
-      return numbered(flows[name], 2 ** 16, (port) => (port === ABSENT ? '' : String(port)));
-    case 'proto':
-      return numbered(flows.proto, 2 ** 15, protocolName);
-    case 'state':
-      return numbered(flows.state, STATE_NAMES.length, (state) => STATE_NAMES[state]);
-    case 'service':
-    case 'label':
-      return numbered(flows[name], texts.count, (code) => textAt(texts, code));
-  }
+  return { codes, levels, textOf: (code) => textOf(field, firstFlow[code]) };
 }
 
 /** With a text for every value, so not for addresses, of which there may be millions. */

@@ -1,11 +1,12 @@
 import { sharedColumn } from '@shared/base/memory';
 import type { Unit } from '@shared/base/units';
 import { ABSENT } from '@shared/network/protocols';
-import { describeWindow, type WindowSpec } from '@shared/traffic/window-features';
+import { describeWindow, WINDOW_QUANTITIES, type WindowSpec } from '@shared/traffic/window-features';
 import { openPackets } from '../../../ingest/capture/packet-store';
 import type { Dataset, NumericColumn } from '../../../mining/dataset';
+import { flowFields } from '../../../traffic/fields/flow-fields';
 import type { Traffic } from '../../../traffic/traffic';
-import { attributeColumn, QUANTITIES } from './attributes';
+import { attributeColumn, unitOf } from './attributes';
 import { describingColumns } from './columns';
 import { CONTENT_FEATURES, contentFeatures } from './content';
 import { LEXICAL_FEATURES, lexicalFeatures } from './lexical';
@@ -39,10 +40,9 @@ function portableFeatures(traffic: Traffic): Dataset {
     categorical: (['proto', 'dport', 'service', 'state'] as const).map((name) =>
       attributeColumn(traffic, name),
     ),
-    numeric: Object.entries(QUANTITIES).map(([name, [column, unit]]) => {
-      const values = flows[column];
-      return computed(name, unit, flows.count, (flow) => values[flow]);
-    }),
+    numeric: WINDOW_QUANTITIES.map((name) =>
+      computed(name, unitOf(name), flows.count, flowFields(traffic)[name].at),
+    ),
   };
 }
 

@@ -1,9 +1,11 @@
 import { sharedColumn } from '@shared/base/memory';
 import type { WindowAttribute, WindowMeasure, WindowSpec } from '@shared/traffic/window-features';
 import { groupByCode, type Groups } from '../../../base/columns/groups';
+import { slideWindow } from '../../../base/columns/sliding-window';
 import type { NumericColumn } from '../../../mining/dataset';
+import { flowFields } from '../../../traffic/fields/flow-fields';
 import type { Traffic } from '../../../traffic/traffic';
-import { attributeOf, QUANTITIES, type Attribute } from './attributes';
+import { attributeOf, unitOf, type Attribute } from './attributes';
 
 const COUNT: WindowMeasure = { kind: 'count' };
 const SYN_ERRORS: WindowMeasure = { kind: 'share', of: 'state', values: ['S0', 'S1', 'S2', 'S3', 'SH'] };
@@ -37,12 +39,12 @@ export const KDD_WINDOWS: readonly WindowSpec[] = [
 ];
 
 /** Keeps a measure up to date as flows enter a window (+1) and leave it (-1). */
-interface Tally {
+interface Gauge {
   change(flow: number, step: 1 | -1): void;
   read(flow: number, size: number): number;
 }
 
-function meanOf(valueOf: (flow: number) => number): Tally {
+function meanOf(valueOf: (flow: number) => number): Gauge {
   let sum = 0;
   return {
     change: (flow, step) => void (sum += step * valueOf(flow)),
@@ -54,15 +56,14 @@ function meanOf(valueOf: (flow: number) => number): Tally {
   };
 }
 
-function tallyOf(
+function gaugeOf(
   measure: WindowMeasure,
   traffic: Traffic,
   attribute: (name: WindowAttribute) => Attribute,
-): Tally {
+): Gauge {
   if (measure.kind === 'count') return { change: () => {}, read: (_, size) => size };
   if (measure.kind === 'mean') {
-    const values = traffic.flows[QUANTITIES[measure.of][0]];
-    return meanOf((flow) => values[flow]);
+    return meanOf(flowFields(traffic)[measure.of].at);
   }
   const { codes, levels, textOf } = attribute(measure.of);
   if (measure.kind === 'share' && measure.values) {
@@ -87,25 +88,20 @@ function slide(
   groups: Groups,
   start: Float64Array,
   window: WindowSpec['window'],
-  tally: Tally,
+  gauge: Gauge,
 ): Float32Array {
-  const { offsets, members } = groups;
-  const seconds = 'seconds' in window ? window.seconds : Infinity;
-  const most = 'flows' in window ? window.flows : Infinity;
+  const limits = {
+    seconds: 'seconds' in window ? window.seconds : Infinity,
+    rows: 'flows' in window ? window.flows - 1 : Infinity,
+  };
   const values = sharedColumn(Float32Array, start.length);
-  let tail = 0;
-  for (let group = 0; group < groups.count; group++) {
-    for (let head = offsets[group]; head < offsets[group + 1]; head++) {
-      const flow = members[head];
-      tally.change(flow, 1);
-      while (
-        tail < head &&
-        (tail < offsets[group] || head - tail >= most || start[flow] - start[members[tail]] > seconds)
-      )
-        tally.change(members[tail++], -1);
-      values[flow] = tally.read(flow, head - tail + 1);
-    }
-  }
+  slideWindow(groups, start, limits, {
+    leave: (flow) => gauge.change(flow, -1),
+    enter(flow, earlier) {
+      gauge.change(flow, 1);
+      values[flow] = gauge.read(flow, earlier + 1);
+    },
+  });
   return values;
 }
 
@@ -122,7 +118,7 @@ export function windowFeatures(traffic: Traffic, specs: readonly WindowSpec[]): 
   );
   return specs.map(({ name, reference, window, measure }) => ({
     name,
-    unit: measure.kind === 'mean' ? QUANTITIES[measure.of][1] : measure.kind === 'count' ? 'count' : 'share',
-    values: slide(groups(reference), traffic.flows.start, window, tallyOf(measure, traffic, attribute)),
+    unit: measure.kind === 'mean' ? unitOf(measure.of) : measure.kind === 'count' ? 'count' : 'share',
+    values: slide(groups(reference), traffic.flows.start, window, gaugeOf(measure, traffic, attribute)),
   }));
 }

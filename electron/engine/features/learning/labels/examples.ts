@@ -2,7 +2,15 @@ import { sumOf } from '@shared/base/statistics';
 import { groupByCode, membersOf } from '../../../base/columns/groups';
 import { thinned } from '../../../base/columns/sampling';
 import type { Examples } from '../../../mining/trees/decision-tree';
+import type { Traffic } from '../../../traffic/traffic';
 import type { Labels } from './labels';
+
+export interface Lesson {
+  traffic: Traffic;
+  labels: Labels;
+  /** By default the labelled flows, each with the same weight. */
+  examples?: Examples;
+}
 
 /** The most rows of one class with which all classes together stay within `most`. */
 function quotaFor(sizes: number[], most: number): number {

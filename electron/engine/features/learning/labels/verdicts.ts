@@ -4,8 +4,7 @@ import { flowKey, type Annotation } from '@shared/case/casework';
 import { NORMAL_CLASS } from '@shared/methods/evaluation';
 import type { Traffic } from '../../../traffic/traffic';
 import type { Analysis } from '../../kit/analysis';
-import type { Lesson } from '../classifier/training';
-import { pickExamples } from './examples';
+import { pickExamples, type Lesson } from './examples';
 import { NORMAL, relabelled, UNLABELLED, type Labels } from './labels';
 
 /** From the widest to the narrowest: a verdict on a flow overrules one on its finding. */

@@ -1,25 +1,7 @@
+import type { CaptureLayout } from '../../../traffic/capture-layout';
+
 /** No link carries packets this large, so a longer record is damage and is never allocated. */
 export const MAX_RECORD_BYTES = 1 << 24;
-
-export interface CaptureInterface {
-  linkType: number;
-  ticksPerSecond: number;
-  offsetSeconds: number;
-  snapLength: number;
-}
-
-export interface Section {
-  /** Where it starts in the file. */
-  offset: number;
-  littleEndian: boolean;
-  interfaces: CaptureInterface[];
-}
-
-/** What reading a file taught of its structure. A pcap file is one section with one interface. */
-export interface CaptureLayout {
-  format: 'pcap' | 'modified pcap' | 'pcapng';
-  sections: Section[];
-}
 
 /** The packet that a container found last. */
 export class CaptureRecord {

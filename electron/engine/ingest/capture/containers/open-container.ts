@@ -1,4 +1,5 @@
-import type { CaptureLayout, Container } from './container';
+import type { CaptureLayout } from '../../../traffic/capture-layout';
+import type { Container } from './container';
 import { isPcap, PcapContainer } from './pcap';
 import { isPcapng, PcapngContainer } from './pcapng';
 

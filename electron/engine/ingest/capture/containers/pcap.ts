@@ -1,10 +1,5 @@
-import {
-  Damage,
-  MAX_RECORD_BYTES,
-  type CaptureLayout,
-  type CaptureRecord,
-  type Container,
-} from './container';
+import type { CaptureLayout } from '../../../traffic/capture-layout';
+import { Damage, MAX_RECORD_BYTES, type CaptureRecord, type Container } from './container';
 
 // https://www.ietf.org/archive/id/draft-ietf-opsawg-pcap-04.html
 const MICROSECONDS = 0xa1b2c3d4;

@@ -1,12 +1,5 @@
-import {
-  Damage,
-  MAX_RECORD_BYTES,
-  type CaptureInterface,
-  type CaptureLayout,
-  type CaptureRecord,
-  type Container,
-  type Section,
-} from './container';
+import type { CaptureInterface, CaptureLayout, Section } from '../../../traffic/capture-layout';
+import { Damage, MAX_RECORD_BYTES, type CaptureRecord, type Container } from './container';
 
 // https://www.ietf.org/archive/id/draft-ietf-opsawg-pcapng-02.html
 export const BLOCK = { section: 0x0a0d0d0a, interface: 1, oldPacket: 2, simplePacket: 3, packet: 6 } as const;

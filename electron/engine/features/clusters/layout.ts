@@ -1,9 +1,9 @@
 import { forceCollide, forceSimulation, forceX, forceY, groups, max, min, packEnclose, range, sum } from 'd3';
 import type { Circle, ClusterLayout } from '@shared/api/clusters';
 import { bubbleRadius, type Cluster } from '@shared/methods/clusters';
-import { centresOf } from '../../../mining/clusters/k-prototypes';
-import type { Points } from '../../../mining/distance/collapse';
-import { projectPoints } from '../../../mining/distance/projection';
+import { centresOf } from '../../mining/clusters/k-prototypes';
+import type { Points } from '../../mining/distance/collapse';
+import { projectPoints } from '../../mining/distance/projection';
 
 const MOST_SURPRISING = 900;
 const LARGEST = 300;

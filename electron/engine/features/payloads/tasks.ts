@@ -1,10 +1,10 @@
 import type { MessageId } from '@shared/methods/payloads';
-import { openPackets } from '../../../ingest/capture/packet-store';
-import type { Scene } from '../../../traffic/behaviours/scene';
-import type { Traffic } from '../../../traffic/traffic';
-import { MessageReader } from './messages';
-import { shareableFragments } from './shareable';
-import type { Watched } from './watch';
+import { MessageReader } from '../../detect/detectors/payload/messages';
+import { shareableFragments } from '../../detect/detectors/payload/shareable';
+import type { Watched } from '../../detect/detectors/payload/watch';
+import { openPackets } from '../../ingest/capture/packet-store';
+import type { Scene } from '../../traffic/behaviours/scene';
+import type { Traffic } from '../../traffic/traffic';
 
 export const tasks = {
   message({
@@ -35,7 +35,7 @@ export const tasks = {
   }): ReturnType<typeof shareableFragments> => shareableFragments(scene, services),
 };
 
-declare module '../../../base/pool/runner' {
+declare module '../../base/pool/runner' {
   interface TaskModules {
     payloads: typeof tasks;
   }

@@ -1,10 +1,16 @@
 import type { ContextSummary, Novelty, Page, RankedValue } from '@shared/api/simplicity';
 import { FIELDS, MEASURES } from '@shared/methods/simplicity';
-import { membersOf } from '../../../base/columns/groups';
-import { DESTINATION, eventsIn, KEY_SIZE, SOURCE, MEASURE_COUNT } from './channels';
-import type { SimplicityDetail } from './detail';
-import { contextLabel, valueLabel, varies } from './labels';
-import { isNewContext } from './prototypes';
+import { membersOf } from '../../base/columns/groups';
+import {
+  DESTINATION,
+  eventsIn,
+  KEY_SIZE,
+  SOURCE,
+  MEASURE_COUNT,
+} from '../../detect/detectors/simplicity/channels';
+import type { SimplicityDetail } from '../../detect/detectors/simplicity/detail';
+import { contextLabel, valueLabel, varies } from '../../detect/detectors/simplicity/labels';
+import { isNewContext } from '../../detect/detectors/simplicity/prototypes';
 
 type Matcher = (field: number, entry: number) => boolean;
 

@@ -2,15 +2,15 @@ import type { Remembered, WorkedEvent } from '@shared/api/simplicity';
 import { UserError } from '@shared/base/errors';
 import { FIELDS, MEASURES, type Term } from '@shared/methods/simplicity';
 import { distanceCost, nodesAround, stackCost } from '@shared/methods/simplicity-codes';
-import { fileOfPacket, frameNumber } from '../../../traffic/packet-index';
-import type { Traffic } from '../../../traffic/traffic';
+import { DESTINATION, KEY_SIZE, PROTOCOL, SOURCE } from '../../detect/detectors/simplicity/channels';
+import type { SimplicityDetail } from '../../detect/detectors/simplicity/detail';
+import { openEvents } from '../../detect/detectors/simplicity/event-reader';
+import { flowOfEvent, timeOfEvent } from '../../detect/detectors/simplicity/events';
+import { valueLabel } from '../../detect/detectors/simplicity/labels';
+import { contextOfEvent, measureOf, recall, workOut } from '../../detect/detectors/simplicity/work-out';
+import { fileOfPacket, frameNumber } from '../../traffic/packet-index';
+import type { Traffic } from '../../traffic/traffic';
 import { rankedValue, summariseContext } from './browse';
-import { DESTINATION, KEY_SIZE, PROTOCOL, SOURCE } from './channels';
-import type { SimplicityDetail } from './detail';
-import { openEvents } from './event-reader';
-import { flowOfEvent, timeOfEvent } from './events';
-import { valueLabel } from './labels';
-import { contextOfEvent, measureOf, recall, workOut } from './work-out';
 
 /** Enough of the stack to show its costs rising: 1, 1, 2, 2, 3, 3, 3, 3, 4. */
 const TOP_OF_STACK = 9;

@@ -1,10 +1,10 @@
 import { extent, range, scaleSymlog, sum } from 'd3';
 import type { CategoryProfile, ClusterProfile, NumberProfile } from '@shared/api/clusters';
-import { sampleRows, thinned } from '../../../base/columns/sampling';
-import type { CategoricalColumn, Dataset, NumericColumn } from '../../../mining/dataset';
-import { knownMedian, pickValues } from '../../../mining/reference';
-import type { Scene } from '../../../traffic/behaviours/scene';
-import { categoryText } from '../../kit/outliers/phrases';
+import { sampleRows, thinned } from '../../base/columns/sampling';
+import { categoryText } from '../../detect/kit/outliers/phrases';
+import type { CategoricalColumn, Dataset, NumericColumn } from '../../mining/dataset';
+import { knownMedian, pickValues } from '../../mining/reference';
+import type { Scene } from '../../traffic/behaviours/scene';
 import { hostGraph } from './host-graph';
 
 const SAMPLED_FLOWS = 10_000;

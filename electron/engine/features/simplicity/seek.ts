@@ -1,11 +1,11 @@
 import type { Branch, UnexpectednessGrid } from '@shared/api/simplicity';
 import { FIELDS, MEASURES, type Field, type Measure } from '@shared/methods/simplicity';
 import { intervalOfNode } from '@shared/methods/simplicity-codes';
-import type { Traffic } from '../../../traffic/traffic';
-import { KEY_SIZE } from './channels';
-import type { SimplicityDetail } from './detail';
-import { flowOfEvent, timeOfEvent } from './events';
-import { contextOfEvent, measureOf, scaleOf } from './work-out';
+import { KEY_SIZE } from '../../detect/detectors/simplicity/channels';
+import type { SimplicityDetail } from '../../detect/detectors/simplicity/detail';
+import { flowOfEvent, timeOfEvent } from '../../detect/detectors/simplicity/events';
+import { contextOfEvent, measureOf, scaleOf } from '../../detect/detectors/simplicity/work-out';
+import type { Traffic } from '../../traffic/traffic';
 
 export interface Selection {
   traffic: Traffic;

@@ -8,10 +8,10 @@ import type {
   WorkedEvent,
 } from '@shared/api/simplicity';
 import { FIELDS, type Field } from '@shared/methods/simplicity';
-import type { Traffic } from '../../../traffic/traffic';
+import type { SimplicityDetail } from '../../detect/detectors/simplicity/detail';
+import type { Traffic } from '../../traffic/traffic';
 import { listContexts, listNovelties, listValues } from './browse';
 import { describeEvent } from './describe-event';
-import type { SimplicityDetail } from './detail';
 import { countGrid, findNext, findStrongest, type Selection } from './seek';
 
 interface Listing {
@@ -40,7 +40,7 @@ export const tasks = {
     findNext(job, job.from, job.direction, job.bits),
 };
 
-declare module '../../../base/pool/runner' {
+declare module '../../base/pool/runner' {
   interface TaskModules {
     simplicity: typeof tasks;
   }

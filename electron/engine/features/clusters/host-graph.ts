@@ -1,7 +1,7 @@
 import type { HostGraph, HostNode } from '@shared/api/clusters';
-import { heaviest } from '../../../base/columns/heaviest';
-import { addressText } from '../../../traffic/address-book';
-import type { Scene } from '../../../traffic/behaviours/scene';
+import { heaviest } from '../../base/columns/heaviest';
+import { addressText } from '../../traffic/address-book';
+import type { Scene } from '../../traffic/behaviours/scene';
 
 const NODES = 12;
 
