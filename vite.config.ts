@@ -65,6 +65,8 @@ export default defineConfig({
         outDir: fromRoot('dist/renderer'),
         emptyOutDir: true,
         assetsInlineLimit: 0,
+        // For older browsers light-dark() is rewritten to follow the system alone, and the chosen theme does nothing.
+        cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
         chunkSizeWarningLimit: 1500,
         reportCompressedSize: false,
         license: { fileName: 'THIRD-PARTY.md' },

@@ -1,9 +1,10 @@
 import { CircleCheck, CircleSlash } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { formatTime, isoTime } from '@shared/base/time';
 import { formatBytes, formatCount, formatShare } from '@shared/base/units';
 import { NOVELTY_KINDS, type Newcomer, type Novelties, type NoveltyKind } from '@shared/case/baselines';
 import { useSummary, useTimeZone } from '../stores/case';
+import { useKept } from '../stores/kept';
 import { addClause } from '../stores/selection';
 import { HostLink } from '../widgets/host-link';
 import { Panel } from '../widgets/panel';
@@ -24,7 +25,7 @@ const showFlows = ({ filter }: Newcomer): void => addClause({ origin: 'newcomer'
 function Lists({ novelties }: { novelties: Novelties }): ReactElement {
   const zone = useTimeZone();
   const { times } = useSummary().provides;
-  const [chosen, setChosen] = useState<NoveltyKind>();
+  const [chosen, setChosen] = useKept<NoveltyKind | undefined>('newcomer kind', undefined);
   const kind = chosen ?? NOVELTY_KINDS.find((each) => novelties[each].fresh > 0) ?? 'hosts';
   const { items, fresh } = novelties[kind];
   const { title, label, name } = KINDS[kind];

@@ -1,11 +1,12 @@
 import { Columns2, Eye, ListFilter } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { formatBits, formatCount, formatShare } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
 import { api } from '../engine/connection';
 import { FlowTable } from '../flows/flow-table';
 import { useSummary, useTimeZone } from '../stores/case';
 import { annotate } from '../stores/casework';
+import { useKept } from '../stores/kept';
 import { addClause, useFilter } from '../stores/selection';
 import { attempt } from '../stores/toasts';
 import { useEngine } from '../stores/use-engine';
@@ -100,7 +101,7 @@ interface DetailProps {
 
 export function ClusterDetail({ chosen, comparing, onCompare }: DetailProps): ReactElement {
   const [cluster] = chosen;
-  const [tab, setTab] = useState<Tab>('features');
+  const [tab, setTab] = useKept<Tab>('cluster tab', 'features');
   const { provides } = useSummary();
   const { known } = useClusterParameters();
   const filter = useFilter(ORIGIN);

@@ -1,6 +1,7 @@
 import { FilterX } from 'lucide-react';
-import { useMemo, useState, type ReactElement } from 'react';
+import { useMemo, type ReactElement } from 'react';
 import { formatCount, formatShare, plural } from '@shared/base/units';
+import { useKept } from '../stores/kept';
 import { setFocus } from '../stores/selection';
 import { Badge } from '../widgets/badge';
 import { Panel } from '../widgets/panel';
@@ -62,7 +63,7 @@ export function ClusterList({
   total: number;
   selected?: ShownCluster;
 }): ReactElement {
-  const [search, setSearch] = useState('');
+  const [search, setSearch] = useKept('cluster search', '');
   const rows = useMemo(() => {
     const words = search.toLowerCase().split(/\s+/);
     return clusters.filter(({ name = '', description }) =>

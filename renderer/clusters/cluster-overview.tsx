@@ -161,7 +161,7 @@ interface OverviewProps {
 
 export function ClusterOverview({ layout, clusters, chosen, size }: OverviewProps): ReactElement {
   const [width, height] = [size.width, Math.max(1, size.height - LEGEND_HEIGHT)];
-  const zoom = useZoom({ width, height, maxScale: 40 });
+  const zoom = useZoom({ name: 'clusters', width, height, maxScale: 40 });
   const { transform } = zoom;
   const palette = usePalette();
   const mostBits = Math.ceil(Math.max(8, max(clusters, ({ bits }) => bits) ?? 0));

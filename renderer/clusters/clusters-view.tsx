@@ -3,8 +3,9 @@ import { useMemo, useState, type ReactElement } from 'react';
 import type { ClusterOverview as Overview } from '@shared/api/clusters';
 import { formatCount, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
-import { useFilter, useSelection } from '../stores/selection';
+import { useFilter, useInspectorFollows, useSelection } from '../stores/selection';
 import { useEngine } from '../stores/use-engine';
+import { Found } from '../widgets/found';
 import { Panel } from '../widgets/panel';
 import { Sized } from '../widgets/sized';
 import { AfterDetector, Empty, Loaded } from '../widgets/states';
@@ -27,11 +28,13 @@ function Panels({
   const [comparedKey, setComparedKey] = useState<string>();
   const matching = useMemo(() => clusters.filter((cluster) => cluster.matching > 0), [clusters]);
   const selected = matching.find(({ key }) => key === focus) ?? matching.at(0);
+  useInspectorFollows(selected?.key);
   const compared = matching.find(({ key }) => key === comparedKey);
   const chosen = [...new Set([selected, compared])].filter((cluster) => cluster !== undefined);
   const unplaced = clusters.length - layout.bubbles.length;
   return (
     <div className={styles.layout}>
+      <Found>{`The flows fall into ${plural(matching.length, 'cluster')}, and findings lie in ${formatCount(matching.filter(({ flagged }) => flagged > 0).length)} of them.`}</Found>
       <ClusterList clusters={matching} total={clusters.length} selected={selected} />
       <Panel
         title="Overview"

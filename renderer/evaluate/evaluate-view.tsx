@@ -1,5 +1,6 @@
 import { ChartSpline, FileCheck } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
+import { formatCount, plural } from '@shared/base/units';
 import {
   figuresOf,
   type Bars,
@@ -17,6 +18,7 @@ import { useCase } from '../stores/case';
 import { useEngine } from '../stores/use-engine';
 import { Button } from '../widgets/button';
 import { Checkbox } from '../widgets/fields';
+import { Found } from '../widgets/found';
 import { Panel } from '../widgets/panel';
 import { Empty, Failure, Loading } from '../widgets/states';
 import { View } from '../widgets/view';
@@ -61,6 +63,7 @@ function Results({ study, bars, evaluation, tallies }: Measured): ReactElement {
   };
   return (
     <div className={styles.layout}>
+      <Found>{`${scorer.title} catches ${formatCount(chart.figures.incidentsCaught)} of ${plural(evaluation.incidents.length, 'incident')}, and flags ${plural(chart.figures.falseAlarms, 'normal flow')}.`}</Found>
       <Panel
         title="ROC"
         note={scorer.title}

@@ -1,9 +1,10 @@
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { formatTime } from '@shared/base/time';
 import { formatCount } from '@shared/base/units';
 import type { Cell, Evaluation, Figures, Confusion } from '@shared/methods/evaluation';
 import { ShareBar } from '../learn/share-bar';
 import { useTimeZone } from '../stores/case';
+import { useKept } from '../stores/kept';
 import { Segmented } from '../widgets/fields';
 import { Panel } from '../widgets/panel';
 import { Empty } from '../widgets/states';
@@ -44,7 +45,7 @@ export function RecallTable({
   figures: Figures;
   onShow: ShowCell;
 }): ReactElement {
-  const [unit, setUnit] = useState<keyof typeof UNITS>('classes');
+  const [unit, setUnit] = useKept<keyof typeof UNITS>('recall unit', 'classes');
   const zone = useTimeZone();
   const styles: ('day' | 'shortClock')[] = (hours ?? 0) > 24 ? ['day', 'shortClock'] : ['shortClock'];
   const timeOf = (time: number): string => styles.map((style) => formatTime(time, zone, style)).join(' ');

@@ -1,66 +1,23 @@
 import { ArrowLeft, ArrowRight, Copy, ListFilter, X } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactElement } from 'react';
-import { filterError } from '@shared/filter/parse';
 import { clausesOf } from '@shared/filter/write';
 import { refreshQueries, useCase } from '../stores/case';
-import {
-  go,
-  goBack,
-  goForward,
-  removeClauses,
-  useFilter,
-  useSelection,
-  type Clause,
-} from '../stores/selection';
+import { go, goBack, goForward, useFilter, useSelection, type Clause } from '../stores/selection';
 import { copyText } from '../stores/toasts';
 import { IconButton } from '../widgets/button';
 import { useShortcuts } from '../widgets/keys';
+import { Chip } from './chip';
 import { FilterInput } from './filter-input';
 import styles from './filter.module.css';
 import { useVocabulary } from './vocabulary';
-
-const MAX_TITLE = 600;
-
-interface ChipProps {
-  clause: Clause;
-  problem?: string;
-  onEdit: () => void;
-}
-
-function Chip({ clause, problem, onEdit }: ChipProps): ReactElement {
-  const shown = (clause.label ?? clause.text).slice(0, MAX_TITLE);
-  return (
-    <li
-      className={styles.chip}
-      data-broken={problem && ''}
-      title={problem ?? clause.text.slice(0, MAX_TITLE)}
-    >
-      <button
-        type="button"
-        className={clause.label ? 'ellipsis' : 'ellipsis mono'}
-        aria-label={`Edit ${shown}`}
-        onClick={onEdit}
-      >
-        {shown}
-      </button>
-      <button
-        type="button"
-        aria-label={`Remove ${shown}`}
-        onClick={() => removeClauses((each) => each === clause)}
-      >
-        <X size={12} aria-hidden />
-      </button>
-    </li>
-  );
-}
 
 /** The one selection that every view follows, as chips, with the line in which more is typed. */
 export function FilterBar(): ReactElement {
   const { clauses, past, future } = useSelection();
   const [filter, vocabulary] = [useFilter(), useVocabulary()];
   const [text, setText] = useState('');
-  /** It stays in force until its new text is applied. */
-  const [edited, setEdited] = useState<Clause>();
+  const [opened, setEdited] = useState<Clause>();
+  const edited = opened && clauses.includes(opened) ? opened : undefined;
   const input = useRef<HTMLInputElement>(null);
   useShortcuts({ '/': () => input.current?.focus(), 'Mod+f': () => input.current?.focus() });
 
@@ -81,11 +38,7 @@ export function FilterBar(): ReactElement {
     );
     const typed = edited?.text === text ? [edited] : pieces.map((piece) => ({ text: piece }));
     go({
-      clauses: others.toSpliced(
-        edited && clauses.includes(edited) ? clauses.indexOf(edited) : Infinity,
-        0,
-        ...typed,
-      ),
+      clauses: others.toSpliced(edited ? clauses.indexOf(edited) : Infinity, 0, ...typed),
     });
     edit();
   }
@@ -97,17 +50,14 @@ export function FilterBar(): ReactElement {
       <div className={styles.bar}>
         <ListFilter size={14} className="faint" aria-hidden />
         <ul className={styles.chips} aria-label="Parts of the filter">
-          {clauses.map(
-            (clause) =>
-              clause !== edited && (
-                <Chip
-                  key={clause.text}
-                  clause={clause}
-                  problem={filterError(clause.text, vocabulary)?.message}
-                  onEdit={() => edit(clause)}
-                />
-              ),
-          )}
+          {clauses.map((clause) => (
+            <Chip
+              key={clause.text}
+              {...{ clause, vocabulary }}
+              isEdited={clause === edited}
+              onEdit={() => edit(clause)}
+            />
+          ))}
         </ul>
         <FilterInput
           input={input}
@@ -117,6 +67,7 @@ export function FilterBar(): ReactElement {
           onChange={setText}
           onApply={apply}
           onCancel={() => (edit(), input.current?.blur())}
+          onLeave={() => opened?.text === text && edit()}
           onEraseBefore={() => (edited ? apply() : edit(clauses.at(-1)))}
         />
         {clauses.length === 0 ? (

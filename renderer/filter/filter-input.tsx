@@ -23,6 +23,7 @@ interface FilterInputProps {
   /** Only with a text that has no error. */
   onApply: () => void;
   onCancel: () => void;
+  onLeave: () => void;
   onEraseBefore: () => void;
 }
 
@@ -35,6 +36,7 @@ export function FilterInput({
   onChange,
   onApply,
   onCancel,
+  onLeave,
   onEraseBefore,
 }: FilterInputProps): ReactElement {
   const id = useId();
@@ -126,7 +128,7 @@ export function FilterInput({
           onScroll={({ currentTarget }) => setScrolled(currentTarget.scrollLeft)}
           onFocus={() => setOpen(true)}
           onClick={() => setOpen(true)}
-          onBlur={() => setOpen(false)}
+          onBlur={() => (setOpen(false), onLeave())}
           onKeyDown={onKeyDown}
         />
       </div>

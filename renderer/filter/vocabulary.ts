@@ -13,13 +13,13 @@ export function useFlowFields(): FlowFields | undefined {
 
 export function useVocabulary(): Vocabulary {
   const timeZone = useTimeZone();
-  const columns = useFlowFields()?.columns;
+  const { columns, groupings } = useFlowFields() ?? {};
   // Until all detectors have ended, their list is not complete.
   const ended = useCase(({ status, results }) =>
     status?.stage === 'ready' ? results?.set.detectors : undefined,
   );
   return useMemo(
-    () => ({ timeZone, columns: columns ?? [], detectors: ended?.map(({ id }) => id) }),
-    [timeZone, columns, ended],
+    () => ({ timeZone, columns: columns ?? [], groupings, detectors: ended?.map(({ id }) => id) }),
+    [timeZone, columns, groupings, ended],
   );
 }

@@ -2,6 +2,7 @@ import { BellOff, Copy, Ellipsis, FileDown, ListFilter, ScanSearch } from 'lucid
 import { useRef, useState, type ReactElement } from 'react';
 import { formatBits } from '@shared/base/units';
 import { VERDICTS } from '@shared/case/casework';
+import type { Finding } from '@shared/findings/finding';
 import type { RankedFinding } from '@shared/findings/ranking';
 import { FlowTable } from '../flows/flow-table';
 import { copyWiresharkFilter, exportPackets } from '../packets/export-packets';
@@ -18,17 +19,19 @@ import { Menu } from '../widgets/menu';
 import { Panel } from '../widgets/panel';
 import { FindingAccount } from './finding-account';
 import { filterToFinding, findingTarget } from './finding-target';
+import type { Absence } from './use-choice';
 import styles from './findings.module.css';
 
 export function FindingDetail({
   ranked: { finding, evidence, bits },
-  isListed,
+  absence,
 }: {
   ranked: RankedFinding;
-  isListed: boolean;
+  absence?: Absence;
 }): ReactElement {
   const [tab, setTab] = useState<'why' | 'flows'>('why');
-  const [suppressing, setSuppressing] = useState(false);
+  /** The dialog stays with its finding, whatever happens to the list meanwhile. */
+  const [suppressing, setSuppressing] = useState<Finding>();
   const { provides } = useSummary();
   const inspecting = useSelection(({ inspected }) => inspected !== null);
   const note = useRef<HTMLTextAreaElement>(null);
@@ -45,13 +48,13 @@ export function FindingDetail({
     ),
     n: () => note.current?.focus(),
     f: () => hasFlows && filterToFinding(finding),
-    s: () => setSuppressing(true),
+    s: () => setSuppressing(finding),
   });
 
   return (
     <Panel
       title="Finding"
-      note={`${formatBits(bits)}${isListed ? '' : ', below the threshold'}`}
+      note={`${formatBits(bits)}${absence ? `, ${absence.toLowerCase()}` : ''}`}
       className={styles.detail}
       figure
       actions={
@@ -84,7 +87,7 @@ export function FindingDetail({
                 Packets
               </Button>
             )}
-            <Button icon={BellOff} onClick={() => setSuppressing(true)}>
+            <Button icon={BellOff} onClick={() => setSuppressing(finding)}>
               Suppress…
             </Button>
             <span className="grow" />
@@ -121,7 +124,7 @@ export function FindingDetail({
           <AnnotationEditor key={finding.key} target={target} hasKeys noteRef={note} />
         </div>
       )}
-      {suppressing && <SuppressDialog finding={finding} onClose={() => setSuppressing(false)} />}
+      {suppressing && <SuppressDialog finding={suppressing} onClose={() => setSuppressing(undefined)} />}
     </Panel>
   );
 }

@@ -4,20 +4,30 @@ import type { Results } from '@shared/api/cases';
 import { formatCount, plural } from '@shared/base/units';
 import { rankFindings, type RankedFinding } from '@shared/findings/ranking';
 import { api } from '../engine/connection';
-import { KnownMatches } from '../rules/known-matches';
+import { KnownMatches, useKnownOnly } from '../rules/known-matches';
 import { useCase, useListedFindings, useSummary } from '../stores/case';
-import { removeClauses, setFocus, showView, useFilter, useSelection } from '../stores/selection';
+import {
+  removeClauses,
+  setFocus,
+  showView,
+  useFilter,
+  useInspectorFollows,
+  useSelection,
+} from '../stores/selection';
 import { useEngine } from '../stores/use-engine';
+import { Badge } from '../widgets/badge';
 import { Button } from '../widgets/button';
+import { Found } from '../widgets/found';
 import { useShortcuts } from '../widgets/keys';
 import { Panel } from '../widgets/panel';
-import { Empty, Loading } from '../widgets/states';
+import { Empty, Failure, Loading } from '../widgets/states';
 import { ExportRows, type TableColumn } from '../widgets/table';
 import { View } from '../widgets/view';
 import { FindingDetail } from './finding-detail';
 import { FindingList } from './finding-list';
-import styles from './findings.module.css';
 import { Stories } from './stories';
+import { useChoice } from './use-choice';
+import styles from './findings.module.css';
 import { Thresholds } from './thresholds';
 
 const EXPORTED: TableColumn<RankedFinding>[] = [
@@ -59,19 +69,28 @@ function NoFindings({ outsideFilter }: { outsideFilter: number }): ReactElement 
   );
 }
 
-function Findings({ results: { set, suppressed } }: { results: Results }): ReactElement {
-  const filter = useFilter();
-  const focus = useSelection((state) => state.focus);
+function gistOf(shown: RankedFinding[]): string {
+  const parts = (['high', 'medium', 'low'] as const).flatMap((severity) => {
+    const count = shown.filter(({ finding }) => finding.severity === severity).length;
+    return count > 0 ? `${formatCount(count)} ${severity}` : [];
+  });
+  return `${plural(shown.length, 'behaviour stands', 'behaviours stand')} out: ${parts.join(', ')}.`;
+}
+
+function Findings({ results, perFinding }: { results: Results; perFinding?: Uint32Array }): ReactElement {
+  const { set, suppressed } = results;
+  const inspecting = useSelection(({ inspected }) => inspected !== null);
   const thresholds = useCase(({ work }) => work.thresholds);
   const listed = useListedFindings();
   const candidates = useMemo(() => rankFindings(set, thresholds, suppressed), [set, thresholds, suppressed]);
-  const { data: matches } = useEngine(() => (filter ? api.matchFindings(filter) : null), [filter]);
-  const shown = useMemo(
-    () => (filter && matches ? listed.filter(({ index }) => matches.perFinding[index] > 0) : listed),
-    [filter, listed, matches],
+  const matching = useMemo(
+    () => (perFinding ? listed.filter(({ index }) => perFinding[index] > 0) : listed),
+    [listed, perFinding],
   );
-  // A link may lead to a finding that is now below the threshold.
-  const selected = candidates.find(({ finding }) => finding.key === focus) ?? shown.at(0);
+  const shown = useKnownOnly(matching);
+  const { selected, absence } = useChoice({ results, candidates, listed, shown });
+  const example = selected?.finding.exampleFlow ?? -1;
+  useInspectorFollows(selected?.finding.key, example < 0 ? null : example);
 
   function step(by: number): void {
     const next = shown[Math.max(0, shown.findIndex(({ index }) => index === selected?.index) + by)];
@@ -81,17 +100,18 @@ function Findings({ results: { set, suppressed } }: { results: Results }): React
 
   const count =
     shown.length < listed.length
-      ? `${formatCount(shown.length)} of ${formatCount(listed.length)} match the filter`
+      ? `${formatCount(shown.length)} of ${formatCount(listed.length)} ${shown.length < matching.length ? 'are known' : 'match the filter'}`
       : plural(listed.length, 'finding');
   return (
     <div className={styles.layout}>
+      {shown.length > 0 && <Found>{gistOf(shown)}</Found>}
       <Panel
         title="Ranked by surprise"
         figure
         note={count}
         actions={
           <>
-            <KnownMatches />
+            <KnownMatches findings={matching} />
             {suppressed.findings.length > 0 && (
               <Button look="quiet" onClick={() => showView('suppressions')}>
                 {formatCount(suppressed.findings.length)} suppressed
@@ -101,22 +121,50 @@ function Findings({ results: { set, suppressed } }: { results: Results }): React
           </>
         }
       >
-        <Stories stories={set.stories} shown={shown} selected={selected?.finding.key} />
+        {selected && absence && (
+          <p className={styles.guest} role="status">
+            <Badge>{absence}</Badge>
+            <strong className="ellipsis">{selected.finding.title}</strong>
+          </p>
+        )}
+        {/* Beside the inspector, the list needs all the room that is left. */}
+        {!inspecting && <Stories stories={set.stories} shown={shown} selected={selected?.finding.key} />}
         {shown.length > 0 ? (
           <FindingList findings={shown} selected={selected} />
         ) : (
           <NoFindings outsideFilter={listed.length} />
         )}
       </Panel>
-      <Thresholds set={set} candidates={candidates} listed={listed} />
+      {!inspecting && <Thresholds set={set} candidates={candidates} listed={listed} />}
       {selected ? (
-        <FindingDetail ranked={selected} isListed={listed.some(({ index }) => index === selected.index)} />
+        <FindingDetail ranked={selected} absence={absence} />
       ) : (
         <Panel title="Finding" className={styles.detail}>
-          <Empty title="No finding selected">Its reasons, its flows and your notes appear here.</Empty>
+          {shown.length > 0 ? (
+            <Empty title="This finding is gone">
+              The case was analysed again, and no longer has it. Its notes are in Notes.
+            </Empty>
+          ) : (
+            <Empty title="No finding selected">Its reasons, its flows and your notes appear here.</Empty>
+          )}
         </Panel>
       )}
     </div>
+  );
+}
+
+/** Nothing is listed before it is known what the filter matches. */
+function Filtered({ results }: { results: Results }): ReactElement {
+  const filter = useFilter();
+  const { data, error } = useEngine(
+    async () => ({ perFinding: filter ? (await api.matchFindings(filter)).perFinding : undefined }),
+    [filter],
+  );
+  if (error) return <Failure message={error} />;
+  return filter && !data ? (
+    <Loading />
+  ) : (
+    <Findings results={results} perFinding={filter ? data?.perFinding : undefined} />
   );
 }
 
@@ -129,7 +177,7 @@ export function FindingsView(): ReactElement {
       hint="Each line is one unusual behaviour. Every bit of surprise halves the odds that ordinary traffic would show it."
     >
       {results ? (
-        <Findings results={results} />
+        <Filtered results={results} />
       ) : stopped ? (
         <Empty title="No findings yet">The analysis stopped before the detectors ended.</Empty>
       ) : (

@@ -9,6 +9,8 @@ import { useFlowFields } from '../filter/vocabulary';
 import { copyWiresharkFilter, exportPackets } from '../packets/export-packets';
 import { save } from '../stores/actions';
 import { useSummary, useTimeZone } from '../stores/case';
+import { useKept } from '../stores/kept';
+import { useSelection } from '../stores/selection';
 import { Button } from '../widgets/button';
 import { Menu } from '../widgets/menu';
 import overlays from '../widgets/overlays.module.css';
@@ -65,7 +67,8 @@ function ColumnMenu({ available, shown }: { available: FlowColumn[]; shown: Flow
 /** The flows that `filter` matches. It fills the column that it is put in, and may be narrow. */
 export function FlowTable({ filter }: { filter: string }): ReactElement {
   const [fields, summary, zone, chosen] = [useFlowFields(), useSummary(), useTimeZone(), useChosenColumns()];
-  const [ordering, setOrdering] = useState<Ordering | null>(null);
+  const view = useSelection((state) => state.view);
+  const [ordering, setOrdering] = useKept<Ordering | null>(`order of the flows in ${view}`, null);
   const [count, setCount] = useState<number>();
   if (!fields) return <Loading />;
 

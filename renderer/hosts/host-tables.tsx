@@ -1,8 +1,9 @@
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import type { HostProfile, PeerRow, ServiceRow, Top } from '@shared/api/hosts';
 import { formatCount, formatShare, plural } from '@shared/base/units';
 import { allOf, quote } from '@shared/filter/write';
 import { FlowTable } from '../flows/flow-table';
+import { useKept } from '../stores/kept';
 import { addClause, showView } from '../stores/selection';
 import { Segmented } from '../widgets/fields';
 import { HostLink } from '../widgets/host-link';
@@ -51,7 +52,7 @@ const OTHERS: TableColumn<PeerRow> = {
 
 /** A host's peers, services, names and flows, one at a time. `filter` matches its flows. */
 export function HostTables({ host, filter }: { host: HostProfile; filter: string }): ReactElement {
-  const [tab, setTab] = useState<Tab>('peers');
+  const [tab, setTab] = useKept<Tab>('host tab', 'peers');
   const nameColumn = useNameColumn();
   const { address, peerList, offered, used, asked } = host;
 

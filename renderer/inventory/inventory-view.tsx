@@ -1,13 +1,15 @@
 import { CircleCheck } from 'lucide-react';
-import { useMemo, useState, type ReactElement } from 'react';
+import { useMemo, type ReactElement } from 'react';
 import { POLICY_KINDS, type Inventory, type PolicyKind, type PolicyUse } from '@shared/api/inventory';
 import { formatTime } from '@shared/base/time';
 import { capitalised, formatBytes, formatCount, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { useSummary, useTimeZone } from '../stores/case';
+import { useKept } from '../stores/kept';
 import { addClause, useFilter } from '../stores/selection';
 import { useEngine } from '../stores/use-engine';
 import { Segmented } from '../widgets/fields';
+import { Found } from '../widgets/found';
 import { HostLink } from '../widgets/host-link';
 import { Panel } from '../widgets/panel';
 import { Empty, Loaded } from '../widgets/states';
@@ -68,7 +70,7 @@ function Uses({
   inventory: Inventory;
   filtered: boolean;
 }): ReactElement {
-  const [chosen, setChosen] = useState<PolicyKind | 'all'>('all');
+  const [chosen, setChosen] = useKept<PolicyKind | 'all'>('inventory kind', 'all');
   const zone = useTimeZone();
   const { times } = useSummary().provides;
   const columns = useMemo(() => columnsOf(zone, times), [zone, times]);
@@ -97,6 +99,7 @@ function Uses({
         </>
       }
     >
+      <Found>{`In use here: ${[...new Set(uses.map(({ what }) => what))].join(', ')}.`}</Found>
       <Table label={LABEL} columns={columns} rows={rows} onOpen={showFlows} />
     </Panel>
   );

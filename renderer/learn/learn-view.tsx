@@ -1,5 +1,7 @@
 import { FileCheck, FileInput, GitFork, Radar } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { plural } from '@shared/base/units';
+import type { TreeView } from '@shared/methods/learning';
 import type { Study } from '@shared/methods/learning';
 import { api } from '../engine/connection';
 import { useCase } from '../stores/case';
@@ -7,6 +9,7 @@ import { showView } from '../stores/selection';
 import { useEngine } from '../stores/use-engine';
 import { Button } from '../widgets/button';
 import { Segmented } from '../widgets/fields';
+import { Found } from '../widgets/found';
 import { Empty, Failure, Loading } from '../widgets/states';
 import { View } from '../widgets/view';
 import { Cautions } from './cautions';
@@ -65,6 +68,12 @@ function NothingToLearn({ source }: { source: Source }): ReactElement {
   );
 }
 
+function gistOf({ nodes }: TreeView): string {
+  const rules = nodes.filter(({ fork, label }) => !fork && label > 0);
+  const flows = rules.reduce((sum, rule) => sum + rule.flows, 0);
+  return `The tree learned ${plural(rules.length, 'rule')} for attacks, matching ${plural(flows, 'flow')} of this case.`;
+}
+
 function Trained({
   study,
   source,
@@ -92,6 +101,7 @@ function Trained({
         <Loading text="Growing the tree" />
       ) : (
         <>
+          <Found>{gistOf(data.tree)}</Found>
           <Cautions study={data.study} warnings={data.tree.warnings} />
           {tab === 'tree' ? (
             <TreeTab study={data.study} tree={data.tree} />

@@ -67,7 +67,7 @@ export function Player({ span }: { span: TimeRange }): ReactElement {
           icon={ListFilter}
           label="Filter to this time"
           disabled={!during}
-          onClick={() => (brushTime(during, zone), setStep(null))}
+          onClick={() => (brushTime(during), setStep(null))}
         />
       </div>
       <span className="ellipsis number soft">{shown}</span>

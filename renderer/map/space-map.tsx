@@ -65,6 +65,7 @@ export function SpaceMap({ pane, query, blocks, size }: SpaceMapProps): ReactEle
   const laidOut = useMemo(() => layOut(blocks, view), [blocks, view]);
   const hostSide = Math.min(...laidOut.map((square) => sideOf(square, 32)));
   const zoom = useZoom({
+    name: `${pane.origin} ${side.realm}`,
     width,
     height,
     maxScale: Math.max(1, HOST_PIXELS.most / hostSide),

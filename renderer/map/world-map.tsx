@@ -34,7 +34,7 @@ export function WorldMap({ countries, rows, size, onPick }: WorldMapProps): Reac
   const measure = useChoices((now) => now.measure);
   const shades = useShades();
   const ramp = measure === 'failures' ? shades.failed : shades.succeeded;
-  const zoom = useZoom({ width, height, maxScale: 24 });
+  const zoom = useZoom({ name: 'world', width, height, maxScale: 24 });
   const placed = useMemo(() => {
     const fit = Math.max(
       0.01,

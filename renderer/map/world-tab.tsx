@@ -1,11 +1,12 @@
 import { Database, FileUp, Globe, Network, Trash2 } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import type { MapQuery, Region, RegionKind, RegionSource, RegionTotals } from '@shared/api/map';
 import { formatTime } from '@shared/base/time';
 import { formatBytes, formatCompact, formatCount } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { withFiles } from '../stores/actions';
 import { refreshQueries } from '../stores/case';
+import { useKept } from '../stores/kept';
 import { attempt } from '../stores/toasts';
 import { useEngine } from '../stores/use-engine';
 import { Button, IconButton } from '../widgets/button';
@@ -74,7 +75,7 @@ function DataMenu({ kind, canRemove }: { kind: RegionKind; canRemove: boolean })
 
 /** The outside addresses by country, and by autonomous system if the user has such data. */
 export function WorldTab({ pane, query }: { pane: Pane; query: MapQuery }): ReactElement {
-  const [kind, setKind] = useState<RegionKind>('country');
+  const [kind, setKind] = useKept<RegionKind>('region kind', 'country');
   const { side } = pane;
   const atlas = useEngine(loadCountries, []);
   const countries = useEngine(() => api.mapRegions(query, side, 'country'), [query, side]);

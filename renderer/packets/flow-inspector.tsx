@@ -1,8 +1,9 @@
-import { Copy, FileDown, X } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import { Copy, FileDown, Maximize2, Minimize2, X } from 'lucide-react';
+import { useEffect, type ReactElement } from 'react';
 import type { FlowDetail } from '@shared/api/packets';
 import { formatBytes, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
+import { caseStore } from '../stores/case-store';
 import { inspectFlow } from '../stores/selection';
 import { useEngine } from '../stores/use-engine';
 import { Button, IconButton } from '../widgets/button';
@@ -24,6 +25,15 @@ const TABS: Record<FlowDetail['evidence'], Partial<Record<Tab, string>>> = {
   none: { facts: 'Details' },
 };
 
+const usePane = caseStore({ wanted: 'packets' as Tab, isLarge: false });
+
+/** Whether the inspector takes the place of the view. */
+export const useIsInspectorLarge = (): boolean => usePane(({ isLarge }) => isLarge);
+
+/** A stream needs the room. */
+const showTab = (wanted: Tab): void =>
+  usePane.setState(({ isLarge }) => ({ wanted, isLarge: isLarge || wanted === 'stream' }));
+
 const close = (): void => inspectFlow(null);
 
 function noteOf({ proto, service, name, ends: [src, dst] }: FlowDetail): string {
@@ -33,10 +43,11 @@ function noteOf({ proto, service, name, ends: [src, dst] }: FlowDetail): string 
   return [proto.toUpperCase(), service, name, ...volume].filter(Boolean).join(' · ');
 }
 
-/** The shell shows it below the view, about 340 px high, while a flow is inspected. */
+/** The shell shows it below the view, or in its place, while a flow is inspected. */
 export function FlowInspector({ flow }: { flow: number }): ReactElement {
   const query = useEngine(() => api.flowDetail(flow), [flow]);
-  const [wanted, setWanted] = useState<Tab>('packets');
+  const { wanted, isLarge } = usePane();
+  useEffect(() => () => usePane.setState(usePane.getInitialState()), []);
 
   const detail = query.data;
   const tabs = TABS[detail?.evidence ?? 'none'];
@@ -45,9 +56,7 @@ export function FlowInspector({ flow }: { flow: number }): ReactElement {
 
   const actions = target && (
     <>
-      {detail.evidence !== 'none' && (
-        <Segmented label="Show" value={tab} options={tabs} onChange={setWanted} />
-      )}
+      {detail.evidence !== 'none' && <Segmented label="Show" value={tab} options={tabs} onChange={showTab} />}
       {detail.ends[0].address && (
         <Button look="quiet" icon={Copy} onClick={() => copyWiresharkFilter(target.filter)}>
           Wireshark filter
@@ -67,6 +76,11 @@ export function FlowInspector({ flow }: { flow: number }): ReactElement {
       actions={
         <>
           {actions}
+          <IconButton
+            icon={isLarge ? Minimize2 : Maximize2}
+            label={isLarge ? 'Show the view again' : 'Fill the window'}
+            onClick={() => usePane.setState({ isLarge: !isLarge })}
+          />
           <IconButton icon={X} label="Close the flow (Esc)" onClick={close} />
         </>
       }

@@ -6,6 +6,7 @@ import { api } from '../engine/connection';
 import { useEngine } from '../stores/use-engine';
 import { Badge } from '../widgets/badge';
 import { Select, Slider } from '../widgets/fields';
+import { Found } from '../widgets/found';
 import { Panel } from '../widgets/panel';
 import { Empty, Loaded } from '../widgets/states';
 import { ExportRows, Table, type TableColumn } from '../widgets/table';
@@ -130,6 +131,7 @@ function Rules({ kind, mined, rules, of }: RulesProps): ReactElement {
   const advice = `Lower the support or the confidence, or try another axis${kind === 'episodes' ? ', reference or window' : ''}.`;
   return (
     <div className={styles.mining}>
+      <Found>{`It found ${plural(ofAttacks.length, 'rule')} in ${source}, and ${plural(ofNormal.length, 'rule')} in normal traffic.`}</Found>
       <Panel
         title="In attacks"
         note={

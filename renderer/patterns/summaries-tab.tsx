@@ -5,6 +5,7 @@ import type { Contrast, Summary, SummaryLine } from '@shared/methods/patterns';
 import { api } from '../engine/connection';
 import { addClause } from '../stores/selection';
 import { useEngine } from '../stores/use-engine';
+import { Found } from '../widgets/found';
 import { Panel } from '../widgets/panel';
 import { Empty, Loaded } from '../widgets/states';
 import { ExportRows, Table, type TableColumn } from '../widgets/table';
@@ -94,6 +95,13 @@ function SummaryList({ side, name, summary, selected, onSelect }: ListProps): Re
   );
 }
 
+function gistOf({ lines, totals, left }: Summary, name: string): string {
+  const flows = plural(totals.anomalous, `${name} flow`);
+  if (totals.anomalous === 0) return `There are no ${name} flows to sum up.`;
+  if (lines.length === 0) return `No pattern sets the ${flows} apart.`;
+  return `${plural(lines.length, 'line sums', 'lines sum')} up ${formatShare(1 - left / totals.anomalous)} of the ${flows}.`;
+}
+
 export function SummariesTab({ contrast }: { contrast: Contrast }): ReactElement {
   // Asked apart, so that the few anomalous flows do not wait for the many normal ones.
   const anomalous = useEngine(() => api.patternSummary(contrast, 'anomalous'), [contrast]);
@@ -112,6 +120,7 @@ export function SummariesTab({ contrast }: { contrast: Contrast }): ReactElement
         const selected = kept ?? summaries[side].lines.at(0);
         return (
           <div className={`${styles.summaries} ${styles.answer}`} aria-busy={query.loading}>
+            <Found>{gistOf(summaries.anomalous, SIDE_NAMES[contrast.of])}</Found>
             {(['anomalous', 'normal'] as const).map((each) => (
               <SummaryList
                 key={each}

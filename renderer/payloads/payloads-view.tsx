@@ -6,6 +6,7 @@ import { useDetector } from '../stores/case';
 import { useFilter, useSelection } from '../stores/selection';
 import { useEngine } from '../stores/use-engine';
 import { Segmented, Select } from '../widgets/fields';
+import { FoundBy } from '../widgets/found';
 import { Panel } from '../widgets/panel';
 import { AfterDetector, Empty, Loaded } from '../widgets/states';
 import { View } from '../widgets/view';
@@ -128,6 +129,7 @@ export function PayloadsView(): ReactElement {
       }
     >
       <AfterDetector id="payload">
+        <FoundBy detector="payload" evidence="Unusual content" />
         <Loaded query={query}>
           {() =>
             service && <ServiceView key={service.key} service={service} sensor={sensor} linked={linked?.id} />

@@ -3,7 +3,7 @@ import { useMemo, useState, type ReactElement } from 'react';
 import type { NewRule, RuleImport } from '@shared/api/rules';
 import { api } from '../engine/connection';
 import { save, withFiles } from '../stores/actions';
-import { setFocus, useFilter, useSelection } from '../stores/selection';
+import { setFocus, useFilter, useInspectorFollows, useSelection } from '../stores/selection';
 import { attempt } from '../stores/toasts';
 import { useEngine } from '../stores/use-engine';
 import { Button, IconButton } from '../widgets/button';
@@ -39,6 +39,7 @@ export function RulesView(): ReactElement {
   }, [book.data, outcomes.data]);
   const shown = useMemo(() => sift(all, sieve), [all, sieve]);
   const current = shown.find(({ id }) => id === focus) ?? shown.at(0);
+  useInspectorFollows(current?.id);
 
   async function edit(id: string): Promise<void> {
     const rule = await attempt(api.rule(id));

@@ -1,13 +1,14 @@
 import type { ReactElement } from 'react';
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
 import { messageOf } from '@shared/base/errors';
-import { FlowInspector } from '../packets/flow-inspector';
 import { useSummary } from '../stores/case';
 import { useSelection } from '../stores/selection';
 import { Button } from '../widgets/button';
 import { Failure } from '../widgets/states';
 import { Banners } from './banners';
+import { InspectorFrame } from './inspector-frame';
 import { Navigation } from './navigation';
+import { Palette } from './palette';
 import styles from './shell.module.css';
 import { Timeline } from './timeline';
 import { TopBar } from './top-bar';
@@ -21,25 +22,22 @@ function Crashed({ error, resetErrorBoundary }: FallbackProps): ReactElement {
 
 export function CaseWindow(): ReactElement {
   const view = useSelection((state) => state.view);
-  const inspected = useSelection((state) => state.inspected);
   const { span, provides } = useSummary();
   const { component: Current } = VIEWS[view];
   return (
     <div className={styles.window}>
       <TopBar />
       <Navigation />
+      <Palette />
       <div className={styles.above}>
         <Banners />
         {span && provides.times && <Timeline span={span} />}
       </div>
       <main className={styles.main}>
         <ErrorBoundary FallbackComponent={Crashed} resetKeys={[view]}>
-          <Current />
-          {inspected !== null && (
-            <div className={styles.inspector}>
-              <FlowInspector flow={inspected} />
-            </div>
-          )}
+          <InspectorFrame>
+            <Current />
+          </InspectorFrame>
         </ErrorBoundary>
       </main>
     </div>

@@ -6,7 +6,7 @@ import { addFiles, closeCase, openFiles, openFolder, openSample } from '../store
 import { redo, undo } from '../stores/casework';
 import { goBack, goForward, inspectFlow, showView, useSelection, type ViewId } from '../stores/selection';
 import { Dialog } from '../widgets/dialog';
-import { useShortcuts } from '../widgets/keys';
+import { MOD, useShortcuts } from '../widgets/keys';
 import { VIEWS } from './views';
 
 const useHelp = create(() => ({ shown: false }));
@@ -23,9 +23,8 @@ const MENU_COMMANDS: Record<MenuCommand, () => unknown> = {
   shortcuts: showShortcuts,
 };
 
-const MOD = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
-
 const SHORTCUTS: [string[], string][] = [
+  [[`${MOD} K`], 'Go to a host, name, finding or view'],
   [['J', 'K'], 'Next and previous finding'],
   [['A', 'B', 'U'], 'Verdict: attack, benign, unsure'],
   [['N'], 'Write a note on the finding'],

@@ -81,24 +81,22 @@ function Plot({
       ])
       .on('end', ({ sourceEvent, selection }: D3BrushEvent<unknown>) => {
         const pixels = selection as [number, number] | null;
-        if (sourceEvent) brushTime(pixels && { start: x.invert(pixels[0]), end: x.invert(pixels[1]) }, zone);
+        if (sourceEvent) brushTime(pixels && { start: x.invert(pixels[0]), end: x.invert(pixels[1]) });
       });
     select(layer.current as SVGGElement)
       .call(brush)
       .call(brush.move, from === undefined || to === undefined ? null : [x(from), x(to)]);
-  }, [start, end, from, to, plotWidth, plotHeight, zone]);
+  }, [start, end, from, to, plotWidth, plotHeight]);
 
   function onKeyDown(event: KeyboardEvent): void {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (event.key === 'Escape') brushTime(null, zone);
+    if (event.key === 'Escape') brushTime(null);
     if (!direction || event.altKey) return;
     const step = (end - start) * KEYBOARD_BRUSH;
-    if (from === undefined || to === undefined) return brushTime({ start, end: start + step }, zone);
+    if (from === undefined || to === undefined) return brushTime({ start, end: start + step });
     const shift = (direction * step) / 2;
-    if (event.shiftKey)
-      brushTime({ start: from, end: Math.min(end, Math.max(from + step / 2, to + shift)) }, zone);
-    else if (to + shift > start && from + shift < end)
-      brushTime({ start: from + shift, end: to + shift }, zone);
+    if (event.shiftKey) brushTime({ start: from, end: Math.min(end, Math.max(from + step / 2, to + shift)) });
+    else if (to + shift > start && from + shift < end) brushTime({ start: from + shift, end: to + shift });
   }
 
   function onPointerMove(event: PointerEvent<HTMLDivElement>): void {

@@ -40,32 +40,106 @@ import { SqlView } from '../sql/sql-view';
 import type { ViewId } from '../stores/selection';
 import { SuppressionsView } from '../suppressions/suppressions-view';
 
-export const GROUPS = ['Explore', 'Methods', 'Case'] as const;
+/** Folded away until they are wanted. Views without a group are always in sight. */
+export const GROUPS = ['Methods', 'Case'] as const;
+export type Group = (typeof GROUPS)[number];
 
 interface ViewEntry {
   title: string;
-  group: (typeof GROUPS)[number];
+  /** What it answers, for the palette. */
+  about: string;
+  group?: Group;
   icon: LucideIcon;
   component: ComponentType;
 }
 
 export const VIEWS: Record<ViewId, ViewEntry> = {
-  findings: { title: 'Findings', group: 'Explore', icon: Radar, component: FindingsView },
-  map: { title: 'IP map', group: 'Explore', icon: Grid3x3, component: MapView },
-  clusters: { title: 'Clusters', group: 'Explore', icon: Boxes, component: ClustersView },
-  hosts: { title: 'Hosts', group: 'Explore', icon: Server, component: HostsView },
-  flows: { title: 'Flows', group: 'Explore', icon: Rows3, component: FlowsView },
-  inventory: { title: 'Inventory', group: 'Explore', icon: ClipboardList, component: InventoryView },
-  sql: { title: 'SQL', group: 'Explore', icon: Database, component: SqlView },
-  simplicity: { title: 'Simplicity', group: 'Methods', icon: ListTree, component: SimplicityView },
-  payloads: { title: 'Payloads', group: 'Methods', icon: Binary, component: PayloadsView },
-  patterns: { title: 'Patterns', group: 'Methods', icon: Shapes, component: PatternsView },
-  learn: { title: 'Learn', group: 'Methods', icon: GitFork, component: LearnView },
-  evaluate: { title: 'Evaluate', group: 'Methods', icon: ChartSpline, component: EvaluateView },
-  capture: { title: 'Capture', group: 'Case', icon: HeartPulse, component: CaptureView },
-  baseline: { title: 'Baseline', group: 'Case', icon: History, component: BaselineView },
-  rules: { title: 'Rules', group: 'Case', icon: BookMarked, component: RulesView },
-  suppressions: { title: 'Suppressed', group: 'Case', icon: BellOff, component: SuppressionsView },
-  notes: { title: 'Notes', group: 'Case', icon: NotebookPen, component: NotesView },
-  report: { title: 'Report', group: 'Case', icon: FileText, component: ReportView },
+  findings: { title: 'Findings', about: 'What deserves a look', icon: Radar, component: FindingsView },
+  hosts: { title: 'Hosts', about: 'Who is here', icon: Server, component: HostsView },
+  flows: { title: 'Flows', about: 'Every connection', icon: Rows3, component: FlowsView },
+  map: { title: 'IP map', about: 'Blocks, owners and countries', icon: Grid3x3, component: MapView },
+  clusters: { title: 'Clusters', about: 'Kinds of traffic', icon: Boxes, component: ClustersView },
+  report: { title: 'Report', about: 'Export the case', icon: FileText, component: ReportView },
+  simplicity: {
+    title: 'Simplicity',
+    about: 'Unexpected events',
+    group: 'Methods',
+    icon: ListTree,
+    component: SimplicityView,
+  },
+  payloads: {
+    title: 'Payloads',
+    about: 'Unusual requests',
+    group: 'Methods',
+    icon: Binary,
+    component: PayloadsView,
+  },
+  patterns: {
+    title: 'Patterns',
+    about: 'What odd flows share',
+    group: 'Methods',
+    icon: Shapes,
+    component: PatternsView,
+  },
+  learn: {
+    title: 'Learn',
+    about: 'More like what you marked',
+    group: 'Methods',
+    icon: GitFork,
+    component: LearnView,
+  },
+  evaluate: {
+    title: 'Evaluate',
+    about: 'Detectors against labels',
+    group: 'Methods',
+    icon: ChartSpline,
+    component: EvaluateView,
+  },
+  sql: { title: 'SQL', about: 'Your own queries', group: 'Methods', icon: Database, component: SqlView },
+  capture: {
+    title: 'Capture',
+    about: 'Files and settings',
+    group: 'Case',
+    icon: HeartPulse,
+    component: CaptureView,
+  },
+  inventory: {
+    title: 'Inventory',
+    about: 'VPNs, tunnels, P2P',
+    group: 'Case',
+    icon: ClipboardList,
+    component: InventoryView,
+  },
+  baseline: {
+    title: 'Baseline',
+    about: 'What is new',
+    group: 'Case',
+    icon: History,
+    component: BaselineView,
+  },
+  rules: {
+    title: 'Rules',
+    about: 'What is known already',
+    group: 'Case',
+    icon: BookMarked,
+    component: RulesView,
+  },
+  suppressions: {
+    title: 'Suppressed',
+    about: 'What is kept out',
+    group: 'Case',
+    icon: BellOff,
+    component: SuppressionsView,
+  },
+  notes: {
+    title: 'Notes',
+    about: 'Verdicts, notes and pins',
+    group: 'Case',
+    icon: NotebookPen,
+    component: NotesView,
+  },
 };
+
+export function viewsIn(group: Group | undefined): ViewId[] {
+  return (Object.keys(VIEWS) as ViewId[]).filter((id) => VIEWS[id].group === group);
+}

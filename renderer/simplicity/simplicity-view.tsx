@@ -1,11 +1,13 @@
 import { FilterX } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import type { Novelty, SimplicityOverview, WorkedEvent } from '@shared/api/simplicity';
 import { formatCompact } from '@shared/base/units';
 import { strongestTerm, type Term } from '@shared/methods/simplicity';
 import { api } from '../engine/connection';
+import { useKept } from '../stores/kept';
 import { useEngine } from '../stores/use-engine';
 import { Segmented } from '../widgets/fields';
+import { FoundBy } from '../widgets/found';
 import { Panel } from '../widgets/panel';
 import { AfterDetector, Empty, Loaded } from '../widgets/states';
 import { ExportRows, type TableColumn } from '../widgets/table';
@@ -39,7 +41,7 @@ interface Explained {
 }
 
 function Learned({ overview, cursor, worked, term }: Explained & { worked?: WorkedEvent }): ReactElement {
-  const [tab, setTab] = useState<'tree' | 'new'>('tree');
+  const [tab, setTab] = useKept<'tree' | 'new'>('simplicity tab', 'tree');
   const { noveltyCount, novelties } = overview;
   const tabs = { tree: 'Tree', new: noveltyCount > 0 ? `${formatCompact(noveltyCount)} new` : 'New' };
   return (
@@ -129,6 +131,7 @@ export function SimplicityView(): ReactElement {
   return (
     <View title="Simplicity" hint={HINT} needs="addresses">
       <AfterDetector id="simplicity">
+        <FoundBy detector="simplicity" evidence="Something rare that repeats" />
         <Overview />
       </AfterDetector>
     </View>

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from 'react';
 import { allOf } from '@shared/filter/write';
 import { caseStore } from './case-store';
 
@@ -67,7 +68,7 @@ export function go(change: Partial<Place>): void {
   useSelection.setState((state) => {
     const [here, there] = [placeOf(state), placeOf({ ...state, ...change })];
     if (JSON.stringify(here) === JSON.stringify(there)) return state;
-    const inspected = here.view === there.view ? state.inspected : null;
+    const inspected = here.view === there.view && here.focus === there.focus ? state.inspected : null;
     return { ...there, inspected, past: [...state.past.slice(-HISTORY_DEPTH), here], future: [] };
   });
 }
@@ -86,6 +87,7 @@ export const goForward = (): void => travel('future', 'past');
 
 export function showView(view: ViewId, focus: string | null = null): void {
   go({ view, focus });
+  inspectFlow(null);
 }
 
 /** Moves within a view without a step in the history, as arrow keys do. */
@@ -95,6 +97,15 @@ export function setFocus(focus: string | null): void {
 
 export function inspectFlow(flow: number | null): void {
   useSelection.setState({ inspected: flow });
+}
+
+/** An open inspector belongs to a subject, such as a finding. With another subject it moves to that one's flow, or closes. */
+export function useInspectorFollows(subject: string | undefined, flow: number | null = null): void {
+  const last = useRef(subject);
+  useEffect(() => {
+    if (subject !== last.current && useSelection.getState().inspected !== null) inspectFlow(flow);
+    last.current = subject;
+  }, [subject, flow]);
 }
 
 /** With a view, goes there in the same step. */

@@ -7,15 +7,21 @@ export function rangeFilter({ start, end }: TimeRange): string {
   return `time >= "${isoTime(start)}" and time <= "${isoTime(end)}"`;
 }
 
-export function brushTime(range: TimeRange | null, zone: string): void {
-  if (!range) return removeClauses(({ origin }) => origin === TIME_ORIGIN);
-  const [from, to] = describeRange(range, zone).slice(11).split(' to ');
-  addClause({ origin: TIME_ORIGIN, text: rangeFilter(range), label: `${from} – ${to}` });
+export function brushTime(range: TimeRange | null): void {
+  if (range) addClause({ origin: TIME_ORIGIN, text: rangeFilter(range) });
+  else removeClauses(({ origin }) => origin === TIME_ORIGIN);
 }
 
 function rangeOf({ text }: Clause): TimeRange | null {
-  const [start, end] = [...text.matchAll(/"([^"]+)"/g)].map(([, time]) => Date.parse(time) / 1000);
+  const [, ...times] = /^time >= "([^"]+Z)" and time <= "([^"]+Z)"$/.exec(text) ?? [];
+  const [start, end] = times.map((time) => Date.parse(time) / 1000);
   return end >= start ? { start, end } : null;
+}
+
+/** What a chip made by `rangeFilter` says. It is worded when shown, so that it follows the time zone. */
+export function timeLabel(clause: Clause, zone: string): string | undefined {
+  const range = rangeOf(clause);
+  return range ? describeRange(range, zone) : undefined;
 }
 
 /** The chip is the only record of the brush, so back and forward move it too. */

@@ -61,7 +61,9 @@ export function AnnotationEditor({
         <div className="row wrap" style={{ gap: 4 }}>
           {tags.map((each) => (
             <Badge key={each} tone="accent">
-              {each}
+              <span className="ellipsis" title={each}>
+                {each}
+              </span>
               <button
                 type="button"
                 aria-label={`Remove the tag ${each}`}

@@ -1,5 +1,7 @@
 import { useEffect, useRef } from 'react';
 
+export const MOD = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
+
 const STEPS: Record<string, number> = {
   ArrowDown: 1,
   ArrowUp: -1,

@@ -1,4 +1,5 @@
 import { closingMark, openingMark, REVELATIONS, svgAddress } from '@shared/case/pins';
+import { whileUnrolled } from './unrolled';
 
 const SVG = 'http://www.w3.org/2000/svg';
 const PAINT = [
@@ -159,8 +160,10 @@ function copyElement(element: Element, parent: Element, visible: DOMRect): void 
   }
 }
 
-/** A standalone SVG of what an element shows. Words stay text, so that a report can pseudonymise them. */
-export function snapshotSvg(element: HTMLElement): string {
+/** A standalone SVG of what an element holds. Words stay text, so that a report can pseudonymise them. */
+export const snapshotSvg = (element: HTMLElement): string => whileUnrolled(element, () => drawingOf(element));
+
+function drawingOf(element: HTMLElement): string {
   const box = element.getBoundingClientRect();
   const root = add(document.createElement('div'), 'svg', {
     width: box.width,

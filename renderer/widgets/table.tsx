@@ -1,6 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import clsx from 'clsx';
-import { ascending } from 'd3';
 import { ArrowDown, ArrowUp, Download } from 'lucide-react';
 import {
   useEffect,
@@ -12,8 +11,10 @@ import {
   type ReactNode,
 } from 'react';
 import { formatNumber } from '@shared/base/units';
+import { sortedByCell, type Cell, type TableOrder } from '@shared/network/table-order';
 import { api } from '../engine/connection';
 import { save } from '../stores/actions';
+import { useKept } from '../stores/kept';
 import { IconButton } from './button';
 import { stepOfKey } from './keys';
 import styles from './table.module.css';
@@ -21,7 +22,7 @@ import styles from './table.module.css';
 export interface TableColumn<Row> {
   title: string;
   /** What is sorted and exported. Without it the column is neither. */
-  value?: (row: Row) => string | number | null;
+  value?: (row: Row) => Cell;
   /** What is shown, if not the value. */
   cell?: (row: Row) => ReactNode;
   /** Pixels. Without it the column shares the room that is left. */
@@ -39,6 +40,27 @@ interface TableProps<Row> {
   /** By double click or Enter. */
   onOpen?: (row: Row) => void;
   rowHeight?: number;
+  /** For a table that the engine sorts, of which `rows` are the first. */
+  whole?: WholeTable;
+}
+
+export interface WholeTable {
+  total: number;
+  order: TableOrder | null;
+  onOrder: (order: TableOrder | null) => void;
+  /** The last row has come into view. */
+  onMore: () => void;
+}
+
+type Content<Row> = Pick<TableProps<Row>, 'label' | 'columns' | 'rows'>;
+
+/** A table and its export button share one order, which they find by label and columns. */
+function useOrder<Row>({ label, columns }: Content<Row>): [TableOrder | null, WholeTable['onOrder']] {
+  return useKept<TableOrder | null>(`order of ${label}: ${columns.map(({ title }) => title).join()}`, null);
+}
+
+function valueOf<Row>(columns: TableColumn<Row>[], order: TableOrder | null): TableColumn<Row>['value'] {
+  return columns.find(({ title }) => title === order?.by)?.value;
 }
 
 const HEAD_HEIGHT = 28;
@@ -49,7 +71,7 @@ function cellOf<Row>({ cell, value }: TableColumn<Row>, row: Row): ReactNode {
   return typeof shown === 'number' ? formatNumber(shown) : shown;
 }
 
-/** A virtual, sortable table of rows that the window holds. It fills the column that it is put in. */
+/** A virtual, sortable table. It fills the column that it is put in. */
 export function Table<Row>({
   label,
   columns,
@@ -58,19 +80,16 @@ export function Table<Row>({
   onSelect,
   onOpen,
   rowHeight = 28,
+  whole,
 }: TableProps<Row>): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
-  const [sort, setSort] = useState<{ title: string; sign: number } | null>(null);
+  const own = useOrder({ label, columns, rows });
+  const [order, setOrder] = whole ? [whole.order, whole.onOrder] : own;
   const [cursor, setCursor] = useState(-1);
-  const sortValue = columns.find(({ title }) => title === sort?.title)?.value;
+  const sortValue = whole ? undefined : valueOf(columns, order);
   const sorted = useMemo(
-    () =>
-      sort && sortValue
-        ? rows.toSorted(
-            (a, b) => sort.sign * (ascending(sortValue(a) ?? -Infinity, sortValue(b) ?? -Infinity) || 0),
-          )
-        : rows,
-    [rows, sort, sortValue],
+    () => (order && sortValue ? sortedByCell(rows, sortValue, order.descending) : rows),
+    [rows, order, sortValue],
   );
   const virtual = useVirtualizer({
     count: sorted.length,
@@ -83,6 +102,10 @@ export function Table<Row>({
   useEffect(() => {
     if (current >= 0) virtual.scrollToIndex(current);
   }, [current, virtual]);
+
+  const isAtEnd = virtual.getVirtualItems().at(-1)?.index === rows.length - 1;
+  const askForMore = whole && isAtEnd && rows.length < whole.total ? whole.onMore : undefined;
+  useEffect(() => askForMore?.(), [askForMore]);
 
   function select(index: number): void {
     setCursor(index);
@@ -107,13 +130,13 @@ export function Table<Row>({
       className={styles.table}
       role="grid"
       aria-label={label}
-      aria-rowcount={sorted.length + 1}
+      aria-rowcount={(whole?.total ?? rows.length) + 1}
       tabIndex={0}
       onKeyDown={onKeyDown}
     >
       <div role="row" className={clsx(styles.row, styles.head)} style={{ gridTemplateColumns }}>
         {columns.map(({ title, value, numeric }, at) => {
-          const sign = sort?.title === title ? sort.sign : 0;
+          const sign = order?.by !== title ? 0 : order.descending ? -1 : 1;
           const first = numeric ? -1 : 1;
           return (
             <div
@@ -125,7 +148,9 @@ export function Table<Row>({
               {value ? (
                 <button
                   type="button"
-                  onClick={() => setSort(sign === -first ? null : { title, sign: sign ? -first : first })}
+                  onClick={() =>
+                    setOrder(sign === -first ? null : { by: title, descending: (sign ? -first : first) < 0 })
+                  }
                 >
                   {title}
                   {sign > 0 && <ArrowUp size={11} />}
@@ -176,14 +201,13 @@ export function Table<Row>({
 }
 
 /** The button that saves a table's rows as CSV. */
-export function ExportRows<Row>({
-  label,
-  columns,
-  rows,
-}: Pick<TableProps<Row>, 'label' | 'columns' | 'rows'>): ReactElement {
+export function ExportRows<Row>({ label, columns, rows }: Content<Row>): ReactElement {
+  const [order] = useOrder({ label, columns, rows });
   function exportRows(): void {
     const kept = columns.filter(({ value }) => value);
-    const cells = rows.map((row) => kept.map(({ value }) => value?.(row) ?? null));
+    const sortValue = valueOf(columns, order);
+    const sorted = order && sortValue ? sortedByCell(rows, sortValue, order.descending) : rows;
+    const cells = sorted.map((row) => kept.map(({ value }) => value?.(row) ?? null));
     void save(api.exportRows(label, [kept.map(({ title }) => title), ...cells]));
   }
   return (

@@ -24,6 +24,7 @@ interface ThresholdSliderProps {
 
 const STEPS = 200;
 const AXIS_HEIGHT = 14;
+const FURTHEST_START = 0.8;
 
 /** From 0 to 1 along the bins. */
 function positionOf({ edges }: Histogram, value: number): number {
@@ -44,6 +45,16 @@ function countAbove(histogram: Histogram, value: number): number {
   return Math.round(
     histogram.counts.reduce((sum, count, bin) => sum + count * Math.max(0, Math.min(1, bin + 1 - exact)), 0),
   );
+}
+
+/** Where nothing scores above the automatic value, empty bins give the slider room to both sides of it. */
+function withHeadroom(histogram: Histogram, automatic: number): Histogram {
+  const { edges, counts } = histogram;
+  const wanted =
+    Math.ceil((positionOf(histogram, automatic) * counts.length) / FURTHEST_START) - counts.length;
+  const [top, width] = [edges[counts.length], (edges[counts.length] - edges[0]) / counts.length];
+  const added = Array.from({ length: Math.max(0, wanted) }, (_, bin) => top + (bin + 1) * width);
+  return { edges: [...edges, ...added], counts: [...counts, ...added.map(() => 0)] };
 }
 
 /** A slider over a histogram of scores, with a mark at the automatic value. */
@@ -149,7 +160,8 @@ export function DetectorSlider({
   const detector = useDetector(id);
   const value = useCase(({ work }) => work.thresholds.detectors[id] as number | undefined);
   if (!detector?.ran) return null;
-  const { title, description, histogram, unit, automatic } = detector;
+  const { title, description, unit, automatic } = detector;
+  const histogram = withHeadroom(detector.histogram, automatic);
   return (
     <ThresholdSlider
       label={title}

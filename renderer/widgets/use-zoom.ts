@@ -1,7 +1,10 @@
 import { select, zoom, zoomIdentity, type D3ZoomEvent, type ZoomTransform } from 'd3';
 import { useEffect, useMemo, useState, type KeyboardEvent } from 'react';
+import { keep, recall } from '../stores/kept';
 
 export interface ZoomOptions {
+  /** Under this name the zoom outlasts its view, and a reload. */
+  name: string;
   /** Of the element, in pixels. At scale 1 the content fills it, and panning stops at the content's edges. */
   width: number;
   height: number;
@@ -25,9 +28,15 @@ export interface Zoom {
 const PAN_PIXELS = 60;
 const GLIDE_MS = 300;
 
-export function useZoom({ width, height, maxScale, shiftSelects = false }: ZoomOptions): Zoom {
+/** It is kept in shares of the size, which may have changed meanwhile. */
+function keptZoom(name: string, width: number, height: number): ZoomTransform {
+  const [k, x, y] = recall<number[]>(`zoom of ${name}`) ?? [1, 0, 0];
+  return zoomIdentity.translate(x * width, y * height).scale(k);
+}
+
+export function useZoom({ name, width, height, maxScale, shiftSelects = false }: ZoomOptions): Zoom {
   const [element, attach] = useState<Element | null>(null);
-  const [transform, setTransform] = useState(zoomIdentity);
+  const [transform, setTransform] = useState(() => keptZoom(name, width, height));
   const behaviour = useMemo(() => {
     const bounds: [[number, number], [number, number]] = [
       [0, 0],
@@ -41,15 +50,21 @@ export function useZoom({ width, height, maxScale, shiftSelects = false }: ZoomO
           !(shiftSelects && event.shiftKey && event.type === 'mousedown') && usual.call(this, event, datum)
         );
       })
-      .on('zoom', (event: D3ZoomEvent<Element, unknown>) => setTransform(event.transform));
-  }, [width, height, maxScale, shiftSelects]);
+      .on('zoom', (event: D3ZoomEvent<Element, unknown>) => setTransform(event.transform))
+      .on('end', ({ transform: { k, x, y } }: D3ZoomEvent<Element, unknown>) =>
+        keep(`zoom of ${name}`, [k, x / width, y / height]),
+      );
+  }, [name, width, height, maxScale, shiftSelects]);
 
   useEffect(() => {
     if (!element) return undefined;
     // Moving by nothing brings the view back within bounds that have changed.
-    const target = select(element).call(behaviour).call(behaviour.translateBy, 0, 0);
+    const target = select(element)
+      .call(behaviour)
+      .call(behaviour.transform, keptZoom(name, width, height))
+      .call(behaviour.translateBy, 0, 0);
     return () => void target.interrupt().on('.zoom', null);
-  }, [element, behaviour]);
+  }, [element, behaviour, name, width, height]);
 
   const controls = useMemo(() => {
     const glide = (to: ZoomTransform): void => {

@@ -1,8 +1,9 @@
 import { CircleSlash } from 'lucide-react';
-import { useRef, type ReactElement, type ReactNode } from 'react';
+import { useRef, useState, type ReactElement, type ReactNode } from 'react';
 import type { Provides } from '@shared/traffic/capture';
 import { useSummary } from '../stores/case';
 import { FigureMenu } from './figure-menu';
+import { FoundSlot } from './found';
 import styles from './layout.module.css';
 import { Empty } from './states';
 
@@ -24,13 +25,17 @@ interface ViewProps {
 
 export function View({ title, hint, needs, actions, children }: ViewProps): ReactElement {
   const content = useRef<HTMLDivElement>(null);
+  const [slot, setSlot] = useState<HTMLElement | null>(null);
   const { provides } = useSummary();
   const lacking = needs && !provides[needs];
   return (
     <section className={styles.view} aria-label={title}>
       <header>
         <h1>{title}</h1>
-        <p>{hint}</p>
+        <div className={styles.lead}>
+          <p ref={setSlot} role="note" aria-label="What was found" />
+          <p title={hint}>{hint}</p>
+        </div>
         {!lacking && (
           <div className="row wrap">
             {actions}
@@ -44,7 +49,7 @@ export function View({ title, hint, needs, actions, children }: ViewProps): Reac
             {REMEDIES[needs]}
           </Empty>
         ) : (
-          children
+          <FoundSlot value={slot}>{children}</FoundSlot>
         )}
       </div>
     </section>

@@ -10,19 +10,35 @@ interface AxisProps {
   title?: string;
 }
 
+const LETTER_WIDTH = 6.8;
+const LABEL_GAP = 4;
+/** How far a label may reach into the margin. */
+const OVERHANG = 8;
 const LABELS = { fontSize: 10.5, fill: 'var(--text-faint)' };
 
+/** Labels at the ends are moved inwards, and one that would run into the one before is left out. */
+function placeLabels(ticks: Tick[], width: number): Tick[] {
+  const placed: Tick[] = [];
+  let taken = -Infinity;
+  for (const { at, label } of ticks) {
+    const half = (LETTER_WIDTH * label.length) / 2;
+    const centre = Math.max(half - OVERHANG, Math.min(width + OVERHANG - half, at));
+    if (centre - half < taken + LABEL_GAP) continue;
+    placed.push({ at: centre, label });
+    taken = centre + half;
+  }
+  return placed;
+}
+
 export function BottomAxis({ ticks, width, height, title }: AxisProps): ReactElement {
-  const anchorOf = ({ at, label }: Tick): 'start' | 'middle' | 'end' =>
-    at < 3 * label.length - 8 ? 'start' : at > width + 8 - 3 * label.length ? 'end' : 'middle';
   return (
     <g transform={`translate(0,${height})`} {...LABELS}>
       <path
         d={`M0,0.5H${width}${ticks.map(({ at }) => `M${at.toFixed(1)},0v4`).join('')}`}
         stroke="var(--line-strong)"
       />
-      {ticks.map((tick) => (
-        <text key={tick.at} x={tick.at} y={15} textAnchor={anchorOf(tick)}>
+      {placeLabels(ticks, width).map((tick) => (
+        <text key={tick.at} x={tick.at} y={15} textAnchor="middle">
           {tick.label}
         </text>
       ))}

@@ -74,7 +74,8 @@ export async function timeViews(input: string) {
 
     await page.addInitScript(WATCH_ENGINE);
     await page.reload();
-    await window.settled();
+    // On the way to the last view, every group is unfolded.
+    await window.show('Notes');
     const navigation = page
       .getByRole('navigation', { name: 'Views' })
       .getByRole('listitem')

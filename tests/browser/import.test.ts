@@ -30,6 +30,7 @@ test('an unknown table is previewed and corrected, and its mapping is kept', asy
 
   await page.getByText('Day or month first?').waitFor();
   expect(await button('Read the table').isDisabled()).toBe(true);
+  expect(await page.locator('main [role=alert]').textContent()).toMatch(/^first.csv.gz: (?!.*--)/);
   await page.getByLabel('Date order').selectOption('month-first');
   await button('Swap the sides').click();
   await page.getByLabel('Destination port').selectOption('Door');

@@ -82,10 +82,14 @@ export async function openWindow({ files = [], dataFolder, dark }: WindowOptions
       await settled();
     },
     async show(view: string) {
-      await page
-        .getByRole('navigation', { name: 'Views' })
-        .getByRole('button', { name: view, exact: true })
-        .click();
+      const navigation = page.getByRole('navigation', { name: 'Views' });
+      const [link, folded] = [
+        navigation.getByRole('button', { name: view, exact: true }),
+        navigation.getByRole('button', { expanded: false }),
+      ];
+      await navigation.waitFor();
+      while ((await link.count()) === 0) await folded.first().click();
+      await link.click();
       await settled();
     },
     /** Answers the file dialog that `action` opens. */

@@ -268,7 +268,7 @@ export class OpenCase {
   }
 
   private problemOf(error: unknown): Problem {
-    const message = messageOf(error);
+    const message = error instanceof NeedsAnswer ? error.withoutOption : messageOf(error);
     if (error instanceof EvidenceLost) {
       this.lost = error;
       return { message, kind: error.kind, name: error.file.name };

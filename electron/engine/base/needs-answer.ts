@@ -8,12 +8,17 @@ export type Question =
   /** `fits` is the part that was read before a limit was reached. */
   | { kind: 'range'; fits: TimeRange };
 
-/** A refusal that the user can answer. Its message tells the command line's user which option does. */
+/** A refusal that the user can answer. After a last semicolon, its message may name the option that does. */
 export class NeedsAnswer extends UserError {
   constructor(
     message: string,
     readonly question: Question,
   ) {
     super(message);
+  }
+
+  /** For the window, which has a button in place of the option. */
+  get withoutOption(): string {
+    return this.message.replace(/;[^;]* --[a-z][^;]*$/, '');
   }
 }

@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
 import { clusterDetector, type ClusterDetail } from '@engine/detect/detectors/cluster';
+import { portraitPainter } from '@engine/detect/detectors/cluster/describe';
 import type { Assessment } from '@engine/detect/kit/detector';
 import { tasks } from '@engine/features/clusters/tasks';
 import { columnNamed } from '@engine/mining/dataset';
 import { projectPoints } from '@engine/mining/distance/projection';
 import { FEATURE } from '@engine/traffic/features';
+import { UNANSWERED } from '../../support/behaviours';
 import { campusFlows } from '../../support/campus';
 import { sceneOf } from '../../support/traffic';
 
@@ -61,4 +63,27 @@ test('a profile accounts for every flow, and bears a cluster with none', () => {
   expect(sum(sources.map(({ hosts }) => hosts))).toBe(new Set(lookUps.map((flow) => flows.src[flow])).size);
   expect(links.map((link) => link.flows)).toEqual(sources.map((source) => source.flows));
   expect(empty.links).toEqual([]);
+});
+
+test('a description states as a fact only what holds for every flow', () => {
+  const calls = (count: number, more) =>
+    Array.from({ length: count }, (_, at) => ({
+      src: '10.0.0.1',
+      dst: '192.0.2.1',
+      start: at,
+      dport: 443,
+      ...more,
+    }));
+  const mixed = sceneOf([...calls(15, UNANSWERED), ...calls(5, { dport: 80, srcBytes: 90_000 })]);
+  const { data, space } = (
+    clusterDetector.score(mixed, { parameters: clusterDetector.defaults }) as Assessment<ClusterDetail>
+  ).detail.groundwork;
+  const describe = (members: Uint32Array) => portraitPainter(mixed, data, space)(members).description;
+  const all = Uint32Array.from(mixed.traffic.flows.dport.keys());
+  expect(describe(all)).toMatch(
+    /^20 flows, 10.0.0.1 to 192.0.2.1, TCP 443 \(75%\), unanswered \(75%\), typically \d+ B/,
+  );
+  expect(describe(all.filter((flow) => mixed.traffic.flows.dport[flow] === 443))).toMatch(
+    /TCP 443, unanswered, about \d+ B/,
+  );
 });

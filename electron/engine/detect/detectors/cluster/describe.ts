@@ -1,4 +1,4 @@
-import { FORMAT, formatBytes, formatCount, formatDuration, plural } from '@shared/base/units';
+import { FORMAT, formatBytes, formatCount, formatDuration, formatShare, plural } from '@shared/base/units';
 import { ABSENT, protocolName } from '@shared/network/protocols';
 import { thinned } from '../../../base/columns/sampling';
 import { columnNamed, countLevels, signedLog, type Dataset } from '../../../mining/dataset';
@@ -19,12 +19,14 @@ export interface Portrait {
 
 /** Typical values are taken from so many of a cluster's flows. */
 const SAMPLED_FLOWS = 63;
-/** A value that this share of a cluster carries is the cluster's. */
+/** A value that this share of a cluster carries names the cluster. Its description then gives the share. */
 const MOSTLY = 0.7;
+/** A number is "about" its median if this share lies within a factor of two of it. */
+const NEARLY_ALL = 0.95;
 
 /** How a number that is high for a cluster is put, and the least that is worth saying. */
 const WHEN_HIGH = new Map<string, { least: number; put: (value: number) => string }>([
-  [FEATURE.duration, { least: 1, put: (value) => `lasting about ${formatDuration(value)}` }],
+  [FEATURE.duration, { least: 1, put: (value) => `lasting ${formatDuration(value)}` }],
   [FEATURE.packetSize, { least: 500, put: (value) => `in packets of ${formatBytes(value)}` }],
   [
     FEATURE.targetsByTime,
@@ -45,6 +47,22 @@ function typicalRow(codes: ArrayLike<number>, rows: Uint32Array): number {
   }
   const agreeing = rows.reduce((sum, row) => sum + +(codes[row] === codes[candidate]), 0);
   return agreeing >= MOSTLY * rows.length ? candidate : -1;
+}
+
+/** The text as a fact only if it holds for every member, and otherwise with its share. */
+function qualified(text: string, members: Uint32Array, holds: (row: number) => boolean): string {
+  let count = 0;
+  for (let at = 0; at < members.length; at++) count += +holds(members[at]);
+  return count < members.length ? `${text} (${formatShare(count / members.length)})` : text;
+}
+
+/** The word before a median. */
+function closeness({ numeric }: Dataset, name: string, rows: Uint32Array, median: number): string {
+  const values = pickValues(columnNamed(numeric, name), rows);
+  const near = values.filter(
+    (value) => Math.abs(value - median) <= Math.max(Math.abs(value), Math.abs(median)) / 2,
+  );
+  return near.length >= NEARLY_ALL * rows.length ? 'about' : 'typically';
 }
 
 interface Typical {
@@ -111,11 +129,22 @@ function flowPainter({ traffic: { flows, addresses, provides }, inside }: Scene,
     if (withProto < 0) return ['Mixed', 'several protocols'];
     const name = protocolName(flows.proto[withProto]).toUpperCase();
     const proto = /^\d/.test(name) ? `Protocol ${name}` : name || 'IP';
-    if (withPort < 0)
-      return [`${proto}, many ports`, `${proto} to ${plural(countDistinct(flows.dport, members), 'port')}`];
+    const hasProto = (row: number): boolean => flows.proto[row] === flows.proto[withProto];
+    if (withPort < 0) {
+      const ports = plural(countDistinct(flows.dport, members), 'port');
+      return [`${proto}, many ports`, `${qualified(proto, members, hasProto)} to ${ports}`];
+    }
     const service = flows.dport[withPort] === ABSENT ? proto : `${proto} ${flows.dport[withPort]}`;
-    return [service, service];
+    return [
+      service,
+      qualified(service, members, (row) => hasProto(row) && flows.dport[row] === flows.dport[withPort]),
+    ];
   };
+
+  const failureText = (members: Uint32Array, sample: Uint32Array): string =>
+    flows.dstPackets[typicalRow(flows.dstPackets, sample)] === 0
+      ? qualified('unanswered', members, (row) => flows.dstPackets[row] === 0)
+      : qualified('failed', members, (row) => outcomes[row] === 1);
 
   return (members, sample, numbers) => {
     const [label, service] = serviceText(members, sample);
@@ -131,9 +160,9 @@ function flowPainter({ traffic: { flows, addresses, provides }, inside }: Scene,
       plural(members.length, 'flow'),
       provides.addresses && `${hostsText(flows.src, members)} to ${hostsText(flows.dst, members)}`,
       service,
-      failed && (flows.dstPackets[typicalRow(flows.dstPackets, sample)] === 0 ? 'unanswered' : 'failed'),
-      bytes > 0 && `about ${formatBytes(bytes)}`,
-      highest && WHEN_HIGH.get(highest.axis.name)?.put(highest.value),
+      failed && failureText(members, sample),
+      bytes > 0 && `${closeness(data, FEATURE.bytes, sample, bytes)} ${formatBytes(bytes)}`,
+      highest && `typically ${WHEN_HIGH.get(highest.axis.name)?.put(highest.value)}`,
     ];
     const hosts = [flows.src, flows.dst].map((codes) =>
       addressText(addresses, codes[typicalRow(codes, sample)] ?? 0),
@@ -160,7 +189,7 @@ function tablePainter(scene: Scene, data: Dataset): Painter {
         const row = typicalRow(codes, sample);
         return row < 0
           ? []
-          : [{ name, text: categoryText(scene, name, row), count: counts[column][codes[row]] }];
+          : [{ name, codes, row, text: categoryText(scene, name, row), count: counts[column][codes[row]] }];
       })
       .sort((a, b) => a.count - b.count)
       .slice(0, 2);
@@ -168,12 +197,15 @@ function tablePainter(scene: Scene, data: Dataset): Painter {
       .toSorted((a, b) => Math.abs(b.deviations) - Math.abs(a.deviations))
       .slice(0, 4 - categories.length);
     const named = categories.map(({ name, text }) => `${name} ${text}`);
+    const told = categories.map(({ codes, row }, at) =>
+      qualified(named[at], members, (member) => codes[member] === codes[row]),
+    );
     const measured = farthest.map(
       ({ axis: { name }, value }) =>
-        `${name} about ${FORMAT[columnNamed(data.numeric, name).unit ?? 'number'](value)}`,
+        `${name} ${closeness(data, name, sample, value)} ${FORMAT[columnNamed(data.numeric, name).unit ?? 'number'](value)}`,
     );
     return {
-      description: [plural(members.length, 'row'), ...named, ...measured].join(', '),
+      description: [plural(members.length, 'row'), ...told, ...measured].join(', '),
       label: categories.map(({ text }) => text).join(' ') || (farthest[0]?.axis.name ?? ''),
       identity: [...named, ...farthest.map(({ axis }) => axis.name).sort()].join(),
     };
