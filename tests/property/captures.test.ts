@@ -7,8 +7,8 @@ import { flowStream } from '@engine/features/packets/flow-stream';
 import { packetPage } from '@engine/features/packets/packet-page';
 import { CapturedPackets } from '@engine/ingest/capture/packet-store';
 import { readCaptures } from '@engine/ingest/capture/read-captures';
-import { StreamBuffer } from '@engine/ingest/capture/stream-buffer';
 import { listFiles } from '@engine/ingest/files/files';
+import { StreamBuffer } from '@engine/ingest/streams/stream-buffer';
 import { UserError } from '@shared/base/errors';
 import {
   bytesOf,

@@ -2,13 +2,16 @@ import type { UserError } from '@shared/base/errors';
 import { sumOf } from '@shared/base/statistics';
 import { NeedsAnswer } from '../base/needs-answer';
 import type { Traffic } from '../traffic/traffic';
+import { decodeEvents } from './events/decode-events';
 import { withPasswords } from './files/passwords';
 import { readSource } from './files/read-source';
 import type { InputFile, ReadOptions, ReadWork } from './files/source';
-import { SOURCES } from './registry';
+import { CAPTURES, SOURCES } from './registry';
 
 /** The part of the progress bar that unpacking takes, where there is any. */
 const UNPACKING_SHARE = 0.5;
+/** The part of reading captures that goes to their events. */
+const DECODING_SHARE = 0.5;
 /** A smaller file is unpacked before a second thread has started. */
 const BESIDE_FROM_BYTES = 8 << 20;
 
@@ -32,10 +35,16 @@ export async function readTraffic(paths: string[], options: ReadOptions, work: R
   for (const [index, files] of bySource.entries()) {
     if (files.length === 0) continue;
     const share = sharePerByte * bytesOf(files);
+    const readShare = index === CAPTURES && !options.withoutEvents ? share * (1 - DECODING_SHARE) : share;
     const { traffic: part, ...notes } = await readSource(await SOURCES[index](), files, options, {
       runner,
-      onProgress: ({ done, glimpse }) => onProgress?.({ done: before + share * done, glimpse }),
+      onProgress: ({ done, glimpse }) => onProgress?.({ done: before + readShare * done, glimpse }),
     });
+    if (part?.provides.payload && !options.withoutEvents) {
+      await decodeEvents(part, runner, (done) =>
+        onProgress?.({ done: before + readShare + (share - readShare) * done }),
+      );
+    }
     faults.push(...notes.faults);
     warnings.push(...notes.warnings);
     // Notes and lists that lie in a folder of captures must not keep the captures from opening.

@@ -5,3 +5,6 @@ export const SOURCES: (() => Promise<Source>)[] = [
   async () => (await import('./capture/capture-source')).captureSource,
   async () => (await import('./tables/table-source')).tableSource,
 ];
+
+/** Its place among the sources. */
+export const CAPTURES = 0;

@@ -110,3 +110,14 @@ export function replaceUris(text: string, rewrite: (uri: string) => string): str
     return rewrite(found.slice(0, found.length - after.length)) + after;
   });
 }
+
+const PASSWORD_FIELD = /([?&;](?:[\w.[\]-]{0,40}(?:password|passwd|passphrase|pwd)|pass|pw)\]?=)([^&;#]+)/gi;
+
+/** A URL as it was sent, but for the passwords that go by that name. For exports of the evidence itself. */
+export function withoutPasswords(uri: string): string {
+  return uri
+    .replace(/(:\/\/[^\s/@:]{0,300}:)[^\s/@]{1,300}(?=@)/g, `$1${MASK}`)
+    .replace(PASSWORD_FIELD, (whole, name: string, value: string) =>
+      readsAsCode(percentDecoded(value.slice(0, 2 * LONGEST_QUOTE))) ? whole : name + MASK,
+    );
+}

@@ -6,16 +6,19 @@ const KINDS: [kind: string, mediaType: RegExp][] = [
   ],
   [
     'script',
-    /(java|ecma|vb|shell)script|powershell|x-(sh|bat|msdos-batch|perl|python|ruby|php|lua|tcl|awk)$|\/hta$|ms[.-]shortcut/,
+    /[/-](j|vb|shell|server-)script|powershell|x-(sh|bat|msdos-batch|perl|python|ruby|php|lua|tcl|awk)$|\/hta$|ms[.-]shortcut/,
   ],
-  ['document', /pdf|rtf|msword|ms-(word|excel|powerpoint|outlook)|officedocument|opendocument|onenote|x-cfb|epub/],
+  [
+    'document',
+    /pdf|rtf|msword|ms-(word|excel|powerpoint|outlook)|officedocument|opendocument|onenote|x-cfb|epub/,
+  ],
   [
     'archive',
     /zip|compress|[-./](rar|tar|xz|lzma|lz4|lzh|zstd|7z|cab|arj|cpio|rpm|deb|dmg|xar|archive)\b|iso9660|diskimage|chrome-ext|debian/,
   ],
   ['image', /^image\//],
   ['media', /^(audio|video)\/|ogg|shockwave|mp4/],
-  ['page', /html/],
+  ['page', /html|(java|ecma)script/],
   ['text', /^text\/|json|xml/],
 ];
 

@@ -63,8 +63,13 @@ export class PacketIndexBuilder {
   }
 }
 
-export function fileOfPacket({ files }: Traffic, packet: number): TrafficFile {
-  return files[firstPassing(0, files.length, (at) => files[at].firstPacket + files[at].packetCount > packet)];
+export function fileIndexOfPacket({ files }: Traffic, packet: number): number {
+  if (files.length === 1) return 0;
+  return firstPassing(0, files.length, (at) => files[at].firstPacket + files[at].packetCount > packet);
+}
+
+export function fileOfPacket(traffic: Traffic, packet: number): TrafficFile {
+  return traffic.files[fileIndexOfPacket(traffic, packet)];
 }
 
 export const OFFSET_WRAP = 2 ** 32;

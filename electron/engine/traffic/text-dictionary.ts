@@ -28,6 +28,11 @@ export class TextDictionaryBuilder {
   /** A hash table of pairs: a text's hash, and its code or 0 for a free slot. */
   private slots: Int32Array = new Int32Array(2 * 2048);
 
+  /** Bytes of all texts so far. */
+  get size(): number {
+    return this.offsets[this.count];
+  }
+
   add(text: string): number {
     const start = this.reserve(3 * text.length);
     const { bytes } = this;

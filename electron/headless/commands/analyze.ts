@@ -12,10 +12,12 @@ import { collect, withAnalysisOptions, type AnalysisFlags } from '../options';
 import { Outputs } from '../outputs';
 import { printTable } from '../terminal';
 import { withAnalysis } from '../with-analysis';
+import { writeEvents } from '../write-events';
 
 interface Flags extends AnalysisFlags {
   json?: string;
   flows?: string;
+  events?: string;
   html?: string;
   report?: string[];
   rules?: string[];
@@ -89,6 +91,7 @@ async function analyze(files: string[], flags: Flags): Promise<void> {
     {
       result: flags.json,
       flows: flags.flows,
+      events: flags.events,
       html: [flags.html, ...reports('html')],
       md: reports('md'),
       json: reports('json'),
@@ -110,6 +113,7 @@ async function analyze(files: string[], flags: Flags): Promise<void> {
         known: applied?.json(),
       }));
       await outputs.write('flows', (out) => writeFlows(out, analysis));
+      await outputs.write('events', (out) => writeEvents(out, analysis.traffic, flags.showPasswords));
       if (outputs.wants(...REPORT_FORMATS)) await writeReports(analysis, outputs, flags);
       if (outputs.takeStandardOutput) return;
       describeTraffic(analysis.traffic, analysis.settings.timeZone);
@@ -128,6 +132,7 @@ export const command = withAnalysisOptions(
     .argument('<file...>', 'captures, flow logs or folders, or one saved case')
     .option('--json <out>', 'write the result as JSON; - is standard output')
     .option('--flows <out>', 'write one CSV row per flow, with its scores')
+    .option('--events <out>', 'write one JSON line per event: DNS, HTTP, TLS, logins, files…')
     .option('--rules <file>', 'list the matches of a rule book or of Snort rules; repeatable', collect)
     .option('--html <out>', 'write the self-contained report')
     .option(
@@ -135,11 +140,12 @@ export const command = withAnalysisOptions(
       'write the report as .html, .md, .json or .csv, by its ending; repeatable',
       reportPath,
     )
-    // --json and --flows always hold real addresses, which nobody must take for pseudonymised.
+    // --json, --flows and --events always hold real addresses, which nobody must take for pseudonymised.
     .addOption(
       new Option('--pseudonymise', 'replace inside addresses and names in reports').conflicts([
         'json',
         'flows',
+        'events',
       ]),
     )
     .option('--show-passwords', 'do not mask passwords in reports'),

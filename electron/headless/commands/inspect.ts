@@ -7,10 +7,12 @@ import { settingsOf, withReadingOptions, type ReadingFlags } from '../options';
 import { Outputs } from '../outputs';
 import { temporaryFolder } from '../temporary-folder';
 import { clearProgress, showProgress, warn } from '../terminal';
+import { writeEvents } from '../write-events';
 
 interface Flags extends ReadingFlags {
   json?: string;
   flows?: string;
+  events?: string;
 }
 
 async function writeFlows(out: Writable, traffic: Traffic): Promise<void> {
@@ -19,8 +21,15 @@ async function writeFlows(out: Writable, traffic: Traffic): Promise<void> {
 }
 
 async function inspect(files: string[], flags: Flags): Promise<void> {
-  const outputs = new Outputs({ result: flags.json, flows: flags.flows }, [files, flags.map]);
-  const options = { ...(await settingsOf(flags)), scratchFolder: temporaryFolder() };
+  const outputs = new Outputs({ result: flags.json, flows: flags.flows, events: flags.events }, [
+    files,
+    flags.map,
+  ]);
+  const options = {
+    ...(await settingsOf(flags)),
+    scratchFolder: temporaryFolder(),
+    withoutEvents: !flags.events,
+  };
   const runner = new WorkerPool(flags.threads);
   const started = performance.now();
   // What only the output needs is loaded while the files are read.
@@ -37,6 +46,7 @@ async function inspect(files: string[], flags: Flags): Promise<void> {
   traffic.health.warnings.forEach(warn);
   await outputs.writeJson('result', () => ({ capture: captureJson(traffic), timings }));
   await outputs.write('flows', (out) => writeFlows(out, traffic));
+  await outputs.write('events', (out) => writeEvents(out, traffic));
   if (!outputs.takeStandardOutput) describeTraffic(traffic, options.timeZone);
 }
 
@@ -45,5 +55,6 @@ export const command = withReadingOptions(
     .description('read files and build flows, without running a detector')
     .argument('<file...>', 'captures, flow logs or folders')
     .option('--json <out>', 'write the result as JSON; - is standard output')
-    .option('--flows <out>', 'write one CSV row per flow'),
+    .option('--flows <out>', 'write one CSV row per flow')
+    .option('--events <out>', 'write one JSON line per event: DNS, HTTP, TLS, logins, files…'),
 ).action(inspect);

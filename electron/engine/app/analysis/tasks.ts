@@ -9,6 +9,7 @@ const TASK_MODULES: { [Module in TaskModule]: () => Promise<{ tasks: TaskModules
   map: () => import('../../features/map/tasks'),
   rules: () => import('../../features/rules/tasks'),
   capture: () => import('../../ingest/capture/tasks'),
+  events: () => import('../../ingest/events/tasks'),
   packets: () => import('../../features/packets/tasks'),
   tables: () => import('../../ingest/tables/tasks'),
   clusters: () => import('../../features/clusters/tasks'),

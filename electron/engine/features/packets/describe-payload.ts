@@ -4,9 +4,9 @@ import { readDns } from '../../ingest/capture/application/dns';
 import { HostNamer } from '../../ingest/capture/application/host-namer';
 import { readHttp } from '../../ingest/capture/application/http';
 import { FOREIGN, Message, TextCollector } from '../../ingest/capture/application/message';
-import { isQuic, QuicHello } from '../../ingest/capture/application/quic';
-import { readTls } from '../../ingest/capture/application/tls';
+import { readQuic, readTls } from '../../ingest/capture/application/tls';
 import type { Packet } from '../../ingest/capture/layers/packet';
+import { isQuic, QuicHello } from '../../ingest/protocols/tls/quic-initial';
 import { TextDictionaryBuilder } from '../../traffic/text-dictionary';
 import { icmpName, printableText, replyName } from './names';
 
@@ -55,7 +55,7 @@ export class PayloadDescriber {
       return named('DNS', message.isRequest ? 'query' : `answer (${replyName(message.reply)})`);
     }
     if (proto === UDP && isQuic(bytes, at, end)) {
-      new QuicHello().read(bytes.subarray(at, end), message);
+      readQuic(new QuicHello(), bytes.subarray(at, end), message);
       return named('QUIC', message.isRequest ? 'client hello' : 'handshake');
     }
     const text = printableText(bytes.subarray(at, Math.min(end, at + LINE_BYTES)));

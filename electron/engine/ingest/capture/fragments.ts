@@ -1,9 +1,9 @@
+import { StreamBuffer } from '../streams/stream-buffer';
 import { CaptureRecord } from './containers/container';
 import { viewOf } from './containers/open-container';
 import { decode } from './layers/decode';
 import { IPV4_BYTES, IPV6_BYTES } from './layers/network';
 import { FLOW, FRAGMENT, type Layer, type Packet } from './layers/packet';
-import { StreamBuffer } from './stream-buffer';
 
 const RAW_IP_LINK = 101;
 const MAX_DATAGRAM_BYTES = 65535 - IPV4_BYTES;

@@ -1,11 +1,12 @@
-import { SYN, TCP } from '@shared/network/protocols';
+import { TCP } from '@shared/network/protocols';
 import { FlowPackets } from '../../traffic/flow-packets';
 import type { Traffic } from '../../traffic/traffic';
+import { StreamBuffer } from '../streams/stream-buffer';
+import { TcpStream } from '../streams/tcp-stream';
 import { Defragmenter } from './fragments';
 import { decode } from './layers/decode';
 import { FLOW, FRAGMENT, Packet, SKIP, type Layer } from './layers/packet';
 import { RecordFetcher } from './record-fetcher';
-import { StreamBuffer } from './stream-buffer';
 
 /** Fetches packets from the files of a case. What it returns is valid until the next call. */
 export interface PacketStore {
@@ -97,27 +98,25 @@ export class CapturedPackets implements PacketStore {
     const { packets, flows } = this.traffic;
     const side = fromResponder ? 1 : 0;
     if ((fromResponder ? flows.dstPackets : flows.srcPackets)[flow] === 0) return NOTHING;
-    const stream = new StreamBuffer(limit);
-    let first: number | undefined;
+    const kept = new StreamBuffer(limit);
+    let hasGap = false;
+    const tcp = new TcpStream({
+      data: (bytes) => hasGap || kept.data(bytes),
+      gap: () => (hasGap = true),
+    });
     let fruitless = 0;
     this.eachDatagram(
       flow,
       (row) => packets.fromResponder[row] === side,
       (packet) => {
-        const { bytes, at, end } = packet;
-        const before = stream.length;
-        if (packet.proto !== TCP) stream.place(before, bytes, at, end);
-        else {
-          if (packet.tcpFlags & SYN || (at < end && !packet.mayBeKeepAlive)) first ??= packet.payloadSequence;
-          if (first !== undefined) stream.place((packet.payloadSequence - first) | 0, bytes, at, end);
-          // What a snap length took never comes.
-          if (stream.length > before && end < packet.wireEnd) return false;
-        }
-        if (packet.payloadBytes > 0) fruitless = stream.length > before ? 0 : fruitless + 1;
-        return !stream.isFull && fruitless < PATIENCE_PACKETS;
+        const before = kept.length;
+        if (packet.proto === TCP) tcp.add(packet);
+        else kept.data(packet.bytes.subarray(packet.at, packet.end));
+        if (packet.payloadBytes > 0) fruitless = kept.length > before ? 0 : fruitless + 1;
+        return !hasGap && !kept.isFull && fruitless < PATIENCE_PACKETS;
       },
     );
-    return stream.bytes.subarray(0, stream.length);
+    return kept.bytes.subarray(0, kept.length);
   }
 
   replay(visit: (packet: number, bytes: Uint8Array, start: number, end: number) => void): void {

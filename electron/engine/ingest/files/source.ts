@@ -16,6 +16,8 @@ export interface ReadOptions {
   mappings?: TableMapping[];
   /** The class column, where its name is not a usual one. */
   labelColumn?: string;
+  /** Spares decoding what happens inside the connections of captures. */
+  withoutEvents?: boolean;
   /** The files were chosen together, as a folder's are, so one that is of no use is skipped. */
   asFolder?: boolean;
 }

@@ -1,3 +1,5 @@
+import { dnsOverTcp, dnsOverUdp } from './dns/dns';
+import { http } from './http/http';
 import { dnp3OverTcp, dnp3OverUdp } from './industrial/dnp3';
 import { modbus } from './industrial/modbus';
 import { s7 } from './industrial/s7';
@@ -5,14 +7,27 @@ import type { DatagramProtocol, FrameProtocol, StreamProtocol } from './kit/deco
 import { arp } from './link/arp';
 import { dhcp } from './link/dhcp';
 import { neighbourDiscovery } from './link/neighbour-discovery';
+import { quic } from './tls/quic';
+import { tls } from './tls/tls';
 import { kerberosOverTcp, kerberosOverUdp } from './windows/kerberos';
 import { ldap } from './windows/ldap';
 import { rpc } from './windows/rpc';
 import { smb } from './windows/smb';
 
 // The first that recognises a flow gets it, so those that are surest of themselves come first.
-export const STREAM_PROTOCOLS: StreamProtocol[] = [smb, kerberosOverTcp, rpc, ldap, dnp3OverTcp, s7, modbus];
+export const STREAM_PROTOCOLS: StreamProtocol[] = [
+  tls,
+  http,
+  smb,
+  kerberosOverTcp,
+  rpc,
+  ldap,
+  dnp3OverTcp,
+  s7,
+  modbus,
+  dnsOverTcp,
+];
 
-export const DATAGRAM_PROTOCOLS: DatagramProtocol[] = [dhcp, kerberosOverUdp, dnp3OverUdp];
+export const DATAGRAM_PROTOCOLS: DatagramProtocol[] = [dnsOverUdp, dhcp, quic, kerberosOverUdp, dnp3OverUdp];
 
 export const FRAME_PROTOCOLS: FrameProtocol[] = [arp, neighbourDiscovery];

@@ -56,29 +56,32 @@ export interface Events extends EventTables {
 const PLACE_TYPES = { flow: Int32Array, file: Uint16Array, record: Uint32Array, time: Float64Array };
 const FIRST_CAPACITY = 256;
 const MAX_EVENTS_PER_KIND = 10_000_000;
+const MAX_TEXT_BYTES = 1 << 30;
+const MAX_TEXT_LENGTH = 16_384;
+// eslint-disable-next-line no-control-regex -- these are what it is for
+const CONTROL_CHARACTERS = /[\0-\x1f\x7f-\x9f]/g;
+
+const escaped = (character: string): string =>
+  `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
 
 function columnType(type: EventFieldType): ColumnType<Column> {
   return type === 'text' ? Uint32Array : type === 'flag' ? Uint8Array : Float64Array;
 }
 
 class TableBuilder {
-  private count = 0;
+  count = 0;
   private readonly fields: [string, EventField][];
   private readonly columns: Record<string, Column> = {};
 
   constructor(
     kind: EventKind,
-    private readonly texts: TextDictionaryBuilder,
+    private readonly codeOf: (text: string) => number,
   ) {
     this.fields = fieldsOfKind(kind);
     for (const [name, Type] of Object.entries<ColumnType<Column>>(PLACE_TYPES))
       this.columns[name] = sharedColumn(Type, FIRST_CAPACITY);
     for (const [name, { type }] of this.fields)
       this.columns[name] = sharedColumn(columnType(type), FIRST_CAPACITY);
-  }
-
-  get isFull(): boolean {
-    return this.count === MAX_EVENTS_PER_KIND;
   }
 
   add(place: Place, facts: Partial<Record<string, string | number | boolean>>): void {
@@ -91,7 +94,7 @@ class TableBuilder {
     columns.time[row] = place.time;
     for (const [name, { type }] of this.fields) {
       const value = facts[name];
-      if (typeof value === 'string') columns[name][row] = this.texts.add(value);
+      if (typeof value === 'string') columns[name][row] = this.codeOf(value);
       else if (value !== undefined) columns[name][row] = Number(value);
       else if (type !== 'text' && type !== 'flag') columns[name][row] = NaN;
     }
@@ -111,12 +114,17 @@ export class EventsBuilder {
   private readonly texts = new TextDictionaryBuilder();
   private readonly cut: Record<string, number> = {};
   private readonly tables = Object.fromEntries(
-    EVENT_KIND_NAMES.map((kind) => [kind, new TableBuilder(kind, this.texts)]),
+    EVENT_KIND_NAMES.map((kind) => [kind, new TableBuilder(kind, (text) => this.codeOf(text))]),
   );
 
+  /** `share` is its part of the caps, where several builders make the events of one case. */
+  constructor(private readonly share = 1) {}
+
   add<Kind extends EventKind>(kind: Kind, place: Place, facts: EventFacts<Kind>): void {
-    if (this.tables[kind].isFull) this.countCut(`${kind} events past the limit`);
-    else this.tables[kind].add(place, facts);
+    const table = this.tables[kind];
+    if (table.count >= this.share * MAX_EVENTS_PER_KIND || this.texts.size >= this.share * MAX_TEXT_BYTES)
+      this.countCut(`${kind} events past the limit`);
+    else table.add(place, facts);
   }
 
   countCut(what: string, amount = 1): void {
@@ -126,6 +134,13 @@ export class EventsBuilder {
   finish(): Events {
     const tables = Object.fromEntries(EVENT_KIND_NAMES.map((kind) => [kind, this.tables[kind].finish()]));
     return { ...(tables as EventTables), texts: this.texts.finish(), cut: this.cut };
+  }
+
+  /** Control characters become %XX, as in the flows' names. */
+  private codeOf(text: string): number {
+    if (text === '') return 0;
+    if (text.length > MAX_TEXT_LENGTH) this.countCut('texts that were shortened');
+    return this.texts.add(text.slice(0, MAX_TEXT_LENGTH).replace(CONTROL_CHARACTERS, escaped));
   }
 }
 

@@ -1,7 +1,7 @@
 import { TCP } from '@shared/network/protocols';
 import { FLOW, FRAGMENT, type Packet } from '../../../ingest/capture/layers/packet';
 import { REPLAY_BYTES, type CapturedPackets } from '../../../ingest/capture/packet-store';
-import { StreamBuffer } from '../../../ingest/capture/stream-buffer';
+import { StreamBuffer } from '../../../ingest/streams/stream-buffer';
 
 /** `row` is the packet with which the payload begins. The bytes are valid only during the call. */
 export type PayloadVisitor = (row: number, bytes: Buffer, start: number, end: number) => void;

@@ -2,17 +2,19 @@ import { resized } from '@shared/base/memory';
 import { TCP, UDP } from '@shared/network/protocols';
 import type { TextDictionaryBuilder } from '../../../traffic/text-dictionary';
 import type { FlowAssembler } from '../../assembly/flow-assembler';
+import { PORT } from '../../protocols/dns/message';
+import { uint16 } from '../../protocols/kit/bytes';
+import { isQuic, QuicHello } from '../../protocols/tls/quic-initial';
+import { StreamBuffer } from '../../streams/stream-buffer';
 import type { Packet } from '../layers/packet';
-import { StreamBuffer } from '../stream-buffer';
 import { DhcpReader, isDhcp } from './dhcp';
 import { readDns } from './dns';
 import { HostNamer } from './host-namer';
 import { readHttp } from './http';
 import { LOGIN_READERS } from './logins';
-import { COMPLETE, FOREIGN, Message, PARTIAL, TextCollector, uint16, type Verdict } from './message';
-import { isQuic, QuicHello } from './quic';
+import { COMPLETE, FOREIGN, Message, PARTIAL, TextCollector, type Verdict } from './message';
 import { matchSignature, SIGNED_SERVICES } from './signatures';
-import { readTls } from './tls';
+import { readQuic, readTls } from './tls';
 
 const SERVICES = ['', 'dns', 'http', 'tls', 'quic', 'dhcp', ...new Set(SIGNED_SERVICES)];
 const [UNKNOWN, DNS, HTTP, TLS, QUIC, DHCP] = SERVICES.keys();
@@ -34,8 +36,7 @@ const SERVICE = 2;
 const LOGIN_STEP = 3;
 const STRIDE = 4;
 
-const isDnsPort = (port: number): boolean => port === 53 || port === 5353 || port === 5355;
-const NETBIOS_NAME_PORT = 137;
+const isDnsPort = (port: number): boolean => port === PORT.dns || port === PORT.mdns || port === PORT.llmnr;
 
 /** Finds each flow's service, name, reply and logins in the first messages of its two sides. */
 export class Inspector {
@@ -173,7 +174,7 @@ export class Inspector {
     const { bytes, at, end, side, sport, dport } = packet;
     const service = this.state[STRIDE * flow + SERVICE];
     const isOpen = service === UNKNOWN;
-    if ((isOpen || service === DNS) && sport !== NETBIOS_NAME_PORT && dport !== NETBIOS_NAME_PORT) {
+    if ((isOpen || service === DNS) && sport !== PORT.nbns && dport !== PORT.nbns) {
       const expected = !isOpen || isDnsPort(sport) || isDnsPort(dport);
       if (readDns(bytes, at, end, expected, this.message, this.namer) !== FOREIGN)
         return this.recordDns(flow, side);
@@ -189,7 +190,7 @@ export class Inspector {
   private seeQuic(flow: number, { bytes, at, end, side }: Packet): void {
     const key = 2 * flow + side;
     const hello = this.quicHellos.get(key) ?? new QuicHello();
-    const verdict = hello.read(bytes.subarray(at, end), this.message);
+    const verdict = readQuic(hello, bytes.subarray(at, end), this.message);
     this.record(flow, QUIC, this.message.isRequest ? side : -1);
     if (verdict === COMPLETE) {
       this.quicHellos.delete(key);

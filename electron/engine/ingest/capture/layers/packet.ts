@@ -66,6 +66,8 @@ export class Packet extends PacketFacts {
   /** Why the packet is skipped, or what is wrong with one that joins a flow. */
   fault = '';
 
+  acknowledgement = 0;
+
   fragmentId = 0;
   fragmentOffset = 0;
   moreFragments = false;

@@ -24,9 +24,10 @@ export function tcp(packet: Packet): Layer {
   const headerBytes = (control >> 10) & 0x3c;
   packet.tcpFlags = flags;
   packet.sequence = view.getInt32(at + 4);
+  packet.acknowledgement = view.getInt32(at + 8);
   const checksum = at + 18 <= packet.end ? view.getInt32(at + 14) : 0;
   packet.fingerprint ^=
-    Math.imul(packet.sequence ^ control, 0x9e3779b1) + view.getInt32(at + 8) + Math.imul(checksum, 31);
+    Math.imul(packet.sequence ^ control, 0x9e3779b1) + packet.acknowledgement + Math.imul(checksum, 31);
   packet.at = at + headerBytes;
   if (headerBytes < 20 || packet.at > packet.wireEnd) {
     packet.fault = 'impossible TCP header length';

@@ -55,6 +55,8 @@ export interface StreamDecoder {
    * recognises.
    */
   gap?(unread: Buffer, missing: number, fromClient: boolean): boolean;
+  /** For a decoder that may hold much, so that all flows together stay within a limit. */
+  readonly heldBytes?: number;
   /** Reports what is still unanswered. */
   end?(): void;
 }

@@ -13,8 +13,9 @@ export interface Surroundings extends Omit<Witness, 'here'> {
   keeper(): FileKeeper | undefined;
 }
 
-/** A flow with no known message in this many tries is left alone. */
-const MAX_TRIES = 48;
+/** A flow with no known message in this many packets is left alone. */
+const TRIES = 12;
+const PATIENT_TRIES = 1000;
 
 /** The decoding of one flow. Side 0 is its originator. */
 export abstract class Session<Decoder extends { end?(): void }> implements Connection {
@@ -28,7 +29,7 @@ export abstract class Session<Decoder extends { end?(): void }> implements Conne
   protected isHandedOver = false;
   /** A bit for each side. */
   protected closedSides = 0;
-  private tries = 0;
+  private triesLeft = TRIES;
 
   constructor(
     private readonly around: Surroundings,
@@ -92,6 +93,11 @@ export abstract class Session<Decoder extends { end?(): void }> implements Conne
     return this.around.keeper();
   }
 
+  /** For a flow that was joined in midstream, perhaps within a long message. */
+  bePatient(): void {
+    this.triesLeft = PATIENT_TRIES;
+  }
+
   /** The flow has no more packets, or `isDone`. */
   end(): void {
     this.isDone = true;
@@ -112,13 +118,13 @@ export abstract class Session<Decoder extends { end?(): void }> implements Conne
   }
 
   protected countFailedTry(): void {
-    if (++this.tries >= MAX_TRIES) this.stop();
+    if (--this.triesLeft <= 0) this.stop();
   }
 
   protected endDecoder(): void {
     const { decoder } = this;
     this.decoder = this.protocol = undefined;
-    this.tries = 0;
+    this.triesLeft = TRIES;
     decoder?.end?.();
     this.isHandedOver = false;
   }

@@ -24,6 +24,11 @@ export class StreamSession extends Session<StreamDecoder> {
   private searched = 0;
   private handOvers = 0;
 
+  get heldBytes(): number {
+    const [one, other] = this.directions;
+    return one.unread.length + other.unread.length + (this.decoder?.heldBytes ?? 0);
+  }
+
   /** For a connection that another has announced. */
   openWith(open: Opener): void {
     this.decoder = open(this);
@@ -58,6 +63,8 @@ export class StreamSession extends Session<StreamDecoder> {
       direction.isInStep =
         this.decoder?.gap?.(direction.unread.bytes, missing, side === this.clientSide) ?? false;
     }
+    // The start is lost, so the next message may be far off.
+    if (!this.decoder && !direction.hasDropped && direction.unread.length === 0) this.bePatient();
     direction.unread.drop();
     direction.hasDropped = true;
     if (this.isHandedOver) this.chooseAfresh(side, direction.packet);

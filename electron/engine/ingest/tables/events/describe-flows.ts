@@ -1,5 +1,6 @@
 import { UDP } from '@shared/network/protocols';
 import { KeyIndex } from '../../../base/columns/key-index';
+import { RCODES } from '../../../network/dns-codes';
 import { rpcCallOf } from '../../../network/rpc';
 import { NO_FLOW, type Events } from '../../../traffic/events/event-tables';
 import type { FlowTable } from '../../../traffic/flow-table';
@@ -7,7 +8,6 @@ import { textAt, TextDictionaryBuilder, type TextDictionary } from '../../../tra
 import type { Traffic } from '../../../traffic/traffic';
 import { hostNamesOf } from '../../assembly/merge-traffic';
 import { parseEndpoint } from '../cells/addresses';
-import { RCODES } from './facts';
 
 /** The logins that a flow counts. */
 const CLEARTEXT = ['ftp', 'smtp', 'pop3', 'imap', 'telnet', 'http'];

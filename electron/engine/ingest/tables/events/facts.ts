@@ -1,9 +1,6 @@
 import { isKerberosPrompt } from '../../../network/windows-codes';
 import type { EventFacts } from '../../../traffic/events/event-tables';
 
-/** By number. */
-export const RCODES =
-  'NOERROR FORMERR SERVFAIL NXDOMAIN NOTIMP REFUSED YXDOMAIN YXRRSET NXRRSET NOTAUTH NOTZONE'.split(' ');
 const NAME_SERVICES: Partial<Record<number, string>> = { 137: 'nbns', 5353: 'mdns', 5355: 'llmnr' };
 
 export const nameService = (port: number): string => NAME_SERVICES[port] ?? 'dns';

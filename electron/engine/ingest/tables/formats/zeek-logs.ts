@@ -1,4 +1,5 @@
 import { ABSENT, TCP, UDP } from '@shared/network/protocols';
+import { RCODES } from '../../../network/dns-codes';
 import { kindOfMediaType } from '../../../network/media-types';
 import { rpcCallNamed } from '../../../network/rpc';
 import {
@@ -10,7 +11,6 @@ import {
   mailbox,
   nameService,
   pipeName,
-  RCODES,
   resultOf,
   tlsVersion,
 } from '../events/facts';

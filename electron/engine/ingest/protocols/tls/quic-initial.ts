@@ -1,7 +1,5 @@
 import { createCipheriv, createDecipheriv, createHmac } from 'node:crypto';
-import { StreamBuffer } from '../stream-buffer';
-import { PARTIAL, type Message, type Verdict } from './message';
-import { readClientHello } from './tls';
+import { StreamBuffer } from '../../streams/stream-buffer';
 
 // Initial packets are encrypted with keys that anyone can derive: RFC 9001, section 5, and RFC 9369.
 interface Version {
@@ -96,14 +94,21 @@ function decrypt(packet: Buffer, numberAt: number, { key, iv, mask: maskKey }: K
 
 /** The ClientHello of one connection, gathered from its Initial packets. */
 export class QuicHello {
-  private readonly hello = new StreamBuffer(MAX_HELLO_BYTES);
+  private readonly stream = new StreamBuffer(MAX_HELLO_BYTES);
   /** They stay those of the first packet, even when the server has chosen another connection id. */
   private keys?: Keys;
 
-  read(datagram: Buffer, message: Message): Verdict {
+  /** As much of it as has come, from its handshake header on. */
+  get hello(): Buffer {
+    return this.stream.bytes.subarray(0, this.stream.length);
+  }
+
+  get hasClient(): boolean {
+    return this.keys !== undefined;
+  }
+
+  read(datagram: Buffer): void {
     for (let rest = datagram; isQuic(rest, 0, rest.length);) rest = rest.subarray(this.readPacket(rest));
-    message.reset(this.keys !== undefined);
-    return this.keys ? readClientHello(this.hello.bytes, 0, this.hello.length, message) : PARTIAL;
   }
 
   /** Gives the size of the first packet in `bytes`. */
@@ -136,7 +141,7 @@ export class QuicHello {
       if (type === FRAME.crypto) {
         const offset = cursor.varint();
         const piece = cursor.take(cursor.varint());
-        this.hello.place(offset, piece, 0, piece.length);
+        this.stream.place(offset, piece, 0, piece.length);
       } else if (type === FRAME.ack || type === FRAME.ackWithEcn) {
         cursor.varint();
         cursor.varint();

@@ -1,0 +1,26 @@
+import { formatCount } from '@shared/base/units';
+import type { Runner } from '../../base/pool/runner';
+import type { Traffic } from '../../traffic/traffic';
+
+/** Fills the event tables of traffic that was read from captures, on all threads. */
+export async function decodeEvents(
+  traffic: Traffic,
+  runner: Runner,
+  onProgress: (done: number) => void,
+): Promise<void> {
+  // Each task gets a copy of whatever is not in shared memory.
+  const bare = { ...traffic, claims: [] };
+  const { shards, ...plan } = await runner.run('events', 'plan', bare);
+  let done = 0;
+  const parts = await Promise.all(
+    shards.map(async (shard) => {
+      const events = await runner.run('events', 'decode', { ...plan, traffic: bare, shard });
+      onProgress(Math.min(1, (done += shard.share)));
+      return events;
+    }),
+  );
+  traffic.events = await runner.run('events', 'join', parts);
+  const cuts = Object.entries(traffic.events.cut).map(([what, count]) => `${what} (${formatCount(count)})`);
+  if (cuts.length > 0)
+    traffic.health.warnings.push(`${traffic.files[0].name}: not decoded in full: ${cuts.join('; ')}`);
+}

@@ -1,0 +1,96 @@
+import { sharedColumn } from '@shared/base/memory';
+import { ICMP6, PSH, TCP, UDP } from '@shared/network/protocols';
+import { orderOf } from '../../base/columns/order';
+import { findText } from '../../traffic/text-dictionary';
+import type { Traffic } from '../../traffic/traffic';
+
+/** Flows that one task decodes. They lie from `firstFlow` up to `endFlow`, among those of other shards. */
+export interface Shard {
+  id: number;
+  firstFlow: number;
+  endFlow: number;
+  packets: number;
+  /** Its part of all the packets to decode, and so of the caps. */
+  share: number;
+}
+
+export interface Plan {
+  shards: Shard[];
+  /** For each flow, the id of its shard, or 0 if it has nothing to decode. */
+  shardOfFlow: Uint8Array;
+  /** Rows of the packet index by time, where files overlap, as the two directions of a tap do. */
+  order: Uint32Array | null;
+}
+
+/** Shards follow from the traffic alone, so that caps cut the same on any number of threads. */
+const MAX_SHARDS = 16;
+const LEAST_SHARD_PACKETS = 100_000;
+/** IPv6 and TCP headers with the usual options. */
+const BARE_SEGMENT_BYTES = 80;
+const FTP_PORT = 21;
+
+export const isNeighbourDiscovery = (icmpType: number): boolean => icmpType >= 133 && icmpType <= 137;
+
+function mayHoldEvents({ flows }: Traffic, flow: number): boolean {
+  const proto = flows.proto[flow];
+  if (proto !== TCP) return proto === UDP || (proto === ICMP6 && isNeighbourDiscovery(flows.icmpType[flow]));
+  if ((flows.srcFlags[flow] | flows.dstFlags[flow]) & PSH) return true;
+  const packets = flows.srcPackets[flow] + flows.dstPackets[flow];
+  return flows.srcBytes[flow] + flows.dstBytes[flow] > BARE_SEGMENT_BYTES * packets;
+}
+
+export function hostPairOf({ flows: { src, dst }, addresses }: Traffic, flow: number): number {
+  return Math.min(src[flow], dst[flow]) * addresses.count + Math.max(src[flow], dst[flow]);
+}
+
+function orderAcrossFiles({ files, packets: { time, count } }: Traffic): Uint32Array | null {
+  const overlap = files.some(
+    ({ firstPacket, packetCount }) =>
+      packetCount > 0 && firstPacket > 0 && time[firstPacket] < time[firstPacket - 1],
+  );
+  const order = overlap ? orderOf(time.subarray(0, count)) : null;
+  if (!order) return null;
+  const shared = sharedColumn(Uint32Array, count);
+  shared.set(order);
+  return shared;
+}
+
+/** Cuts the flows into runs of about equal work. Flows are ordered by start, so each run has its own stretch of file. */
+export function planDecoding(traffic: Traffic): Plan {
+  const { flows } = traffic;
+  const shardOfFlow = sharedColumn(Uint8Array, flows.count);
+  let total = 0;
+  for (let flow = 0; flow < flows.count; flow++) {
+    if (!mayHoldEvents(traffic, flow)) continue;
+    shardOfFlow[flow] = 1;
+    total += flows.srcPackets[flow] + flows.dstPackets[flow];
+  }
+
+  const count = Math.min(MAX_SHARDS, Math.ceil(total / LEAST_SHARD_PACKETS) || 1);
+  const shards = Array.from({ length: count }, (_, at): Shard => {
+    return { id: at + 1, firstFlow: 0, endFlow: 0, packets: 0, share: 1 };
+  });
+  const ftp = findText(traffic.texts, 'ftp');
+  // A data connection must be decoded with the control connection that announced it.
+  const shardOfFtpPair = new Map<number, Shard>();
+  let before = 0;
+  for (let flow = 0; flow < flows.count; flow++) {
+    if (shardOfFlow[flow] === 0) continue;
+    let shard = shards[Math.floor((count * before) / total)];
+    if (shardOfFtpPair.size > 0) shard = shardOfFtpPair.get(hostPairOf(traffic, flow)) ?? shard;
+    if (flows.service[flow] === ftp || flows.dport[flow] === FTP_PORT)
+      shardOfFtpPair.set(hostPairOf(traffic, flow), shard);
+    const packets = flows.srcPackets[flow] + flows.dstPackets[flow];
+    if (shard.packets === 0) shard.firstFlow = flow;
+    shard.endFlow = flow + 1;
+    shard.packets += packets;
+    shardOfFlow[flow] = shard.id;
+    before += packets;
+  }
+  if (total > 0) for (const shard of shards) shard.share = shard.packets / total;
+  return {
+    shards: shards.filter(({ id, packets }) => id === 1 || packets > 0),
+    shardOfFlow,
+    order: orderAcrossFiles(traffic),
+  };
+}
