@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { askForPasswordsWith, tryPassword } from '@engine/ingest/files/passwords';
 import { DEFAULT_SETTINGS, type Settings } from '@shared/case/casework';
-import { parseNetwork } from '@shared/network/addresses';
+import { readBlockList } from '@shared/network/blocks';
 import { DATE_ORDERS, type DateOrder } from '@shared/traffic/table-mapping';
 import { askUnseen } from './terminal';
 
@@ -39,10 +39,11 @@ export function timeZone(zone: string): string {
   }
 }
 
-function homeNetwork(block: string, earlier?: string[]): string[] {
-  if (!parseNetwork(block))
+function homeNetwork(text: string, earlier: string[] = []): string[] {
+  const { blocks, unread } = readBlockList(text);
+  if (blocks.length === 0 || unread.length > 0)
     throw new InvalidArgumentError('Give a network such as 10.0.0.0/8 or 2001:db8::/32.');
-  return collect(block, earlier);
+  return [...earlier, ...blocks];
 }
 
 export function withReadingOptions(command: Command): Command {

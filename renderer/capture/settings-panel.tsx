@@ -2,7 +2,7 @@ import { useState, type ReactElement } from 'react';
 import type { CaseStatus } from '@shared/api/cases';
 import { describeRange } from '@shared/base/time';
 import type { Settings } from '@shared/case/casework';
-import { parseNetwork } from '@shared/network/addresses';
+import { readBlockList } from '@shared/network/blocks';
 import { api } from '../engine/connection';
 import { TableMappings } from '../import/import-dialog';
 import { useCase, useSummary } from '../stores/case';
@@ -17,8 +17,10 @@ const change = (settings: Partial<Settings>): unknown => attempt(api.changeSetti
 
 function HomeNetworks({ inUse, given }: { inUse: string[]; given: boolean }): ReactElement {
   const [text, setText] = useState(inUse.join('\n'));
-  const home = text.split(/[\s,;]+/).filter(Boolean);
-  const wrong = home.find((block) => !parseNetwork(block));
+  const {
+    blocks: home,
+    unread: [wrong],
+  } = readBlockList(text);
   const hint = given
     ? 'Set by you.'
     : 'Inferred from the traffic. Severities depend on what is inside, so correct them if they are wrong.';

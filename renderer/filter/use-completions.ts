@@ -4,13 +4,14 @@ import { openingAt, type Opening } from '@shared/filter/complete';
 import {
   ALIASES,
   fieldsOf,
-  OPERATORS,
+  operatorsOf,
   type Field,
   type Operator,
   type Vocabulary,
 } from '@shared/filter/fields';
 import type { Span } from '@shared/filter/tokens';
 import { fieldName, quote } from '@shared/filter/write';
+import { kindOfField } from '@shared/traffic/event-kinds';
 import { api } from '../engine/connection';
 import { useCase, useListedFindings } from '../stores/case';
 import { useEngine } from '../stores/use-engine';
@@ -55,7 +56,10 @@ function narrowed(completions: Completion[], typed: string): Completion[] {
 
 function useValues(opening: Opening | null, vocabulary: Vocabulary): Completion[] {
   const field = opening?.expects === 'value' ? opening.field : undefined;
-  const [stored, typed] = [field && (field.either?.at(-1) ?? field.name), opening?.typed ?? ''];
+  const [stored, typed] = [
+    field && (field.either?.at(-1) ?? field.events?.[0] ?? field.name),
+    opening?.typed ?? '',
+  ];
   const seen = useEngine(() => (stored ? api.commonValues('', [stored], typed) : null), [stored, typed])
     .data?.[0];
   const status = useCase((state) => state.status);
@@ -82,7 +86,7 @@ function useValues(opening: Opening | null, vocabulary: Vocabulary): Completion[
     ...all(field.type === 'address' ? status?.homeNetworks.slice(0, 3) : [], 'A home network'),
     ...(seen && seen.field === stored ? seen.values : []).map(({ value, flows }) => ({
       text: literal(field.name, value, vocabulary),
-      about: plural(flows, 'flow'),
+      about: plural(flows, kindOfField(stored ?? '') ? 'event' : 'flow'),
     })),
     ...all(Object.keys(field.choices ?? {}).filter(Boolean), ''),
     ...all(EXAMPLES[field.type], 'For example'),
@@ -99,7 +103,7 @@ export function useCompletions(
   let completions = useValues(opening, vocabulary);
   if (opening?.expects === 'joiner') completions = JOINERS;
   if (opening?.expects === 'operator')
-    completions = OPERATORS[opening.field.type].map((operator) => ({
+    completions = operatorsOf(opening.field).map((operator) => ({
       text: operator,
       about: OPERATOR_WORDS[operator],
     }));

@@ -5,7 +5,6 @@ import type { Indicator } from '@shared/api/hosts';
 import { formatTime } from '@shared/base/time';
 import { formatCount, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
-import { useFlowFields } from '../filter/vocabulary';
 import { useTimeZone } from '../stores/case';
 import { go } from '../stores/selection';
 import { useEngine } from '../stores/use-engine';
@@ -32,9 +31,23 @@ function showFlows(found: Indicator[]): void {
   });
 }
 
-function columnsIn(zone: string, hasNames: boolean): TableColumn<Indicator>[] {
-  const isBlind = (kind: Indicator['kind'], flows: number): boolean =>
-    kind === 'domain' && !hasNames && flows === 0;
+const KIND_NAMES: Record<Indicator['kind'], string> = {
+  address: 'Address',
+  network: 'Block',
+  domain: 'Domain',
+  file: 'File name',
+  sha256: 'SHA-256',
+  ja3: 'JA3',
+  ja4: 'JA4',
+};
+
+function whyNone({ kind, lacks }: Indicator): string {
+  if (lacks) return `Input has no ${lacks}`;
+  // It may have been a file's MD5, which looks the same.
+  return kind === 'ja3' ? 'Not seen as JA3' : 'Not seen';
+}
+
+function columnsIn(zone: string): TableColumn<Indicator>[] {
   const moment = (title: string, edge: 'start' | 'end'): TableColumn<Indicator> => ({
     title,
     width: 150,
@@ -46,14 +59,15 @@ function columnsIn(zone: string, hasNames: boolean): TableColumn<Indicator>[] {
       value: ({ text }) => text,
       cell: ({ text, kind, flows }) => (kind === 'address' && flows > 0 ? <HostLink address={text} /> : text),
     },
+    { title: 'Read as', width: 84, value: ({ kind }) => KIND_NAMES[kind] },
     {
       title: 'Flows',
-      width: 132,
+      width: 156,
       numeric: true,
-      value: ({ kind, flows }) => (isBlind(kind, flows) ? null : flows),
+      value: ({ lacks, flows }) => (lacks ? null : flows),
       cell: (row) =>
         row.flows === 0 ? (
-          <span className="faint">{isBlind(row.kind, 0) ? 'Input has no names' : 'Not seen'}</span>
+          <span className="faint">{whyNone(row)}</span>
         ) : (
           <button type="button" aria-label={`Show the flows of ${row.text}`} onClick={() => showFlows([row])}>
             <Badge tone="flagged">{plural(row.flows, 'flow')}</Badge>
@@ -72,7 +86,7 @@ function columnsIn(zone: string, hasNames: boolean): TableColumn<Indicator>[] {
 
 export function HostLookup(): ReactElement {
   const { text } = usePasted();
-  const columns = columnsIn(useTimeZone(), useFlowFields()?.filled.includes('name') ?? true);
+  const columns = columnsIn(useTimeZone());
   const isEmpty = text.trim() === '';
   const query = useEngine(() => (isEmpty ? null : api.lookFor(text)), [text, isEmpty]);
   const { indicators = [], unread } = (!isEmpty && query.data) || {};
@@ -91,8 +105,10 @@ export function HostLookup(): ReactElement {
         />
         {!!unread?.total && (
           <p role="status" className="padded soft">
-            {plural(unread.total, 'line')} held no address or domain, such as{' '}
-            <code>{unread.rows[0].slice(0, 60)}</code>
+            Not looked for, as {unread.total === 1 ? 'it' : 'they'} could not be read:{' '}
+            <code>{unread.rows.map((text) => text.slice(0, 44)).join(' · ')}</code>
+            {unread.total > unread.rows.length &&
+              ` and ${formatCount(unread.total - unread.rows.length)} more`}
           </p>
         )}
       </Panel>
@@ -113,8 +129,9 @@ export function HostLookup(): ReactElement {
       >
         {isEmpty || (query.data && indicators.length === 0) ? (
           <Empty icon={ScanSearch} title="Paste a list, or a whole report">
-            Oddflow picks out the addresses, blocks, domains and links, defanged ones too, and looks for them
-            in the whole case. A domain covers the names below it.
+            Oddflow picks out the addresses, blocks, ranges, domains, links, file names, SHA-256 hashes and
+            JA3 and JA4 fingerprints, defanged ones too, and looks for them in the whole case. A domain covers
+            the names below it.
           </Empty>
         ) : (
           <Loaded query={query}>

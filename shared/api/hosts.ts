@@ -57,7 +57,9 @@ export interface HostProfile extends HostRow {
 export interface Indicator {
   /** In its plain form. */
   text: string;
-  kind: 'address' | 'network' | 'domain';
+  kind: 'address' | 'network' | 'domain' | 'file' | 'sha256' | 'ja3' | 'ja4';
+  /** What the input would need to have for it to be found. */
+  lacks?: string;
   flows: number;
   /** The first few of the hosts on the other side, and how many there are. */
   hosts: Top<string>;
@@ -68,7 +70,7 @@ export interface Indicator {
 export interface Lookup {
   /** Those that were seen come first. */
   indicators: Indicator[];
-  /** Lines in which there was nothing to look for. */
+  /** Lines in which there was nothing to look for, and words that look like an indicator but are none. */
   unread: Top<string>;
 }
 
@@ -78,6 +80,6 @@ export interface HostsApi {
   exportHosts(filter: string, scope: HostScope, search: string): Download;
   /** Null for an address that the case does not have. */
   hostProfile(address: string, filter: string): HostProfile | null;
-  /** Looks through the whole case for the addresses, blocks and domains in any text. */
+  /** Looks through the whole case for the addresses, domains, file names, hashes and fingerprints in any text. */
   lookFor(text: string): Lookup;
 }

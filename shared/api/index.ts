@@ -11,6 +11,7 @@ import type { MapApi } from './map';
 import type { PacketsApi } from './packets';
 import type { PatternsApi } from './patterns';
 import type { PayloadsApi } from './payloads';
+import type { PayloadSearchApi, ProtocolsApi } from './protocols';
 import type { ReportsApi } from './reports';
 import type { RulesApi } from './rules';
 import type { SimplicityApi } from './simplicity';
@@ -32,6 +33,8 @@ export type Api = BaselinesApi &
   PacketsApi &
   PatternsApi &
   PayloadsApi &
+  PayloadSearchApi &
+  ProtocolsApi &
   ReportsApi &
   RulesApi &
   SimplicityApi &

@@ -1,6 +1,7 @@
 import { UserError } from '../base/errors';
+import { conditionsOf, type Condition } from '../filter/conditions';
 import type { Vocabulary } from '../filter/fields';
-import { conditionsOf, parseFilter, type Condition } from '../filter/parse';
+import { parseFilter } from '../filter/parse';
 import { bareDomain, shown } from '../filter/values';
 import { allOf, quote } from '../filter/write';
 import { parseNetwork } from '../network/addresses';
@@ -35,7 +36,8 @@ function filterText({ kind, value }: Rule): string {
   if (kind === 'detector') return `detector = ${quote(text)}`;
   if (kind === 'network') return `host in ${parseNetwork(text) ? text : quote(text)}`;
   if (kind === 'domain') {
-    if (/^[^\s/:*]+$/.test(bareDomain(text))) return `name under ${quote(bareDomain(text))}`;
+    // One harmless name on a socket must not hide the others that it carried.
+    if (/^[^\s/:*]+$/.test(bareDomain(text))) return `all_names under ${quote(bareDomain(text))}`;
     throw new UserError(`${shown(text)} is not a domain such as example.com.`);
   }
   const [, before, first, last, after] = PORT.exec(text) ?? [];

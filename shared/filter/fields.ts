@@ -1,16 +1,25 @@
+import { EVENT_KIND_NAMES, fieldsOfKind } from '../traffic/event-kinds';
 import {
   FLOW_FIELDS,
+  numbered,
   SCENE_FIELDS,
   TCP_FLAGS,
   type FieldDescription,
   type FieldType,
 } from '../traffic/flow-fields';
+import { OTHER_SPELLINGS } from './spellings';
 
 export interface Field extends FieldDescription {
   name: string;
   /** The stored fields that it stands for, of which any may match. Without them it is stored itself. */
   either?: string[];
-  /** A filter that the flow must match as well. A flag with one means only that. */
+  /** Fields of events. It is enough if any of a flow's events matches in one of them. */
+  events?: string[];
+  /** Every value that the flow has must match, not just one. */
+  isEvery?: boolean;
+  /** Fewer than its type has. */
+  operators?: Operator[];
+  /** A filter that the flow must match as well, for the stored fields to count. A flag with one means only that. */
   within?: string;
   /** A column of a table without addresses. */
   isColumn?: boolean;
@@ -66,10 +75,53 @@ export const CASE_FIELDS: readonly Field[] = [
   field('set', 'key', 'Flows that a view has picked out, by the name it gave them'),
 ];
 
+/** A flow keeps the first of each, and its events have them all. */
+const IN_EVENTS: Readonly<Record<string, string[]>> = {
+  name: ['dns.query', 'http.host', 'tls.server_name'],
+  url: ['http.uri'],
+  status: ['http.status'],
+  rcode: ['dns.rcode_number'],
+};
+
+export const YES_OR_NO = { false: 0, true: 1 };
+
+const EVENT_FIELDS = EVENT_KIND_NAMES.flatMap((kind) =>
+  fieldsOfKind(kind).map(([own, { type, about }]): Field => {
+    const name = `${kind}.${own}`;
+    const described = type === 'flag' ? { type: 'choice' as const, choices: YES_OR_NO, max: 1 } : { type };
+    return { name, about, ...described, either: [], events: [name] };
+  }),
+);
+
+const EVENT_SHORTHANDS = {
+  ...Object.fromEntries(['kerberos', 'ntlm', 'ldap'].map((name) => [name, `login.protocol = ${name}`])),
+  ...Object.fromEntries(['modbus', 'dnp3', 's7'].map((name) => [name, `industrial.protocol = ${name}`])),
+  rpc: 'event = rpc',
+};
+
 const FIELDS: readonly Field[] = [
   field('host', 'address', 'Either address', { either: ['src', 'dst'] }),
   field('port', 'number', 'Either port', { max: FLOW_FIELDS.dport.max, either: ['sport', 'dport'] }),
-  ...Object.entries({ ...FLOW_FIELDS, ...SCENE_FIELDS }).map(([name, described]) => ({ name, ...described })),
+  ...Object.entries({ ...FLOW_FIELDS, ...SCENE_FIELDS }).map(([name, described]) => ({
+    name,
+    ...described,
+    events: IN_EVENTS[name],
+  })),
+  field('first_name', 'text', 'The flow’s first name, whatever later ones it has', { either: ['name'] }),
+  field('all_names', 'text', 'It has names, and all lie under a domain', {
+    either: ['name'],
+    events: IN_EVENTS.name,
+    isEvery: true,
+    operators: ['under'],
+  }),
+  field('account', 'text', 'An account that logged in, or tried to', {
+    either: [],
+    events: ['login.account', 'smb.account'],
+  }),
+  field('event', 'choice', 'It has an event in this table', { choices: numbered(EVENT_KIND_NAMES) }),
+  field('payload', 'text', 'What its packets carry: text, or bytes such as 4d:5a:90', {
+    operators: ['contains'],
+  }),
   field('score', 'number', 'Combined score, in bits'),
   field('detector', 'key', 'Flagged by this detector'),
   ...CASE_FIELDS,
@@ -81,59 +133,33 @@ const FIELDS: readonly Field[] = [
   ...Object.entries(SERVICE_PORTS).map(([name, usual]) =>
     shorthand(name, `${name.toUpperCase()} flows`, `service = ${name} or (service = "" and ${usual})`),
   ),
-];
-
-/** Wireshark's and Zeek's names: the field that each means, and what else the flow must match. */
-const OTHER_SPELLINGS: Readonly<Record<string, [field: string, within?: string]>> = {
-  ip: ['ipv4'],
-  icmpv6: ['icmp6'],
-  ssl: ['tls'],
-  smb2: ['smb'],
-  bootp: ['dhcp'],
-  start: ['time'],
-  'ip.addr': ['host'],
-  'ip.host': ['host'],
-  'ip.src': ['src'],
-  'ip.dst': ['dst'],
-  'ip.proto': ['proto'],
-  'ipv6.addr': ['host'],
-  'ipv6.src': ['src'],
-  'ipv6.dst': ['dst'],
-  'ipv6.nxt': ['proto', 'ipv6'],
-  ...Object.fromEntries(
-    ['tcp', 'udp', 'sctp'].flatMap((proto) => [
-      [`${proto}.port`, ['port', proto]],
-      [`${proto}.srcport`, ['sport', proto]],
-      [`${proto}.dstport`, ['dport', proto]],
-    ]),
+  ...Object.entries(EVENT_SHORTHANDS).map(([name, within]) =>
+    shorthand(name, `Flows with ${name.toUpperCase()} events`, within),
   ),
-  'icmp.type': ['icmp_type', 'icmp'],
-  'icmp.code': ['icmp_code', 'icmp'],
-  'icmpv6.type': ['icmp_type', 'icmp6'],
-  'icmpv6.code': ['icmp_code', 'icmp6'],
-  'dns.qry.name': ['name', 'dns or (udp and dport in {5353, 5355})'],
-  'dns.flags.rcode': ['rcode'],
-  'http.host': ['name', 'http'],
-  'http.request': ['http'],
-  'http.request.uri': ['url'],
-  'http.response.code': ['status'],
-  'tls.handshake.extensions_server_name': ['name', 'tls or quic'],
-  'frame.time': ['time'],
-  'frame.time_epoch': ['time'],
-  'id.orig_h': ['src'],
-  'id.resp_h': ['dst'],
-  'id.orig_p': ['sport'],
-  'id.resp_p': ['dport'],
-  conn_state: ['state'],
-};
+];
 
 const FLAG_SPELLINGS: Readonly<Record<string, string>> = { rst: 'reset', psh: 'push' };
 
+const SPELLINGS = Object.entries(OTHER_SPELLINGS).map(([name, [meant, within, events]]): Field => {
+  const base = [...FIELDS, ...EVENT_FIELDS].find((known) => known.name === meant) as Field;
+  return {
+    ...base,
+    name,
+    either: base.either ?? [meant],
+    within: within ?? base.within,
+    events: events ?? base.events,
+  };
+});
+const isOwnName = ({ name }: Field): boolean => EVENT_FIELDS.some((known) => known.name === name);
+
+/** Where a spelling is also the name of an event's field, it stands in for that, and so works on logs without events too. */
+const OWN_EVENT_FIELDS = EVENT_FIELDS.map((own) => ({
+  ...(SPELLINGS.find(({ name }) => name === own.name) ?? own),
+  about: own.about,
+}));
+
 export const ALIASES: readonly Field[] = [
-  ...Object.entries(OTHER_SPELLINGS).map(([name, [meant, within]]): Field => {
-    const base = FIELDS.find((known) => known.name === meant) as Field;
-    return { ...base, name, either: base.either ?? [meant], within: within ?? base.within };
-  }),
+  ...SPELLINGS.filter((spelling) => !isOwnName(spelling)),
   ...TCP_FLAGS.map((flag) =>
     field(
       `tcp.flags.${FLAG_SPELLINGS[flag] ?? flag}`,
@@ -142,7 +168,7 @@ export const ALIASES: readonly Field[] = [
       {
         either: [flag],
         within: 'tcp',
-        choices: { false: 0, true: 1 },
+        choices: YES_OR_NO,
         max: 1,
       },
     ),
@@ -159,6 +185,7 @@ export function fieldsOf({ columns, detectors = [], groupings = [] }: Vocabulary
     ...FIELDS,
     ...groupings.map(({ name, about }) => field(name, 'key', about)),
     ...detectors.map(scoreField),
+    ...OWN_EVENT_FIELDS,
     ...ALIASES,
   ];
 }
@@ -178,7 +205,7 @@ export type Operator = '=' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 'contains' 
 const EQUALITY: Operator[] = ['=', '!=', 'in'];
 const ORDER: Operator[] = ['=', '!=', '>', '>=', '<', '<=', 'in'];
 
-export const OPERATORS: Readonly<Record<FieldType, Operator[]>> = {
+const OPERATORS: Readonly<Record<FieldType, Operator[]>> = {
   address: EQUALITY,
   choice: EQUALITY,
   key: EQUALITY,
@@ -189,3 +216,5 @@ export const OPERATORS: Readonly<Record<FieldType, Operator[]>> = {
   text: ['=', '!=', 'contains', 'under', 'matches', 'in'],
   flag: [],
 };
+
+export const operatorsOf = ({ type, operators }: Field): Operator[] => operators ?? OPERATORS[type];

@@ -1,9 +1,11 @@
-import { parseNetwork, type Network } from '../network/addresses';
+import { parseNetwork } from '../network/addresses';
+import { joined, testing, type Filter, type Test } from './conditions';
 import {
   fieldsOf,
   findField,
-  OPERATORS,
+  operatorsOf,
   PLAIN_VOCABULARY,
+  YES_OR_NO,
   type Field,
   type Operator,
   type Vocabulary,
@@ -11,25 +13,6 @@ import {
 import { FilterError, keywordOf, tokenise, type Keyword, type Token } from './tokens';
 import { bareDomain, nearest, readAmount, readNetwork, readPattern, shown, type Interval } from './values';
 import { fieldName } from './write';
-
-export type TextMatch = '=' | 'contains' | 'matches' | 'under';
-
-/** What one stored field is tested for. Any of the values may match; a missing value matches none. */
-type Test =
-  | { kind: 'flag' }
-  | { kind: 'numbers'; intervals: Interval[] }
-  | { kind: 'networks'; networks: Network[] }
-  | { kind: 'text'; match: TextMatch; texts: string[] }
-  | { kind: 'keys'; keys: string[] };
-
-export type Condition = Test & { field: string; isColumn?: boolean };
-
-/** A filter with all spellings and shorthands resolved. An `and` of nothing matches every flow. */
-export type Filter =
-  | Condition
-  | { kind: 'and'; parts: Filter[] }
-  | { kind: 'or'; parts: Filter[] }
-  | { kind: 'not'; part: Filter };
 
 /** A value, or with `last` a range. */
 interface Item {
@@ -39,9 +22,6 @@ interface Item {
 
 const MAX_DEPTH = 64;
 const MAX_LENGTH = 2_000_000;
-
-const joined = (kind: 'and' | 'or', parts: Filter[]): Filter =>
-  parts.length === 1 ? parts[0] : { kind, parts };
 
 class Parser {
   private readonly tokens: Token[];
@@ -138,10 +118,10 @@ class Parser {
     }
     const inverted = this.take('not');
     const operator = keywordOf(this.next) as Operator;
-    if (!OPERATORS[field.type].includes(operator)) {
+    if (!operatorsOf(field).includes(operator)) {
       const isEnded = this.next.kind === 'end' || ['and', 'or', ')'].includes(operator);
       if (isEnded && !inverted) return this.presence(field, name);
-      throw this.missing(`one of ${OPERATORS[field.type].join(' ')}`);
+      throw this.missing(`one of ${operatorsOf(field).join(' ')}`);
     }
     this.at++;
     const test = this.test(field, operator, this.items(field, operator));
@@ -150,24 +130,20 @@ class Parser {
 
   /** As in Wireshark, `http.host` alone asks for the flows that have one. */
   private presence(field: Field, name: Token): Filter {
-    if (field.type === 'text') return this.testing(field, { kind: 'text', match: '=', texts: [''] }, true);
-    const isOptional = field.name === 'tunnel' || field.name.startsWith('tcp.flags.');
+    if (field.type === 'text' && !field.operators)
+      return this.testing(field, { kind: 'text', match: 'any', texts: [] });
+    const isOptional = field.name === 'tunnel' || field.choices === YES_OR_NO;
     if (isOptional) return this.testing(field, { kind: 'numbers', intervals: [{ low: 1, high: Infinity }] });
-    throw new FilterError(`Compare ${field.name} with something: ${OPERATORS[field.type].join(' ')}`, name);
+    throw new FilterError(`Compare ${field.name} with something: ${operatorsOf(field).join(' ')}`, name);
   }
 
-  private testing({ name, either = [name], within, isColumn }: Field, test: Test, negated = false): Filter {
-    const any = joined(
-      'or',
-      either.map((field) => ({ ...test, field, isColumn })),
-    );
-    const part: Filter = negated ? { kind: 'not', part: any } : any;
-    return within ? { kind: 'and', parts: [parseFilter(within), part] } : part;
+  private testing(field: Field, test: Test, negated = false): Filter {
+    return testing(field, test, field.within ? parseFilter(field.within) : undefined, negated);
   }
 
   private items(field: Field, operator: Operator): Item[] {
     const opener = this.next;
-    const takesRanges = OPERATORS[field.type].includes('<') && ['=', '!=', 'in'].includes(operator);
+    const takesRanges = operatorsOf(field).includes('<') && ['=', '!=', 'in'].includes(operator);
     const item = (): Item => ({
       first: this.value(),
       last: takesRanges && this.take('..') ? this.value() : undefined,
@@ -238,9 +214,4 @@ export function filterError(text: string, vocabulary?: Vocabulary): FilterError 
     if (error instanceof FilterError) return error;
     throw error;
   }
-}
-
-export function conditionsOf(filter: Filter): Condition[] {
-  if (filter.kind === 'not') return conditionsOf(filter.part);
-  return 'parts' in filter ? filter.parts.flatMap(conditionsOf) : [filter];
 }

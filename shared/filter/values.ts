@@ -102,7 +102,10 @@ function readTime(token: Token, zone: string): Amount {
     throw new FilterError(`${shown(token.text)} is not a time such as "2024-03-04 10:30:00".`, token);
   const start = time.toSeconds() + Number(fraction ?? 0);
   if (fraction) return lasting(start, start + Math.max(2 * HALF_TICK, 10 ** (1 - fraction.length)));
-  return lasting(start, time.plus({ [second ? 'seconds' : minute ? 'minutes' : 'days']: 1 }).toSeconds());
+  if (minute) return lasting(start, start + (second ? 1 : 60));
+  // A date is its whole day, so "up to" it includes the day, and "after" it does not.
+  const whole = between(start, time.plus({ days: 1 }).toSeconds());
+  return { whole, point: whole };
 }
 
 export function readAmount(token: Token, field: Field, zone: string): Amount {

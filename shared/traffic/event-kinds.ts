@@ -173,6 +173,11 @@ export type EventKind = keyof typeof EVENT_KINDS;
 export type EventFields<Kind extends EventKind> = (typeof EVENT_KINDS)[Kind]['fields'];
 export const EVENT_KIND_NAMES = Object.keys(EVENT_KINDS) as EventKind[];
 
+/** The table of a field such as `dns.query`. */
+export function kindOfField(field: string): EventKind | undefined {
+  return EVENT_KIND_NAMES.find((kind) => field.startsWith(`${kind}.`));
+}
+
 export function fieldsOfKind(kind: EventKind): [name: string, field: EventField][] {
   return Object.entries<EventField>(EVENT_KINDS[kind].fields);
 }

@@ -1,5 +1,6 @@
 import { AddressBookBuilder } from '@engine/traffic/address-book';
 import { buildScene } from '@engine/traffic/behaviours/scene';
+import { noEvents } from '@engine/traffic/events/event-tables';
 import { createFlowTable } from '@engine/traffic/flow-table';
 import { TextDictionaryBuilder } from '@engine/traffic/text-dictionary';
 import type { Traffic } from '@engine/traffic/traffic';
@@ -56,6 +57,7 @@ export function trafficOf(specs: FlowSpec[]): Traffic {
       },
     ],
     flows,
+    events: noEvents(),
     addresses: addresses.finish(),
     texts: texts.finish(),
     packets: {

@@ -11,7 +11,9 @@ import { learningApi } from '../features/learning/handlers';
 import { mapApi } from '../features/map/handlers';
 import { packetsApi } from '../features/packets/handlers';
 import { patternsApi } from '../features/patterns/handlers';
+import { payloadSearchApi } from '../features/payload-search/searches';
 import { payloadsApi } from '../features/payloads/handlers';
+import { protocolsApi } from '../features/protocols/handlers';
 import { reportsApi } from '../features/report/handlers';
 import { rulesApi } from '../features/rules/handlers';
 import { simplicityApi } from '../features/simplicity/handlers';
@@ -52,6 +54,8 @@ export function createHandlers(workspace: Workspace): Handlers<Api> {
     ...packetsApi(desk),
     ...patternsApi(desk),
     ...payloadsApi(desk),
+    ...payloadSearchApi(desk),
+    ...protocolsApi(desk),
     ...reportsApi(desk),
     ...rulesApi(desk, workspace.ruleBook),
     ...simplicityApi(desk),

@@ -1,5 +1,5 @@
+import type { Condition } from '@shared/filter/conditions';
 import type { Vocabulary } from '@shared/filter/fields';
-import type { Condition } from '@shared/filter/parse';
 import type { Interval } from '@shared/filter/values';
 import type { Field, Fields } from '../traffic/fields/field';
 import type { Traffic } from '../traffic/traffic';

@@ -1,6 +1,8 @@
 import { sharedColumn, type Column, type ColumnType } from '@shared/base/memory';
 import { ABSENT } from '@shared/network/protocols';
-import { inputsOf, type Field, type Labels } from '../traffic/fields/field';
+import { selectRows } from '../base/columns/rows';
+import { throughFlows } from '../traffic/fields/event-fields';
+import { inputsOf, storedField, type Field, type Labels } from '../traffic/fields/field';
 import type { AddressOrder } from './address-order';
 import type { ColumnSource, TableSource } from './duckdb/arrow-tables';
 import type { StoredTable } from './duckdb/connection';
@@ -14,10 +16,6 @@ const MAX_INLINE_VALUES = 8;
 export function sqlName(text: string): string {
   return text.replace(/[^a-z\d]/g, (unit) => `_${unit.charCodeAt(0).toString(16)}_`);
 }
-
-/** Each dictionary is loaded once, however many fields have codes into it. */
-const dictionaryNumbers = new WeakMap<object, number>();
-let dictionaries = 0;
 
 /** Collects what a query needs while its text is written. */
 export class Statement {
@@ -38,17 +36,6 @@ export class Statement {
   table(name: string, inputs: unknown[], source: () => TableSource): string {
     this.tables.set(name, { name, inputs, source });
     return `store.${name}`;
-  }
-
-  /** A table of `code` and `text`. */
-  dictionary(labels: Labels): string {
-    const owner = labels.dictionary ?? labels;
-    if (!dictionaryNumbers.has(owner)) dictionaryNumbers.set(owner, dictionaries++);
-    return this.table(`texts${dictionaryNumbers.get(owner)}`, [owner], () => ({
-      code: { rows: labels.count },
-      text:
-        labels.dictionary ?? textColumn(Array.from({ length: labels.count }, (_, code) => labels.text(code))),
-    }));
   }
 
   bind(value: Parameter): string {
@@ -75,6 +62,12 @@ function filled(Type: ColumnType<Column>, rows: number, at: Field['at']): Column
   return column;
 }
 
+/** The flows, or a table of events with the flow of each. */
+export interface Rows {
+  count: number;
+  flow?: Int32Array;
+}
+
 /**
  * One table as a statement reads it. Each column is a table of its own, joined by position, so a new score loads
  * four bytes a row and unused columns take no memory.
@@ -82,19 +75,47 @@ function filled(Type: ColumnType<Column>, rows: number, at: Field['at']): Column
 export class Scope {
   /** The number of the row. */
   readonly row: string;
+  private readonly rows: number;
+  private readonly flowOfRow?: Int32Array;
   private readonly columns = new Set<string>();
 
   constructor(
     readonly statement: Statement,
     readonly name: string,
-    private readonly rows: number,
+    { count: rows, flow }: Rows,
   ) {
+    this.rows = rows;
+    this.flowOfRow = flow;
     this.row = this.column('', [rows], () => ({ rows }));
   }
 
   /** Call it last, when all columns have been named. */
   get from(): string {
     return [...this.columns].map((name) => `store.${name}`).join(' POSITIONAL JOIN ');
+  }
+
+  /** The number of the row's flow. */
+  get flow(): string {
+    return this.flowOfRow ? this.value('its flow', storedField('number', this.flowOfRow)) : this.row;
+  }
+
+  /** A field of the flows as one of this table. */
+  ofFlows(field: Field): Field {
+    return this.flowOfRow ? throughFlows(field, this.flowOfRow) : field;
+  }
+
+  /** A table of `code` and `text`, with only the codes that this field uses: a search for a service passes no URL. */
+  dictionary(name: string, field: Field, labels: Labels): string {
+    return this.statement.table(`texts_${this.name}_${sqlName(name)}`, inputsOf(field), () => {
+      const isUsed = new Uint8Array(labels.count);
+      for (let row = 0; row < this.rows; row++) if (field.at(row) >= 0) isUsed[field.at(row)] = 1;
+      const codes = selectRows(labels.count, (code) => isUsed[code] === 1);
+      const texts = labels.dictionary;
+      return {
+        code: codes,
+        text: texts ? { texts, codes } : textColumn(Array.from(codes, (code) => labels.text(code))),
+      };
+    });
   }
 
   /** A field in SQL. NULL is a missing number, a text is its code, and an address its place in the `AddressOrder`. */

@@ -2,12 +2,14 @@ import type { CommonValues, Ordering } from '@shared/api/flows';
 import type { Timeline } from '@shared/api/timeline';
 import type { TimeRange } from '@shared/base/time';
 import { parseFilter } from '@shared/filter/parse';
+import { kindOfField, type EventKind } from '@shared/traffic/event-kinds';
 import { allRows } from '../base/columns/rows';
 import { derived } from '../base/derived';
+import { eventFields, throughFlows } from '../traffic/fields/event-fields';
 import type { Field } from '../traffic/fields/field';
 import type { AddressOrder } from './address-order';
 import { named, type Catalogue } from './catalogue';
-import { filterSql } from './compile';
+import { eventScope, filterSql } from './compile';
 import { countValues, type Counting } from './count-values';
 import type { Database } from './database';
 import { Scope, Statement } from './statement';
@@ -23,21 +25,40 @@ const MAX_PRELOADED_FLOWS = 4_000_000;
 
 const everyRow = derived(({ count }: { count: number }) => allRows(count));
 
-/** Answers every question about the flows that a filter matches. It never changes: a new analysis has a new store. */
+/** Answers every question about the rows that a filter matches: flows, or the events of one kind. It never changes: a new analysis has a new store. */
 export class Store {
   constructor(
     readonly database: Database,
     readonly catalogue: Catalogue,
+    private readonly kind?: EventKind,
   ) {}
 
-  /** A table's own column, or else a field of the flows. */
+  /** The events whose flows match a filter. What it says of their own fields, they must match themselves. */
+  events(kind: EventKind): Store {
+    return new Store(this.database, this.catalogue, kind);
+  }
+
+  /** The store whose rows have this field as their own. */
+  tableOf(field: string): Store {
+    const kind = named(this.catalogue.columns, field) ? undefined : kindOfField(field);
+    return kind ? this.events(kind) : this;
+  }
+
+  /** The rows' own field, or else that of their flows. */
   field(name: string): Field | undefined {
-    return named(this.catalogue.columns, name) ?? named(this.catalogue.fields, name);
+    const { traffic, columns, fields } = this.catalogue;
+    const ofFlows = named(columns, name) ?? named(fields, name);
+    if (!this.kind) return ofFlows;
+    return (
+      named(eventFields(traffic)[this.kind], name) ??
+      (ofFlows && throughFlows(ofFlows, traffic.events[this.kind].flow))
+    );
   }
 
   /** Ascending, in shared memory, and the same array while the result holds. The empty filter matches all. */
   async select(filter: string): Promise<Uint32Array> {
-    if (filter.trim() === '') return everyRow(this.catalogue.traffic.flows);
+    const { flows, events } = this.catalogue.traffic;
+    if (filter.trim() === '') return everyRow(this.kind ? events[this.kind] : flows);
     const { scope, where } = await this.compile(filter);
     return this.database.rows(scope.statement, `SELECT ${scope.row} FROM ${scope.from} WHERE ${where}`, true);
   }
@@ -51,10 +72,10 @@ export class Store {
     const field = ordering && this.field(ordering.field);
     if (!field) return this.select(filter);
     const { scope, where } = await this.compile(filter);
-    const isColumn = field === named(this.catalogue.columns, ordering.field);
-    let [key, join] = [scope.value(isColumn ? `column ${ordering.field}` : ordering.field, field), ''];
+    const name = named(this.catalogue.columns, ordering.field) ? `column ${ordering.field}` : ordering.field;
+    let [key, join] = [scope.value(name, field), ''];
     if (field.type === 'text' && field.labels) {
-      const texts = scope.statement.dictionary(field.labels);
+      const texts = scope.dictionary(name, field, field.labels);
       const places = `SELECT code, row_number() OVER (ORDER BY text) AS place FROM ${texts} WHERE text <> ''`;
       [key, join] = ['ordered.place', `LEFT JOIN (${places}) AS ordered ON ordered.code = ${key}`];
     }
@@ -88,9 +109,11 @@ export class Store {
     });
   }
 
+  /** Always of flows. */
   async timeline(filter: string, range: TimeRange, slices: number): Promise<Timeline> {
     const { traffic, ranks } = this.catalogue;
-    return countOverTime(traffic.flows, await this.select(filter), ranks, range, slices);
+    const flows = await new Store(this.database, this.catalogue).select(filter);
+    return countOverTime(traffic.flows, flows, ranks, range, slices);
   }
 
   /** Sentences on why the filter, or a part of it, can match nothing. */
@@ -108,9 +131,13 @@ export class Store {
     return this.database.addressOrder(this.catalogue.traffic.addresses);
   }
 
-  /** The flows in a new statement, for SQL that is written elsewhere. */
+  /** The rows in a new statement, for SQL that is written elsewhere. */
   async scope(): Promise<Scope> {
-    return new Scope(new Statement(await this.addressOrder()), 'flow', this.catalogue.traffic.flows.count);
+    const statement = new Statement(await this.addressOrder());
+    const { catalogue, kind } = this;
+    return kind
+      ? eventScope(statement, catalogue, kind)
+      : new Scope(statement, 'flow', catalogue.traffic.flows);
   }
 
   /** Loads what most filters ask for, so that no query waits for it. */

@@ -14,6 +14,7 @@ import {
 } from '../../features/kit/analysis';
 import { groupingsOf, resultFields, resultLookups } from '../../features/kit/result-fields';
 import { setLookup } from '../../features/kit/sets';
+import { payloadLookup } from '../../features/payload-search/searches';
 import { ruleLookups } from '../../features/rules/lookups';
 import type { Database } from '../../store/database';
 import { Store } from '../../store/store';
@@ -92,7 +93,12 @@ export function analysisOf(parts: Parts): Analysis {
       ...resultFields(results),
     },
     columns: tableFields(traffic),
-    lookups: { ...resultLookups(results), ...ruleLookups(() => analysis), set: setLookup(traffic) },
+    lookups: {
+      ...resultLookups(results),
+      ...ruleLookups(() => analysis),
+      set: setLookup(traffic),
+      payload: payloadLookup(traffic, parts.runner),
+    },
     ranks: results.ranks,
   });
   const analysis: Analysis = { ...results, store };

@@ -15,6 +15,7 @@ const TASK_MODULES: { [Module in TaskModule]: () => Promise<{ tasks: TaskModules
   clusters: () => import('../../features/clusters/tasks'),
   simplicity: () => import('../../features/simplicity/tasks'),
   payloads: () => import('../../features/payloads/tasks'),
+  payloadSearch: () => import('../../features/payload-search/tasks'),
   patterns: () => import('../../features/patterns/tasks'),
   learning: () => import('../../features/learning/tasks'),
 };

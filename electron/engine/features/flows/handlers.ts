@@ -5,7 +5,7 @@ import { derived } from '../../base/derived';
 import { isFilled, valueOf } from '../../traffic/fields/field';
 import { flowFields, tableFields } from '../../traffic/fields/flow-fields';
 import type { Traffic } from '../../traffic/traffic';
-import { assessed, type Analysis } from '../kit/analysis';
+import { assessed, findingAt, type Analysis } from '../kit/analysis';
 import type { Desk } from '../kit/desk';
 import { analysisColumns, trafficColumns, writeFlowsCsv, type FlowColumns } from './flows-csv';
 
@@ -19,23 +19,20 @@ const filledFields = derived((traffic: Traffic): string[] =>
     .map(([name]) => name),
 );
 
-function flowRows({ traffic, ranks, listed, suppressing, store }: Analysis, wanted: Uint32Array): FlowRow[] {
+function flowRows(analysis: Analysis, wanted: Uint32Array): FlowRow[] {
+  const { traffic, suppressing, store } = analysis;
   const fields = Object.entries({
     ...flowFields(traffic),
     score: store.catalogue.fields.score,
     ...tableFields(traffic),
   });
-  return Array.from(wanted, (flow) => {
-    const rank = ranks[flow];
-    const finding = listed[rank - 1]?.finding;
-    return {
-      flow,
-      key: flowKey(traffic.files[traffic.flows.file[flow]].name, traffic.flows.record[flow]),
-      values: Object.fromEntries(fields.map(([name, field]) => [name, valueOf(field, flow)])),
-      finding: finding ? { key: finding.key, title: finding.title, severity: finding.severity, rank } : null,
-      isSuppressed: suppressing.flows?.[flow] === 1,
-    };
-  });
+  return Array.from(wanted, (flow) => ({
+    flow,
+    key: flowKey(traffic.files[traffic.flows.file[flow]].name, traffic.flows.record[flow]),
+    values: Object.fromEntries(fields.map(([name, field]) => [name, valueOf(field, flow)])),
+    finding: findingAt(analysis, flow),
+    isSuppressed: suppressing.flows?.[flow] === 1,
+  }));
 }
 
 function inputColumns(traffic: Traffic): FlowColumns {
@@ -72,8 +69,13 @@ export function flowsApi(desk: Desk): Handlers<FlowsApi> {
       return desk.offer('flows.csv', (out) => writeFlowsCsv(out, columns, flows));
     },
 
-    commonValues: (filter, fields, search) =>
-      desk.analysis().store.group(filter, fields, { limit: VALUES_SHOWN, search }),
+    async commonValues(filter, fields, search) {
+      const { store } = desk.analysis();
+      const counted = fields.map((field) =>
+        store.tableOf(field).group(filter, [field], { limit: VALUES_SHOWN, search }),
+      );
+      return (await Promise.all(counted)).flat();
+    },
 
     filterDoubts: (filter) => desk.analysis().store.doubts(filter),
   };

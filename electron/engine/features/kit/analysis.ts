@@ -1,3 +1,4 @@
+import type { FlowRow } from '@shared/api/flows';
 import type { Rule } from '@shared/api/rules';
 import { UserError } from '@shared/base/errors';
 import type { Casework, Settings } from '@shared/case/casework';
@@ -76,4 +77,15 @@ export function flaggingOf(
   const outcome = Object.hasOwn(outcomes, id) ? outcomes[id] : undefined;
   if (!hasRun(outcome)) return undefined;
   return { scores: outcome.flowScores, bar: Math.fround(work.thresholds.detectors[id] ?? outcome.threshold) };
+}
+
+/** The listed finding that holds a flow, as a row of a grid names it. */
+export function findingAt(
+  { ranks, listed }: Pick<Analysis, 'ranks' | 'listed'>,
+  flow: number,
+): FlowRow['finding'] {
+  const rank = ranks[flow];
+  if (!(rank > 0)) return null;
+  const { key, title, severity } = listed[rank - 1].finding;
+  return { key, title, severity, rank };
 }

@@ -146,7 +146,9 @@ function named(traffic: Traffic, name: FlowFieldName): FlowField {
     const groupOf = caseless(labels.count, labels.text);
     return category(name, (flow) => groupOf(at(flow)), text);
   }
-  return category(name, labels.text(0) === '' ? (flow) => at(flow) || NaN : at, text);
+  const field = category(name, labels.text(0) === '' ? (flow) => at(flow) || NaN : at, text);
+  // The filter's `name` would also match a flow's later names.
+  return name === 'name' ? { ...field, write: ({ low }) => `first_name = ${text(low)}` } : field;
 }
 
 /** In the order in which a pattern reads best. Without the addresses' sides there is no direction. */

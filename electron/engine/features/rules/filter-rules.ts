@@ -1,7 +1,8 @@
 import { UserError } from '@shared/base/errors';
+import { conditionsOf, type Condition, type Filter } from '@shared/filter/conditions';
 import { CASE_FIELDS, SCORE_PREFIX } from '@shared/filter/fields';
-import { conditionsOf, parseFilter, type Condition, type Filter } from '@shared/filter/parse';
-import { keysOf, named } from '../../store/catalogue';
+import { parseFilter } from '@shared/filter/parse';
+import { keysOf } from '../../store/catalogue';
 import { flaggingOf, type Analysis } from '../kit/analysis';
 import { cannotApply, lacking, type RuleMatch } from './rule-match';
 
@@ -19,13 +20,14 @@ export function parseRuleFilter(analysis: Analysis, text: string): Filter {
 }
 
 function whatIsMissing(analysis: Analysis, condition: Condition): string | undefined {
-  const { field, isColumn } = condition;
-  if (isColumn) return undefined;
+  const { field, isColumn, isExtra } = condition;
+  if (isColumn || isExtra) return undefined;
+  if (field === 'payload' && !analysis.traffic.provides.payload) return 'packets';
   const scored = field.startsWith(SCORE_PREFIX) ? [field.slice(SCORE_PREFIX.length)] : [];
   const silent = (field === 'detector' ? keysOf(condition) : scored).find((id) => !flaggingOf(analysis, id));
   return silent
     ? `scores of the detector “${silent}”`
-    : named(analysis.store.catalogue.fields, field)?.lacks?.();
+    : analysis.store.tableOf(field).field(field)?.lacks?.();
 }
 
 const negatedIn = (filter: Filter): Condition[] =>

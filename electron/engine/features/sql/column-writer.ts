@@ -34,7 +34,7 @@ export class ColumnWriter {
     const value = this.scope.value(name, field);
     if (type === 'address') return this.textIn(addressTable(statement, this.analysis), 'place', value);
     if (labels && (type === 'text' || type === 'choice'))
-      return this.textIn(statement.dictionary(labels), 'code', value);
+      return this.textIn(this.scope.dictionary(name, field, labels), 'code', value);
     if (type === 'time') return localTime(this.analysis, value);
     if (type === 'flag') return `${value} = 1`;
     return type === 'seconds' || isSingle ? value : `try_cast(${value} AS BIGINT)`;

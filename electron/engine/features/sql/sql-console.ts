@@ -2,8 +2,10 @@ import { tableFromIPC, type Table } from 'apache-arrow';
 import type { SqlApi, SqlResult, Value } from '@shared/api/flows';
 import { messageOf, UserError } from '@shared/base/errors';
 import { formatCount } from '@shared/base/units';
+import type { EventKind } from '@shared/traffic/event-kinds';
 import { Cancelled } from '../../base/pool/faults';
 import type { Connection, StoredTable } from '../../store/duckdb/connection';
+import type { Scope } from '../../store/statement';
 import type { Analysis } from '../kit/analysis';
 import { sqlText } from './column-writer';
 import { SQL_VIEWS } from './sql-views';
@@ -63,6 +65,9 @@ function* rowsOf({ columns, table }: Answer): Generator<Value[]> {
   }
 }
 
+const scopeOf = ({ store }: Analysis, kind?: EventKind): Promise<Scope> =>
+  (kind ? store.events(kind) : store).scope();
+
 /** Runs the user's own SQL. */
 export class SqlConsole {
   private readonly running = new Set<{ stop: Int32Array; connection: Connection }>();
@@ -71,14 +76,17 @@ export class SqlConsole {
 
   async views(): Promise<ReturnType<SqlApi['sqlViews']>> {
     const analysis = this.analysis();
-    const scope = await analysis.store.scope();
-    return Object.entries(SQL_VIEWS).map(([name, { about, write }]) => ({
-      name,
-      about,
-      columns: Object.keys(
-        write(scope, { analysis, selected: new Uint32Array(), wants: () => true }).columns,
-      ),
-    }));
+    const request = { analysis, selected: new Uint32Array(), wants: () => true };
+    const filled = Object.entries(SQL_VIEWS).filter(
+      ([, { kind }]) => !kind || analysis.traffic.events[kind].count > 0,
+    );
+    return Promise.all(
+      filled.map(async ([name, { about, kind, write }]) => ({
+        name,
+        about,
+        columns: Object.keys(write(await scopeOf(analysis, kind), request).columns),
+      })),
+    );
   }
 
   async run(sql: string, filter: string): Promise<SqlResult> {
@@ -121,9 +129,9 @@ export class SqlConsole {
     const words = new Set(sql.toLowerCase().split(/\W+/));
     const selected = words.has('selected') ? await analysis.store.select(filter) : new Uint32Array();
     const [tables, setup]: [StoredTable[], string[]] = [[], ['SELECT 1']];
-    for (const [name, { write }] of Object.entries(SQL_VIEWS)) {
+    for (const [name, { kind, write }] of Object.entries(SQL_VIEWS)) {
       if (!words.has(name) && !words.has('tables')) continue;
-      const scope = await analysis.store.scope();
+      const scope = await scopeOf(analysis, kind);
       const { columns, from } = write(scope, { analysis, selected, wants: columnsMeant(sql) });
       const list = Object.entries(columns).map(([column, value]) => `${value} AS ${quotedName(column)}`);
       setup.push(`CREATE OR REPLACE VIEW ${name} AS SELECT ${list.join(', ')} FROM ${from}`);

@@ -1,4 +1,5 @@
 import { SCORE_PREFIX } from '@shared/filter/fields';
+import { EVENT_KIND_NAMES, EVENT_KINDS, fieldsOfKind, type EventKind } from '@shared/traffic/event-kinds';
 import type { TableSource } from '../../store/duckdb/arrow-tables';
 import { textColumn } from '../../store/duckdb/text-column';
 import type { Scope, Statement } from '../../store/statement';
@@ -18,6 +19,8 @@ interface ViewRequest {
 
 interface SqlView {
   about: string;
+  /** The events that its scope is over, if not the flows. */
+  kind?: EventKind;
   /** Column, to its SQL; and all that follows FROM. */
   write: (scope: Scope, request: ViewRequest) => { columns: Record<string, string>; from: string };
 }
@@ -87,6 +90,25 @@ function flowView(scope: Scope, { analysis, wants }: ViewRequest): ReturnType<Sq
   const names = new Set([...first, ...RECORD_COLUMNS, ...Object.keys(groupingsOf(outcomes))]);
   const columns = ['flow', ...[...names].filter(wants)].map((name) => [name, write(name)]);
   return { columns: Object.fromEntries(columns), from: writer.from };
+}
+
+const EVENT_PLACE = ['time', 'src', 'sport', 'dst', 'dport'];
+
+function eventView(kind: EventKind): SqlView {
+  return {
+    about: `${EVENT_KINDS[kind].about}; join on flow`,
+    kind,
+    write(scope, { analysis, wants }) {
+      const [events, writer] = [analysis.store.events(kind), new ColumnWriter(scope, analysis)];
+      const columns: Record<string, string> = { flow: `${scope.flow}::BIGINT` };
+      for (const column of [...EVENT_PLACE, ...fieldsOfKind(kind).map(([own]) => own)].filter(wants)) {
+        const name = EVENT_PLACE.includes(column) ? column : `${kind}.${column}`;
+        const field = events.field(name);
+        if (field) columns[column] = writer.write(name, field);
+      }
+      return { columns, from: writer.from };
+    },
+  };
 }
 
 export const SQL_VIEWS: Readonly<Record<string, SqlView>> = {
@@ -164,4 +186,5 @@ export const SQL_VIEWS: Readonly<Record<string, SqlView>> = {
       return { columns: plain('kind', 'key', 'title', 'verdict', 'tags', 'note'), from };
     },
   },
+  ...Object.fromEntries(EVENT_KIND_NAMES.map((kind) => [kind, eventView(kind)])),
 };

@@ -2,12 +2,14 @@ import { makeData, makeVector, Table, tableToIPC, Utf8, type Vector } from 'apac
 import type { Column } from '@shared/base/memory';
 import { addressText, type AddressBook } from '../../traffic/address-book';
 import type { TextDictionary } from '../../traffic/text-dictionary';
-import { textColumn } from './text-column';
+import { pickTexts, textColumn } from './text-column';
 
 /** How a column reaches the database. Whatever is large is shared, and is gathered on the database's thread. */
 export type ColumnSource =
   | Column
   | TextDictionary
+  /** Row `n` is text `codes[n]`. */
+  | { texts: TextDictionary; codes: Uint32Array }
   /** Row `n` is `words[4n + word]`. */
   | { words: Uint32Array; word: number }
   /** Row `n` is the text of address `n`. */
@@ -22,6 +24,7 @@ const BATCH_ROWS = 1 << 19;
 
 function rowsOf(source: ColumnSource): number {
   if ('length' in source) return source.length;
+  if ('codes' in source) return source.codes.length;
   if ('book' in source) return source.book.count;
   if ('words' in source) return source.words.length / 4;
   return 'rows' in source ? source.rows : source.count;
@@ -34,6 +37,7 @@ function vectorOf(source: ColumnSource, from: number, to: number): Vector {
     const texts = Array.from({ length }, (_, row) => addressText(source.book, from + row));
     return vectorOf(textColumn(texts), 0, length);
   }
+  if ('codes' in source) return vectorOf(pickTexts(source.texts, source.codes.subarray(from, to)), 0, length);
   if ('bytes' in source) {
     const base = source.offsets[from];
     const valueOffsets = new Int32Array(source.offsets.subarray(from, to + 1)).map((offset) => offset - base);

@@ -38,6 +38,11 @@ function sourcesOf({ flows, addresses, texts, files, provides }: Traffic): Recor
     undefined,
     needs('times'),
   ];
+  const areAllSized = isUnused(flows.unsized, flows.count);
+  const sized = (values: Source[0]): Source => {
+    const at = typeof values === 'function' ? values : (flow: number): number => values[flow];
+    return [areAllSized ? values : (flow) => (flows.unsized[flow] ? NaN : at(flow))];
+  };
   const lacksReplies = decoded(reply, 'response codes');
   const lacksFlags = decoded(srcFlags, 'TCP flags');
   return {
@@ -53,12 +58,13 @@ function sourcesOf({ flows, addresses, texts, files, provides }: Traffic): Recor
     time: timed(start),
     end: timed((flow) => start[flow] + duration[flow]),
     duration: [duration],
-    bytes: [(flow) => srcBytes[flow] + dstBytes[flow]],
-    src_bytes: [srcBytes],
-    dst_bytes: [dstBytes],
-    packets: [(flow) => srcPackets[flow] + dstPackets[flow]],
-    src_packets: [srcPackets],
-    dst_packets: [dstPackets],
+    bytes: sized((flow) => srcBytes[flow] + dstBytes[flow]),
+    src_bytes: sized(srcBytes),
+    dst_bytes: sized(dstBytes),
+    packets: sized((flow) => srcPackets[flow] + dstPackets[flow]),
+    src_packets: sized(srcPackets),
+    dst_packets: sized(dstPackets),
+    blocked: [flows.blocked],
     failed: [(flow) => Number(isRefusedOrUnanswered(flows, flow))],
     icmp_type: [flows.icmpType, NUMBER_LABELS],
     icmp_code: [flows.icmpCode, NUMBER_LABELS],
