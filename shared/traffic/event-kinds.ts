@@ -73,7 +73,7 @@ export const EVENT_KINDS = {
     title: 'Logins',
     about: 'One row per attempt to authenticate, and per SSH or RDP greeting',
     fields: {
-      protocol: text('kerberos, ntlm, ldap, ftp, telnet, smtp, pop3, imap, http, ssh or rdp'),
+      protocol: text('kerberos, ntlm, ldap, ftp, telnet, smtp, pop3, imap, http, socks, ssh or rdp'),
       account: text('The account, without realm or domain'),
       domain: text('Its realm or domain'),
       result: text('success or failure; empty if it was not seen, or if the server only asked for proof'),
@@ -129,7 +129,7 @@ export const EVENT_KINDS = {
     title: 'Files',
     about: 'One row per body or file, in either direction',
     fields: {
-      protocol: text('http, smb, ftp or smtp'),
+      protocol: text('http, smb, ftp, smtp, pop3 or imap'),
       name: text('Its name, or the last part of its URI'),
       type: text('By content: program, script, archive, document, image, media, page, text or data'),
       mime: text('Media type by content'),

@@ -1,4 +1,4 @@
-import { formatAddress, formatIpv4 } from '@shared/network/addresses';
+import { formatIpv4 } from '@shared/network/addresses';
 import type { EventKind } from '@shared/traffic/event-kinds';
 import type { EventFacts, EventsBuilder, Place } from '../../traffic/events/event-tables';
 import { fileIndexOfPacket, frameNumber } from '../../traffic/packet-index';
@@ -7,11 +7,11 @@ import { ETHERNET, Packet, SLL, SLL2, WIFI, type Layer } from '../capture/layers
 import type { CapturedPackets } from '../capture/packet-store';
 import type { FileKeeper, Witness } from '../protocols/kit/decoder';
 import type { Opener, Surroundings } from '../protocols/kit/session';
+import { ipv6At, macAt } from '../protocols/link/addresses';
 import { hostPairOf } from './plan';
 
 const MAX_EXPECTED = 4096;
 const MAC_BYTES = 6;
-const PORT_COUNT = 65536;
 
 /** How far into a link header its sender's hardware address stands. */
 function senderOffset(layer: Layer, bytes: Buffer, at: number): number | undefined {
@@ -30,7 +30,7 @@ export class CaptureSurroundings implements Surroundings, Witness {
   /** Of the latest frame that stands alone. */
   row = 0;
   private readonly traced = new Packet();
-  private readonly expected = new Map<number, Opener>();
+  private readonly expected = new Map<string, Opener>();
 
   constructor(
     private readonly store: CapturedPackets,
@@ -67,7 +67,7 @@ export class CaptureSurroundings implements Surroundings, Witness {
   expect(flow: number, port: number, open: Opener): void {
     const { expected } = this;
     // Those that are taken leave, so the oldest never came.
-    if (expected.size === MAX_EXPECTED) expected.delete(expected.keys().next().value ?? 0);
+    if (expected.size === MAX_EXPECTED) expected.delete(expected.keys().next().value ?? '');
     expected.set(this.keyOf(flow, port), open);
   }
 
@@ -93,8 +93,7 @@ export class CaptureSurroundings implements Surroundings, Witness {
     decode(traced, record);
     for (const [layer, at] of traced.trace?.reverse() ?? []) {
       const start = at + (senderOffset(layer, bytes, at) ?? NaN);
-      if (start + MAC_BYTES <= record.end)
-        return bytes.toString('hex', start, start + MAC_BYTES).replace(/..(?!$)/g, '$&:');
+      if (start + MAC_BYTES <= record.end) return macAt(bytes, start);
     }
     return '';
   }
@@ -110,12 +109,10 @@ export class CaptureSurroundings implements Surroundings, Witness {
   private addressAt(inIpv4: number, inIpv6: number): string {
     const { view, bytes, ipAt } = this.packet;
     if (ipAt < 0) return '';
-    if (bytes[ipAt] >> 4 !== 6) return formatIpv4(view.getUint32(ipAt + inIpv4));
-    const word = (index: number): number => view.getInt32(ipAt + inIpv6 + 4 * index);
-    return formatAddress([word(0), word(1), word(2), word(3)]);
+    return bytes[ipAt] >> 4 === 6 ? ipv6At(bytes, ipAt + inIpv6) : formatIpv4(view.getUint32(ipAt + inIpv4));
   }
 
-  private keyOf(flow: number, port: number): number {
-    return hostPairOf(this.store.traffic, flow) * PORT_COUNT + port;
+  private keyOf(flow: number, port: number): string {
+    return `${hostPairOf(this.store.traffic, flow)} ${port}`;
   }
 }

@@ -1,5 +1,6 @@
 import { formatCount } from '@shared/base/units';
 import type { Runner } from '../../base/pool/runner';
+import { countLogins } from '../../traffic/events/count-logins';
 import type { Traffic } from '../../traffic/traffic';
 
 /** Fills the event tables of traffic that was read from captures, on all threads. */
@@ -20,6 +21,7 @@ export async function decodeEvents(
     }),
   );
   traffic.events = await runner.run('events', 'join', parts);
+  countLogins(traffic.flows, traffic.events);
   const cuts = Object.entries(traffic.events.cut).map(([what, count]) => `${what} (${formatCount(count)})`);
   if (cuts.length > 0)
     traffic.health.warnings.push(`${traffic.files[0].name}: not decoded in full: ${cuts.join('; ')}`);

@@ -7,6 +7,14 @@ import type { DatagramProtocol, FrameProtocol, StreamProtocol } from './kit/deco
 import { arp } from './link/arp';
 import { dhcp } from './link/dhcp';
 import { neighbourDiscovery } from './link/neighbour-discovery';
+import { imap } from './mail/imap';
+import { pop3 } from './mail/pop3';
+import { smtp } from './mail/smtp';
+import { ftp } from './remote/ftp';
+import { rdp } from './remote/rdp';
+import { socks } from './remote/socks';
+import { ssh } from './remote/ssh';
+import { telnet } from './remote/telnet';
 import { quic } from './tls/quic';
 import { tls } from './tls/tls';
 import { kerberosOverTcp, kerberosOverUdp } from './windows/kerberos';
@@ -22,6 +30,14 @@ export const STREAM_PROTOCOLS: StreamProtocol[] = [
   kerberosOverTcp,
   rpc,
   ldap,
+  ssh,
+  smtp,
+  pop3,
+  imap,
+  ftp,
+  telnet,
+  rdp,
+  socks,
   dnp3OverTcp,
   s7,
   modbus,

@@ -35,12 +35,6 @@ function readHeaders(bytes: Uint8Array, start: number, end: number, message: Mes
     if (feed - line <= 1) return COMPLETE;
     if (hasWord(bytes, line, feed, 'host:', ANY_CASE))
       message.name ||= message.text.codeOfHost(bytes, line + 5, feed);
-    else if (
-      hasWord(bytes, line, feed, 'authorization: basic ', ANY_CASE) ||
-      hasWord(bytes, line, feed, 'proxy-authorization: basic ', ANY_CASE)
-    ) {
-      message.hasPassword = true;
-    }
     line = feed + 1;
   }
 }

@@ -4,6 +4,7 @@ import type { TextDictionaryBuilder } from '../../../traffic/text-dictionary';
 import type { FlowAssembler } from '../../assembly/flow-assembler';
 import { PORT } from '../../protocols/dns/message';
 import { uint16 } from '../../protocols/kit/bytes';
+import { matchSignature, SIGNED_SERVICES } from '../../protocols/kit/signatures';
 import { isQuic, QuicHello } from '../../protocols/tls/quic-initial';
 import { StreamBuffer } from '../../streams/stream-buffer';
 import type { Packet } from '../layers/packet';
@@ -11,15 +12,12 @@ import { DhcpReader, isDhcp } from './dhcp';
 import { readDns } from './dns';
 import { HostNamer } from './host-namer';
 import { readHttp } from './http';
-import { LOGIN_READERS } from './logins';
 import { COMPLETE, FOREIGN, Message, PARTIAL, TextCollector, type Verdict } from './message';
-import { matchSignature, SIGNED_SERVICES } from './signatures';
 import { readQuic, readTls } from './tls';
 
 const SERVICES = ['', 'dns', 'http', 'tls', 'quic', 'dhcp', ...new Set(SIGNED_SERVICES)];
 const [UNKNOWN, DNS, HTTP, TLS, QUIC, DHCP] = SERVICES.keys();
 const SOCKS = SERVICES.indexOf('socks');
-const LOGINS = SERVICES.map((service) => LOGIN_READERS[service]);
 
 /** How many packets of each side are looked at, unless they keep telling something. */
 const MAX_LOOKS = 24;
@@ -33,17 +31,14 @@ const MAX_UNFINISHED = 8192;
 // The state of a flow, in bytes. LOOKS has one for each side.
 const LOOKS = 0;
 const SERVICE = 2;
-const LOGIN_STEP = 3;
 const STRIDE = 4;
 
 const isDnsPort = (port: number): boolean => port === PORT.dns || port === PORT.mdns || port === PORT.llmnr;
 
-/** Finds each flow's service, name, reply and logins in the first messages of its two sides. */
+/** Finds each flow's service, name and reply in the first messages of its two sides. */
 export class Inspector {
   readonly namer = new HostNamer();
   private state = new Uint8Array(STRIDE * 1024);
-  /** Per side, the sequence number after the last segment that counted towards a login. */
-  private loginSequence = new Int32Array(2 * 1024);
   /** Messages that span packets, by flow and side. */
   private readonly unfinished = new Map<number, { first: number; stream: StreamBuffer }>();
   private readonly quicHellos = new Map<number, QuicHello>();
@@ -61,10 +56,7 @@ export class Inspector {
   /** For a packet with captured payload that has joined `flow`. */
   see(flow: number, packet: Packet): void {
     const at = STRIDE * flow + LOOKS + packet.side;
-    if (at >= this.state.length) {
-      this.state = resized(this.state, 4 * STRIDE * flow);
-      this.loginSequence = resized(this.loginSequence, 8 * flow);
-    }
+    if (at >= this.state.length) this.state = resized(this.state, 4 * STRIDE * flow);
     if (this.state[at] >= MAX_LOOKS) return;
     this.state[at]++;
     if (packet.proto === TCP) this.seeSegment(flow, packet);
@@ -164,7 +156,6 @@ export class Inspector {
       }
     }
     if (service === UNKNOWN) this.trySignatures(flow, packet, bytes, start, end);
-    if (LOGINS[state[STRIDE * flow + SERVICE]]) this.watchLogin(flow, packet);
     return state[STRIDE * flow + SERVICE] === UNKNOWN || service === HTTP || service === DNS
       ? FOREIGN
       : COMPLETE;
@@ -229,9 +220,8 @@ export class Inspector {
   }
 
   private recordHttp(flow: number, side: number, verdict: Verdict): Verdict {
-    const { message, state } = this;
+    const { message } = this;
     const { flows } = this.assembler;
-    const stepAt = STRIDE * flow + LOGIN_STEP;
     // The first request's target is kept, and grows while that request is still coming in.
     if (
       message.isRequest &&
@@ -240,39 +230,7 @@ export class Inspector {
       flows.url[flow] = message.url;
     }
     this.record(flow, HTTP, message.isRequest ? side : 1 - side);
-    if (message.hasPassword) state[stepAt] = 1;
-    if (message.reply === 0) return verdict;
-
-    const refused = message.reply === 401 || message.reply === 407;
-    if (state[stepAt] === 1) this.countLogins(flow, refused ? 0 : 1, refused ? 1 : 0);
-    state[stepAt] = 0;
-    // After a refusal, the next request may bring another password.
-    if (refused) state.fill(1, STRIDE * flow + LOOKS, STRIDE * flow + LOOKS + 2);
-    else if (flows.name[flow] !== 0) this.stopLooking(flow);
+    if (message.reply !== 0 && flows.name[flow] !== 0) this.stopLooking(flow);
     return verdict;
-  }
-
-  private watchLogin(flow: number, packet: Packet): void {
-    const { state, loginSequence } = this;
-    const { side, sequence } = packet;
-    const next = loginSequence[2 * flow + side];
-    if (next !== 0 && ((sequence - next) | 0) < 0) return;
-    loginSequence[2 * flow + side] = sequence + packet.payloadBytes;
-
-    const login = { step: state[STRIDE * flow + LOGIN_STEP], accepted: 0, refused: 0 };
-    const text = packet.bytes.toString('latin1', packet.at, packet.end);
-    LOGINS[state[STRIDE * flow + SERVICE]]?.(text, side === this.assembler.originator(flow), login);
-    state[STRIDE * flow + LOGIN_STEP] = login.step;
-    this.countLogins(flow, login.accepted, login.refused);
-    // Names and passwords may be typed one letter to a packet, so only longer packets use up the looks.
-    if (login.accepted > 0) this.stopLooking(flow);
-    else if (login.refused > 0) state.fill(1, STRIDE * flow + LOOKS, STRIDE * flow + LOOKS + 2);
-    else if (packet.payloadBytes < TELLING_BYTES) this.setLooks(flow, side, SIGNATURE_LOOKS);
-  }
-
-  private countLogins(flow: number, accepted: number, refused: number): void {
-    const { logins, failedLogins } = this.assembler.flows;
-    if (accepted > 0) logins[flow] = Math.min(255, logins[flow] + accepted);
-    if (refused > 0) failedLogins[flow] = Math.min(255, failedLogins[flow] + refused);
   }
 }

@@ -39,13 +39,11 @@ export class Message {
   name = 0;
   url = 0;
   reply = 0;
-  hasPassword = false;
 
   constructor(readonly text: TextCollector) {}
 
   reset(isRequest: boolean): void {
     this.isRequest = isRequest;
     this.name = this.url = this.reply = 0;
-    this.hasPassword = false;
   }
 }

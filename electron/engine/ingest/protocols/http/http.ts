@@ -67,8 +67,10 @@ class HttpDecoder implements StreamDecoder {
     const side = fromClient ? this.client : this.server;
     if (!side.message) return this.readHead(bytes, side, fromClient);
     const { body, exchange } = side.message;
-    // Where the request was not seen, only the next response shows that this one answered HEAD.
-    if (exchange.facts.method === '' && body.content.size === 0 && startsResponse(bytes, 0, bytes.length)) {
+    // Only the next response shows that this one answered an unseen HEAD, or left out its length of 0.
+    const mayBeEmpty =
+      exchange.facts.method === '' || (body.length === UNTIL_CLOSE && this.unanswered.length > 0);
+    if (mayBeEmpty && body.content.size === 0 && startsResponse(bytes, 0, bytes.length)) {
       this.endMessage(side, false);
       return this.readHead(bytes, side, fromClient);
     }

@@ -71,6 +71,8 @@ export interface Protocol<Decoder> {
   name: string;
   /** Whether a message of this protocol starts here. There may be as little as one byte. It must be cheap. */
   recognise(bytes: Buffer, connection: Connection): Sender | undefined;
+  /** Its decoder finds its place by itself, so after a gap it gets the very next segment. */
+  resumesAnywhere?: boolean;
   open(connection: Connection): Decoder;
 }
 

@@ -122,7 +122,8 @@ export class StreamSession extends Session<StreamDecoder> {
   }
 
   private isStart(bytes: Buffer, side: number): boolean {
-    return this.decoder ? this.protocol?.recognise(bytes, this) !== undefined : this.choose(bytes, side);
+    if (!this.decoder) return this.choose(bytes, side);
+    return this.protocol?.resumesAnywhere ?? this.protocol?.recognise(bytes, this) !== undefined;
   }
 
   /** The other side is taken to be at its start, unless it has lost or wasted bytes. */

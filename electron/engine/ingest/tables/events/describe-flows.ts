@@ -2,6 +2,7 @@ import { UDP } from '@shared/network/protocols';
 import { KeyIndex } from '../../../base/columns/key-index';
 import { RCODES } from '../../../network/dns-codes';
 import { rpcCallOf } from '../../../network/rpc';
+import { countLogins } from '../../../traffic/events/count-logins';
 import { NO_FLOW, type Events } from '../../../traffic/events/event-tables';
 import type { FlowTable } from '../../../traffic/flow-table';
 import { textAt, TextDictionaryBuilder, type TextDictionary } from '../../../traffic/text-dictionary';
@@ -9,8 +10,6 @@ import type { Traffic } from '../../../traffic/traffic';
 import { hostNamesOf } from '../../assembly/merge-traffic';
 import { parseEndpoint } from '../cells/addresses';
 
-/** The logins that a flow counts. */
-const CLEARTEXT = ['ftp', 'smtp', 'pop3', 'imap', 'telnet', 'http'];
 const MOST_ATTACHMENTS = 100;
 
 /** A builder in which the texts keep their codes. */
@@ -24,7 +23,7 @@ export function reopened({ count, bytes, offsets }: TextDictionary): TextDiction
 export function describeFlows(traffic: Traffic): Traffic {
   const events = completeEvents(traffic.events, traffic.flows);
   const { flows } = traffic;
-  const { dns, http, tls, login } = events;
+  const { dns, http, tls } = events;
   const texts = reopened(traffic.texts);
   const { bytes, offsets } = events.texts;
   const codes = new Uint32Array(events.texts.count);
@@ -50,11 +49,7 @@ export function describeFlows(traffic: Traffic): Traffic {
     flows.reply[flow] ||= http.status[row] || 0;
   });
   each(tls, (row, flow) => (flows.name[flow] ||= own(tls.server_name[row])));
-  each(login, (row, flow) => {
-    const result = CLEARTEXT.includes(word(login.protocol[row])) && word(login.result[row]);
-    const counts = result === 'success' ? flows.logins : flows.failedLogins;
-    if (result && counts[flow] < 255) counts[flow]++;
-  });
+  countLogins(flows, events);
 
   const names = namesInEvents(traffic, events, own, word, texts);
   for (const table of [http, tls]) {

@@ -1,5 +1,6 @@
 /* eslint-disable no-control-regex -- these patterns describe binary messages */
 import { TCP, UDP } from '@shared/network/protocols';
+import type { StreamProtocol } from './decoder';
 
 export interface Signature {
   service: string;
@@ -29,7 +30,20 @@ const OVER_TCP: Signature[] = [
   { service: 'irc', starts: 'NCU', pattern: /^(NICK \S|CAP LS|USER \S+ \S+ \S+ :)/, from: 'client' },
   { service: 'irc', starts: ':N', pattern: /^(:\S+ (NOTICE|001|020) |NOTICE AUTH )/, from: 'server' },
   { service: 'pop3', starts: 'Uu', pattern: /^USER \S+\r?\n/i, from: 'client', port: 110 },
-  { service: 'ftp', starts: 'UAFuaf', pattern: /^(USER \S+|AUTH TLS|FEAT)\r?\n/i, from: 'client' },
+  {
+    service: 'ftp',
+    starts: 'UAFPEuafpe',
+    pattern: /^(USER \S+|AUTH TLS|FEAT|PASV|EPSV|PORT [\d,]{11,})\r?\n/i,
+    from: 'client',
+  },
+  { service: 'ftp', starts: '235', pattern: /^(220|230|331|530)[ -]/, from: 'server', port: 21 },
+  {
+    service: 'imap',
+    starts: ANY,
+    pattern: /^\w+ (LOGIN|AUTHENTICATE|CAPABILITY)\b/i,
+    from: 'client',
+    port: 143,
+  },
   {
     service: 'telnet',
     starts: '\xff',
@@ -63,7 +77,13 @@ const OVER_TCP: Signature[] = [
   { service: 'mqtt', starts: '\x10', pattern: /^\x10.{1,3}\0(\x04MQTT|\x06MQIsdp)/s, from: 'client' },
   { service: 'modbus', starts: ANY, pattern: /^..\0\0\0/s, port: 502 },
   { service: 'dnp3', starts: '\x05', pattern: /^\x05\x64/, port: 20000 },
-  { service: 'socks', starts: '\x05', pattern: /^\x05(\x01[\0\x02]|\x02\0[\x01\x02])$/, from: 'client' },
+  {
+    service: 'socks',
+    starts: '\x05',
+    pattern: /^\x05(\x01[\0\x02]|\x02\0[\x01\x02]|\x03\0\x01\x02)$/,
+    from: 'client',
+  },
+  { service: 'socks', starts: '\x04', pattern: /^\x04\x01.{6}[ -~]*\0([!-~]+\0)?$/s, from: 'client' },
   { service: 'bittorrent', starts: '\x13', pattern: /^\x13BitTorrent protocol/ },
   { service: 'xmpp', starts: '<', pattern: /^(<\?xml[^>]*>\s*)?<stream:stream/ },
   { service: 'rtsp', starts: CAPITALS, pattern: /^([A-Z_]+ rtsp:|RTSP\/1\.0 \d)/ },
@@ -118,4 +138,16 @@ export function matchSignature(
     if (signature.pattern.test(head)) return signature;
   }
   return null;
+}
+
+/** For a decoder whose protocol is known by the same signs as the service of its flow. */
+export function recogniserOf(service: string): StreamProtocol['recognise'] {
+  const candidates = byFirstByte(OVER_TCP.filter((signature) => signature.service === service));
+  return (bytes, connection) => {
+    for (const { port, pattern, from = 'either' } of candidates[bytes[0]]) {
+      if (port !== undefined && !connection.hasPort(port)) continue;
+      if (pattern.test(bytes.toString('latin1', 0, HEAD_BYTES))) return from;
+    }
+    return undefined;
+  };
 }
