@@ -5,7 +5,8 @@ import type { Behaviours } from './identity';
 export type Severity = 'high' | 'medium' | 'low';
 
 /** BotHunter's steps of an infection. */
-export type InfectionStage = 'inbound-scan' | 'inbound-exploit' | 'download' | 'control' | 'outbound-scan';
+export type InfectionStage =
+  'inbound-scan' | 'inbound-exploit' | 'download' | 'control' | 'upload' | 'outbound-scan';
 
 export interface Histogram {
   /** One more edge than counts, ascending. */

@@ -12,9 +12,11 @@ export interface RankedFinding {
 
 /** Below this a finding is not listed unless the user asks for it. */
 export const FAINT_BITS = 8;
-/** Below this a finding is of low severity. */
+/** From here on, a finding with much at stake is at least of medium severity. */
+export const SERIOUS_BITS = 11;
+/** Below this any other finding is of low severity. */
 export const NOTABLE_BITS = 14;
-/** From here on a finding is always listed, and can be of high severity. */
+/** From here on a finding can be of high severity. */
 export const CONVINCING_BITS = 20;
 
 export const AUTOMATIC: Thresholds = { detectors: {} };

@@ -6,6 +6,7 @@ export const STAGE_TITLES: Record<InfectionStage, string> = {
   'inbound-exploit': 'Attacked',
   download: 'Download',
   control: 'Calls home',
+  upload: 'Upload',
   'outbound-scan': 'Attacks',
 };
 

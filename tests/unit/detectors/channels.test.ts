@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { chanceWithin, findRhythm, isJitter } from '@engine/detect/detectors/beacon/rhythm';
-import { UDP } from '@shared/network/protocols';
+import { chanceWithin, findRhythm, isJitter } from '@engine/traffic/behaviours/rhythm';
 import { seededRandom } from '@shared/base/random';
+import { UDP } from '@shared/network/protocols';
 import { background, findingsOn, host, PC, series, STRANGER, UNANSWERED } from '../../support/behaviours';
 import { fires, silent } from './pairs';
 

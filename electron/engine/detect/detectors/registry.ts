@@ -16,6 +16,7 @@ import { listenerDetector } from './listener';
 import { lofDetector } from './lof';
 import { noveltyDetector } from './novelty';
 import { payloadDetector } from './payload';
+import { profileDetector } from './profile';
 import { routineDetector } from './routine';
 import { scanDetector } from './scan';
 import { serviceDetector } from './service';
@@ -31,6 +32,7 @@ export const DETECTORS: readonly Detector[] = [
   payloadDetector,
   simplicityDetector,
   isolationDetector,
+  profileDetector,
   noveltyDetector,
   sightingDetector,
   beaconDetector,

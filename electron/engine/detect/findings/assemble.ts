@@ -1,12 +1,13 @@
 import type { DetectorStatus, FindingSet } from '@shared/findings/finding';
+import { FAINT_BITS } from '@shared/findings/ranking';
 import type { Scene } from '../../traffic/behaviours/scene';
 import { DETECTORS } from '../detectors/registry';
 import { hasRun, type Outcomes } from '../kit/detector';
 import { histogramOf } from '../kit/histogram';
-import { automaticThreshold } from './budget';
-import type { Witness } from './draft';
+import { weighCoincidences } from './coincidences';
+import type { Run } from './draft';
 import { finishFindings, settleSeverities } from './finish';
-import { judgesAmong, oddnessOf, support } from './flow-evidence';
+import { flowRunsAmong, oddnessOf, support } from './flow-evidence';
 import { scoreFlows } from './flow-scores';
 import { mergeClaims } from './merge';
 import { draftOutliers } from './outliers';
@@ -45,20 +46,20 @@ function statusesOf(outcomes: Outcomes): DetectorStatus[] {
 
 /** Turns the evidence of all detectors that have ended into one set of findings, in which no flow is listed twice. */
 export function assembleFindings(scene: Scene, outcomes: Outcomes): FindingTable {
-  const witnesses = DETECTORS.flatMap((detector): Witness[] => {
+  const runs = DETECTORS.flatMap((detector): Run[] => {
     const assessment = outcomes[detector.id];
     return hasRun(assessment) ? [{ detector, assessment }] : [];
   });
-  const judges = judgesAmong(witnesses);
-  const oddness = oddnessOf(scene, judges);
-  const claims = mergeClaims(scene, witnesses);
-  support(scene, judges, claims);
-  const outliers = draftOutliers(scene, judges, oddness, claims);
+  const flowRuns = flowRunsAmong(runs);
+  const oddness = oddnessOf(scene, flowRuns);
+  const claims = mergeClaims(scene, runs);
+  support(scene, runs, claims);
+  weighCoincidences(scene, claims);
+  const outliers = draftOutliers(scene, flowRuns, oddness, claims);
   const { findings, findingOfFlow } = finishFindings(scene, [...claims, ...outliers]);
 
-  const set: FindingSet = { findings, stories: [], detectors: statusesOf(outcomes), automatic: 0 };
+  const set: FindingSet = { findings, stories: [], detectors: statusesOf(outcomes), automatic: FAINT_BITS };
   settleSeverities(set);
-  set.automatic = automaticThreshold(set);
   set.stories = tellStories(set);
-  return { set, findingOfFlow, flowScores: scoreFlows(scene, witnesses, oddness, set, findingOfFlow) };
+  return { set, findingOfFlow, flowScores: scoreFlows(scene, runs, oddness, set, findingOfFlow) };
 }

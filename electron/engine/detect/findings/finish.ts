@@ -7,10 +7,12 @@ import {
   NOTABLE_BITS,
   NOTHING_SUPPRESSED,
   rankFindings,
+  SERIOUS_BITS,
 } from '@shared/findings/ranking';
 import { sum, tallyValues, topRow, type Rows } from '../../base/columns/rows';
 import { NO_ADDRESS } from '../../traffic/address-book';
 import type { Scene } from '../../traffic/behaviours/scene';
+import type { FlowId } from '../../traffic/ids';
 import { textAt } from '../../traffic/text-dictionary';
 import { address, lifetime } from '../kit/words';
 import type { Draft } from './draft';
@@ -30,10 +32,10 @@ function activityOf({ traffic }: Scene, flows: Rows): number[] {
   return activity;
 }
 
-function peersOf(scene: Scene, { flows, account }: Draft): Pick<Finding, 'peers' | 'peerCount'> {
+function peersOf(scene: Scene, { flows, subject: host }: Draft): Pick<Finding, 'peers' | 'peerCount'> {
   const { src, dst } = scene.traffic.flows;
   const sources = tallyValues(flows, src, FEW).commonest;
-  const subject = sources.find((code) => address(scene, code) === account.subject);
+  const subject = sources.find((code) => address(scene, code) === host);
   const { distinct, commonest } = tallyValues(
     flows,
     (flow) =>
@@ -51,19 +53,33 @@ export function settleSeverities(set: FindingSet): void {
   );
   for (const finding of set.findings) {
     const bits = bitsOf.get(finding) ?? 0;
-    if (bits < NOTABLE_BITS) finding.severity = 'low';
-    else if (bits < CONVINCING_BITS && finding.severity === 'high') finding.severity = 'medium';
+    if (finding.severity === 'high' && bits >= SERIOUS_BITS)
+      finding.severity = bits >= CONVINCING_BITS ? 'high' : 'medium';
+    else if (bits < NOTABLE_BITS) finding.severity = 'low';
   }
 }
 
 function findingOf(scene: Scene, draft: Draft): Omit<Finding, 'key' | 'behaviours'> {
   const { flows: table, texts, span } = scene.traffic;
-  const { kind, account, evidence, flows } = draft;
-  const bytesOf = (flow: number): number => table.srcBytes[flow] + table.dstBytes[flow];
+  const {
+    title,
+    why,
+    couldAlsoBe,
+    checkNext,
+    severity,
+    comparison,
+    subject,
+    filter,
+    stage,
+    kind,
+    evidence,
+    flows,
+  } = draft;
+  const bytesOf = (flow: FlowId): number => table.srcBytes[flow] + table.dstBytes[flow];
   const named = flows.filter((flow) => table.name[flow] !== 0);
   const start = table.start[flows[0]];
   return {
-    ...account,
+    ...{ title, why, couldAlsoBe, checkNext, severity, comparison, subject, filter, stage },
     ...peersOf(scene, draft),
     kind,
     evidence,

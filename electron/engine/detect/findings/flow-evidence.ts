@@ -1,34 +1,29 @@
 import type { Evidence } from '@shared/findings/finding';
 import { sum, topRow, type Rows } from '../../base/columns/rows';
 import type { Scene } from '../../traffic/behaviours/scene';
-import type { Draft, Witness } from './draft';
+import { CHANCE_BITS } from '../kit/outliers/calibration';
+import type { Draft, Run } from './draft';
 
-/** Its `flowBits` are ranks: every capture has flows with many bits, and the average flow has CHANCE_BITS. */
+/** Its `flowBits` are ranks: every capture has flows with many bits. */
 export const RANKING_FAMILY = 'outlier';
-export const CHANCE_BITS = 1 / Math.LN2;
 /** Outliers are rare ports, hosts and sizes, which a behaviour has mostly been credited for already. */
-const MOST_SUPPORT_BITS = 3;
+const MOST_SUPPORT_BITS = 1.5;
 const LEAST_MENTIONED_BITS = 0.5;
 const MOST_SUPPORTED = 300;
-/** What these detectors find has unusual content by its nature, so the content sensors only say it again. */
-const ODD_BY_CONTENT = ['guessing', 'service', 'dns', 'icmp'];
 
-export interface Judge extends Witness {
-  flowBits: Float32Array;
-  ranks: boolean;
-}
+/** The run of a detector that judges single flows. */
+export type FlowRun = Run & { flowBits: Float32Array; ranks: boolean };
 
-/** The detectors that judge single flows. */
-export function judgesAmong(witnesses: Witness[]): Judge[] {
-  return witnesses.flatMap((witness) => {
-    const { flowBits } = witness.assessment;
-    return flowBits ? [{ ...witness, flowBits, ranks: witness.detector.family === RANKING_FAMILY }] : [];
+export function flowRunsAmong(runs: Run[]): FlowRun[] {
+  return runs.flatMap((run) => {
+    const { flowBits } = run.assessment;
+    return flowBits ? [{ ...run, flowBits, ranks: run.detector.family === RANKING_FAMILY }] : [];
   });
 }
 
 /** Per flow, the ranking detectors' bits: halfway between their mean and the highest, so that agreement counts. */
-export function oddnessOf(scene: Scene, judges: Judge[]): Float32Array {
-  const columns = judges.filter(({ ranks }) => ranks).map(({ flowBits }) => flowBits);
+export function oddnessOf(scene: Scene, flowRuns: FlowRun[]): Float32Array {
+  const columns = flowRuns.filter(({ ranks }) => ranks).map(({ flowBits }) => flowBits);
   const oddness = new Float32Array(scene.traffic.flows.count);
   if (columns.length === 0) return oddness;
   for (let flow = 0; flow < oddness.length; flow++) {
@@ -42,14 +37,14 @@ export function oddnessOf(scene: Scene, judges: Judge[]): Float32Array {
   return oddness;
 }
 
-/** What each judge holds against some flows. `weigh` turns the mean bits of a ranking detector into evidence. */
+/** What each detector holds against some flows. `weigh` turns the mean bits of a ranking detector into evidence. */
 export function evidenceOn(
   scene: Scene,
-  judges: Judge[],
+  flowRuns: FlowRun[],
   flows: Rows,
   weigh: (mean: number) => number,
 ): Evidence[] {
-  return judges.flatMap(({ detector, assessment, flowBits, ranks }): Evidence[] => {
+  return flowRuns.flatMap(({ detector, assessment, flowBits, ranks }): Evidence[] => {
     const mean = sum(flows, flowBits) / flows.length;
     const bits = ranks ? weigh(mean) : mean;
     if (!(bits >= LEAST_MENTIONED_BITS)) return [];
@@ -65,15 +60,19 @@ export function evidenceOn(
 }
 
 /** Adds the evidence on single flows to the strongest behaviours. */
-export function support(scene: Scene, judges: Judge[], drafts: Draft[]): void {
+export function support(scene: Scene, runs: Run[], drafts: Draft[]): void {
+  const flowRuns = flowRunsAmong(runs);
   const weigh = (mean: number): number => Math.min(MOST_SUPPORT_BITS, (mean - CHANCE_BITS) / 2);
   for (const { flows, evidence } of drafts.slice(0, MOST_SUPPORTED)) {
-    const further = judges.filter(
+    const further = flowRuns.filter(
       ({ detector }) => !evidence.some((known) => known.detector === detector.id),
     );
     evidence.push(...evidenceOn(scene, further, flows, weigh));
-    const cause = evidence.find(({ detector }) => ODD_BY_CONTENT.includes(detector));
-    const content = evidence.find(({ detector }) => detector === 'payload');
-    if (cause && content) content.family = cause.family;
+    // What one detector finds may imply what another family finds, which then only says it again.
+    for (const { detector } of runs) {
+      if (!detector.implies || !evidence.some((known) => known.detector === detector.id)) continue;
+      for (const known of evidence)
+        if (detector.implies.includes(known.family)) known.family = detector.family;
+    }
   }
 }

@@ -4,7 +4,7 @@ import { combineBits } from '@shared/findings/ranking';
 import { KeyIndex } from '../../base/columns/key-index';
 import { isRoutine } from '../../traffic/behaviours/roles';
 import type { Scene } from '../../traffic/behaviours/scene';
-import type { Witness } from './draft';
+import type { Run } from './draft';
 import { RANKING_FAMILY } from './flow-evidence';
 
 /** A flow's own oddness counts for less than the behaviour that it is part of, and less again for routine traffic. */
@@ -14,32 +14,32 @@ const ROUTINE_SHARE = 0.25;
 const PAIR_SHARE = 0.5;
 const LEAST_INHERITED_BITS = 8;
 
-/** Per conversation, the bits of the best finding between the same source and destination. */
-function pairBits({ census, conversations }: Scene, bits: Float32Array): Float32Array {
+/** Per behaviour, the bits of the best finding between the same source and destination. */
+function pairBits({ census, behaviours }: Scene, bits: Float32Array): Float32Array {
   const { src, dst, role } = census;
-  const best = new Float32Array(conversations.count);
+  const best = new Float32Array(behaviours.count);
   for (let flow = 0; flow < bits.length; flow++) {
-    if (bits[flow] > best[conversations.of[flow]]) best[conversations.of[flow]] = bits[flow];
+    if (bits[flow] > best[behaviours.of[flow]]) best[behaviours.of[flow]] = bits[flow];
   }
   const pairs = new KeyIndex();
   const ofPair = new Float32Array(best.length);
   const involved = new Uint8Array(census.clients.length);
-  for (let row = 0; row < best.length; row++) {
-    if (best[row] < LEAST_INHERITED_BITS || isRoutine(role[row])) continue;
-    const pair = pairs.add(src[row], dst[row]);
-    ofPair[pair] = Math.max(ofPair[pair], best[row]);
-    involved[src[row]] = 1;
+  for (let behaviour = 0; behaviour < best.length; behaviour++) {
+    if (best[behaviour] < LEAST_INHERITED_BITS || isRoutine(role[behaviour])) continue;
+    const pair = pairs.add(src[behaviour], dst[behaviour]);
+    ofPair[pair] = Math.max(ofPair[pair], best[behaviour]);
+    involved[src[behaviour]] = 1;
   }
-  // The rest of a conversation of which only a part was singled out inherits nothing.
-  return best.map((own, row) =>
-    own === 0 && involved[src[row]] ? (ofPair[pairs.find(src[row], dst[row])] ?? 0) : 0,
+  // The rest of a behaviour of which only a part was singled out inherits nothing.
+  return best.map((own, behaviour) =>
+    own === 0 && involved[src[behaviour]] ? (ofPair[pairs.find(src[behaviour], dst[behaviour])] ?? 0) : 0,
   );
 }
 
 /** Each flow's combined score: the evidence against its behaviour, and its own. */
 export function scoreFlows(
   scene: Scene,
-  witnesses: Witness[],
+  runs: Run[],
   oddness: Float32Array,
   { findings }: FindingSet,
   findingOfFlow: Int32Array,
@@ -49,13 +49,13 @@ export function scoreFlows(
   for (let flow = 0; flow < scores.length; flow++)
     if (findingOfFlow[flow] >= 0) scores[flow] = bitsOf[findingOfFlow[flow]];
   // Behaviours too weak or too many to become findings still order their flows.
-  for (const { detector, assessment } of witnesses) {
+  for (const { detector, assessment } of runs) {
     const bits = assessment.flowBits ?? (detector.unit === 'bits' ? assessment.flowScores : undefined);
     if (!bits || detector.family === RANKING_FAMILY || assessment.claims?.length === 0) continue;
     for (let flow = 0; flow < scores.length; flow++) if (bits[flow] > scores[flow]) scores[flow] = bits[flow];
   }
   const inherited = pairBits(scene, scores);
-  const { of } = scene.conversations;
+  const { of } = scene.behaviours;
   for (let flow = 0; flow < scores.length; flow++) {
     const share = isRoutine(scene.census.role[of[flow]]) ? ROUTINE_SHARE : OWN_SHARE;
     scores[flow] += PAIR_SHARE * inherited[of[flow]] + share * oddness[flow];

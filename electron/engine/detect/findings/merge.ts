@@ -1,48 +1,39 @@
-import type { Evidence } from '@shared/findings/finding';
-import { joinRows, tallyValues, countRows } from '../../base/columns/rows';
+import type { Severity } from '@shared/findings/finding';
+import { FAINT_BITS } from '@shared/findings/ranking';
+import { countRows, joinRows, tallyValues } from '../../base/columns/rows';
 import type { Scene } from '../../traffic/behaviours/scene';
-import type { Claim } from '../kit/detector';
-import type { Draft, Witness } from './draft';
+import type { Claim, Detector } from '../kit/detector';
+import type { Draft, Run } from './draft';
 
-const MOST_BEHAVIOURS = 1500;
+const MOST_CLAIMS = 3000;
 const NOBODY = -1;
+const SEVERITIES: Severity[] = ['low', 'medium', 'high'];
 
-function draftOf(behaviour: Claim, evidence: Evidence): Draft {
-  const {
-    identity,
-    kind,
-    flows,
-    title,
-    why,
-    couldAlsoBe,
-    checkNext,
-    severity,
-    comparison,
-    subject,
-    filter,
-    stage,
-  } = behaviour;
-  const account = { title, why, couldAlsoBe, checkNext, severity, comparison, subject, filter, stage };
-  return { identity, kind, account, evidence: [evidence], flows, span: behaviour.span };
+export const graver = (a: Severity, b: Severity): Severity =>
+  SEVERITIES.indexOf(b) > SEVERITIES.indexOf(a) ? b : a;
+
+/** The general methods find, and the specific ones name: so those choose first, where they are not faint. */
+function orderClaims(runs: Run[]): { detector: Detector; claim: Claim }[] {
+  const names = ({ detector, claim }: { detector: Detector; claim: Claim }): number =>
+    Number(!detector.general && claim.bits >= FAINT_BITS);
+  return runs
+    .flatMap(({ detector, assessment }) => (assessment.claims ?? []).map((claim) => ({ detector, claim })))
+    .sort((a, b) => names(b) - names(a) || b.claim.bits - a.claim.bits)
+    .slice(0, MOST_CLAIMS);
 }
 
 /**
- * Strongest first, each behaviour takes the flows that are still free. One that finds most of its flows taken is the
- * same behaviour seen another way: it joins the draft that holds them, as further evidence.
+ * Strongest first, each claim takes the flows that are still free. One that finds most of its flows taken is about
+ * the same behaviour: it joins the draft that holds them, as further evidence.
  */
-export function mergeClaims(scene: Scene, witnesses: Witness[]): Draft[] {
-  const claims = witnesses
-    .flatMap(({ detector, assessment }) =>
-      (assessment.claims ?? []).map((behaviour) => ({ detector, behaviour })),
-    )
-    .sort((a, b) => b.behaviour.bits - a.behaviour.bits)
-    .slice(0, MOST_BEHAVIOURS);
+export function mergeClaims(scene: Scene, runs: Run[]): Draft[] {
   const owner = new Int32Array(scene.traffic.flows.count).fill(NOBODY);
   const drafts: Draft[] = [];
   const byIdentity = new Map<string, number>();
 
-  for (const { detector, behaviour } of claims) {
-    const { identity, flows, score, bits, reasons } = behaviour;
+  for (const { detector, claim } of orderClaims(runs)) {
+    const { score, bits, reasons, ...account } = claim;
+    const { identity, flows } = claim;
     const evidence = { detector: detector.id, family: detector.family, score, bits, reasons };
     const free = flows.filter((flow) => owner[flow] === NOBODY);
     let place = byIdentity.get(identity);
@@ -51,17 +42,18 @@ export function mergeClaims(scene: Scene, witnesses: Witness[]): Draft[] {
       [place] = tallyValues(taken, owner, 1).commonest;
     }
     if (place === undefined) {
-      place = drafts.push({ ...draftOf(behaviour, evidence), flows: free }) - 1;
+      place = drafts.push({ ...account, evidence: [evidence], flows: free }) - 1;
       byIdentity.set(identity, place);
     } else {
       const draft = drafts[place];
       // What holds for a small corner of a finding is no evidence about the whole.
-      const shared = countRows(flows, (flow) => owner[flow] === place);
-      const telling = 10 * shared >= draft.flows.length;
-      if (telling && !draft.evidence.some((known) => known.detector === detector.id))
-        draft.evidence.push(evidence);
+      const isTelling = 10 * countRows(flows, (flow) => owner[flow] === place) >= draft.flows.length;
+      if (!isTelling) continue;
+      if (!draft.evidence.some((known) => known.detector === detector.id)) draft.evidence.push(evidence);
+      if (bits >= FAINT_BITS && detector.family !== draft.evidence[0].family && !detector.general)
+        draft.severity = graver(draft.severity, claim.severity);
       // The rest of a looser group would make the draft's own words untrue.
-      if (draft.identity !== identity || !telling) continue;
+      if (draft.identity !== identity) continue;
       draft.flows = joinRows([draft.flows, free]);
     }
     for (const flow of free) owner[flow] = place;

@@ -5,12 +5,13 @@ import { distinct, selectRows, splitRows, sum, type Rows } from '../../base/colu
 import { signedLog, type CategoricalColumn, type Dataset } from '../../mining/dataset';
 import { isRoutine } from '../../traffic/behaviours/roles';
 import type { Scene } from '../../traffic/behaviours/scene';
+import type { FlowId } from '../../traffic/ids';
 import { blockOf } from '../kit/channels';
-import { CHANCE_BITS } from './flow-evidence';
+import { CHANCE_BITS } from '../kit/outliers/calibration';
 
 /** Flows that stand out together although no behaviour explains them. */
 export interface OddGroup {
-  scope: 'host' | 'conversation' | 'rows';
+  scope: 'host' | 'behaviour' | 'rows';
   flows: Rows;
   /** Turns the mean rank of the flows, in bits, into evidence. */
   weigh: (mean: number) => number;
@@ -28,11 +29,11 @@ const MOST_BITS = 16;
 
 function weigher(
   flows: number,
-  conversations: number,
+  behaviours: number,
   searched: number,
   chance = CHANCE_BITS,
 ): OddGroup['weigh'] {
-  const gain = 1 + GAIN_PER_DOUBLING * Math.log2(flows * conversations);
+  const gain = 1 + GAIN_PER_DOUBLING * Math.log2(flows * behaviours);
   return (mean) => MOST_BITS * Math.tanh((gain * (mean - chance) - Math.log2(searched)) / MOST_BITS);
 }
 
@@ -47,17 +48,16 @@ function oddestStretch(flows: Rows, oddness: Float32Array): Rows {
   return flows.subarray(stretch[0], stretch[1]);
 }
 
-/** A host whose flows are odd on the whole is one group. Otherwise each conversation is, or its oddest stretch. */
+/** A host whose flows are odd on the whole is one group. Otherwise each behaviour is, or its oddest stretch. */
 export function oddTraffic(
   scene: Scene,
   oddness: Float32Array,
   free: Uint8Array,
   seeds: Uint8Array,
 ): OddGroup[] {
-  const { conversations, census } = scene;
+  const { behaviours, census } = scene;
   const { src, count } = scene.traffic.flows;
-  const counts = (flow: number): boolean =>
-    free[flow] === 1 && !isRoutine(census.role[conversations.of[flow]]);
+  const counts = (flow: FlowId): boolean => free[flow] === 1 && !isRoutine(census.role[behaviours.of[flow]]);
   const started = new Uint32Array(scene.inside.length);
   const [counted, bitsOf] = [new Uint32Array(scene.inside.length), new Float64Array(scene.inside.length)];
   for (let flow = 0; flow < count; flow++) {
@@ -71,25 +71,25 @@ export function oddTraffic(
     2 * counted[host] >= started[host] && bitsOf[host] >= ODD_BITS * counted[host];
   const ofOddHosts = selectRows(count, (flow) => isOdd(src[flow]) && counts(flow));
   // Neighbouring outside addresses mostly have one owner.
-  const actor = (flow: number): number => (scene.inside[src[flow]] ? -src[flow] : blockOf(scene, src[flow]));
+  const actor = (flow: FlowId): number => (scene.inside[src[flow]] ? -src[flow] : blockOf(scene, src[flow]));
   const groups: OddGroup[] = [];
-  const done = new Uint8Array(conversations.count);
+  const done = new Uint8Array(behaviours.count);
   for (const flows of splitRows(ofOddHosts, FEWEST_CONVERSATIONS, actor)) {
-    const spread = distinct(flows, conversations.of);
+    const spread = distinct(flows, behaviours.of);
     if (spread < FEWEST_CONVERSATIONS) continue;
     groups.push({ scope: 'host', flows, weigh: weigher(flows.length, spread, sources) });
-    for (const flow of flows) done[conversations.of[flow]] = 1;
+    for (const flow of flows) done[behaviours.of[flow]] = 1;
   }
 
   for (let seed = 0; seed < count; seed++) {
-    const row = conversations.of[seed];
+    const row = behaviours.of[seed];
     if (!seeds[seed] || done[row]) continue;
     done[row] = 1;
-    const all = membersOf(conversations, row).filter((flow) => free[flow]);
+    const all = membersOf(behaviours, row).filter((flow) => free[flow]);
     const flows = sum(all, seeds) >= all.length / 2 ? all : oddestStretch(all, oddness);
-    const searched = (conversations.count * all.length) / flows.length;
+    const searched = (behaviours.count * all.length) / flows.length;
     const chance = isRoutine(census.role[row]) ? ODD_BITS + CHANCE_BITS : CHANCE_BITS;
-    groups.push({ scope: 'conversation', flows, weigh: weigher(flows.length, 1, searched, chance) });
+    groups.push({ scope: 'behaviour', flows, weigh: weigher(flows.length, 1, searched, chance) });
   }
   return groups;
 }

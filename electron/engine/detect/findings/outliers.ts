@@ -5,9 +5,9 @@ import { sum, topRow } from '../../base/columns/rows';
 import type { Scene } from '../../traffic/behaviours/scene';
 import { histogramOf } from '../kit/histogram';
 import { categoryText } from '../kit/outliers/phrases';
-import { address, conversationIdentity, conversationsOf, listed, over, partiesOf } from '../kit/words';
+import { address, behaviourIdentity, behavioursOf, listed, over, endsOf } from '../kit/words';
 import type { Draft } from './draft';
-import { evidenceOn, type Judge } from './flow-evidence';
+import { evidenceOn, type FlowRun } from './flow-evidence';
 import { leadingCategories, ODD_BITS, oddRows, oddTraffic, type OddGroup } from './odd-groups';
 
 const MOST_GROUPS = 250;
@@ -17,13 +17,13 @@ type Naming = Pick<Draft, 'identity'> &
   Pick<Account, 'title' | 'subject' | 'filter' | 'checkNext'> & { extent: string };
 
 function nameTraffic(scene: Scene, { scope, flows }: OddGroup): Naming {
-  const rows = conversationsOf(scene, flows);
-  const { from, to, on, filter } = partiesOf(scene, rows);
+  const rows = behavioursOf(scene, flows);
+  const { from, to, on, filter } = endsOf(scene, rows);
   return {
     identity:
       scope === 'host'
         ? `odd host ${address(scene, scene.census.src[rows[0]])}`
-        : conversationIdentity(scene, rows[0]),
+        : behaviourIdentity(scene, rows[0]),
     title: `Traffic from ${from.count > 1 ? `${from.first} and ${plural(from.count - 1, 'neighbour')}` : from.first} to ${to.words} is unlike the rest`,
     extent: `${plural(flows.length, 'flow')} on ${on.examples}${over(scene, flows)}`,
     subject: from.first,
@@ -56,11 +56,16 @@ function nameRows(scene: Scene, { flows, column }: OddGroup): Naming {
 }
 
 /** Drafts for what only the detectors of single flows have noticed. */
-export function draftOutliers(scene: Scene, judges: Judge[], oddness: Float32Array, taken: Draft[]): Draft[] {
+export function draftOutliers(
+  scene: Scene,
+  flowRuns: FlowRun[],
+  oddness: Float32Array,
+  taken: Draft[],
+): Draft[] {
   const free = new Uint8Array(oddness.length).fill(1);
   for (const { flows } of taken) for (const flow of flows) free[flow] = 0;
   const further = new Float32Array(oddness.length);
-  for (const { flowBits } of judges.filter(({ ranks }) => !ranks)) {
+  for (const { flowBits } of flowRuns.filter(({ ranks }) => !ranks)) {
     for (let flow = 0; flow < further.length; flow++) further[flow] += flowBits[flow];
   }
   const seeds = new Uint8Array(free.length);
@@ -85,7 +90,7 @@ export function draftOutliers(scene: Scene, judges: Judge[], oddness: Float32Arr
 
   return groups.flatMap(({ group, mean }): Draft[] => {
     const { flows } = group;
-    const evidence = evidenceOn(scene, judges, flows, group.weigh).sort((a, b) => b.bits - a.bits);
+    const evidence = evidenceOn(scene, flowRuns, flows, group.weigh).sort((a, b) => b.bits - a.bits);
     const { identity, extent, ...naming } = (addresses ? nameTraffic : nameRows)(scene, group);
     if (evidence.length === 0 || identities.has(identity)) return [];
     const account: Account = {
@@ -102,6 +107,6 @@ export function draftOutliers(scene: Scene, judges: Judge[], oddness: Float32Arr
         value: mean,
       },
     };
-    return [{ identity, kind: 'outlier', account, evidence, flows, exampleFlow: topRow(flows, oddness) }];
+    return [{ identity, kind: 'outlier', ...account, evidence, flows, exampleFlow: topRow(flows, oddness) }];
   });
 }

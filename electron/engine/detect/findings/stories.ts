@@ -2,14 +2,15 @@ import type { Finding, FindingSet, InfectionStage, Story } from '@shared/finding
 import { AUTOMATIC, listFindings, NOTHING_SUPPRESSED } from '@shared/findings/ranking';
 import { listed } from '../kit/words';
 
-const STAGE_WORDS: Record<InfectionStage, string> = {
+export const STAGE_WORDS: Record<InfectionStage, string> = {
   'inbound-scan': 'being scanned',
   'inbound-exploit': 'a break-in',
   download: 'a download',
   control: 'calls home',
+  upload: 'an upload',
   'outbound-scan': 'attacks',
 };
-const OUTBOUND: InfectionStage[] = ['download', 'control', 'outbound-scan'];
+const OUTBOUND: InfectionStage[] = ['download', 'control', 'upload', 'outbound-scan'];
 
 /** BotHunter's rule: an exploit and one outbound stage, or two outbound stages. Being scanned never counts. */
 function looksInfected(stages: Set<InfectionStage>): boolean {

@@ -1,36 +1,41 @@
-import { formatShare, plural } from '@shared/base/units';
 import { TCP } from '@shared/network/protocols';
 import { KeyIndex } from '../../base/columns/key-index';
-import { distinct, splitRows, type Rows } from '../../base/columns/rows';
-import { isVendorName } from '../../network/domains';
-import { priorBits, protoOf, UNLISTED_BITS } from '../../network/ports';
+import { splitRows, type Rows } from '../../base/columns/rows';
+import { kindOfPort, protoOf, type PortKind } from '../../network/ports';
+import { WAY } from '../../traffic/behaviours/parties';
 import { ROLE } from '../../traffic/behaviours/roles';
 import type { Scene } from '../../traffic/behaviours/scene';
-import { textAt } from '../../traffic/text-dictionary';
-import { clue, tailBits, type Clue } from './define';
-import { serviceWords } from './words';
+import { DIRECTION } from '../../traffic/behaviours/totals';
+import type { BehaviourId, FlowId } from '../../traffic/ids';
 
-/** What is known of networks in general weighs as much as this many hosts of the network at hand. */
-const PRIOR_HOSTS = 8;
-/** A name may have been looked up before the capture began. */
-const MOST_NAMELESS_BITS = 3;
+export const isOutbound = ({ census }: Scene, behaviour: BehaviourId): boolean =>
+  census.direction[behaviour] === DIRECTION.outbound;
+export const isInbound = ({ census }: Scene, behaviour: BehaviourId): boolean =>
+  census.direction[behaviour] === DIRECTION.inbound;
 
-export const isOutbound = ({ inside, census }: Scene, row: number): boolean => !inside[census.dst[row]];
-export const isInbound = ({ inside, census }: Scene, row: number): boolean =>
-  inside[census.dst[row]] === 1 && !inside[census.src[row]];
+export const firstFlow = ({ behaviours }: Scene, behaviour: BehaviourId): FlowId =>
+  behaviours.members[behaviours.offsets[behaviour]];
+export const lastFlow = ({ behaviours }: Scene, behaviour: BehaviourId): FlowId =>
+  behaviours.members[behaviours.offsets[behaviour + 1] - 1];
 
-export const firstFlow = ({ conversations }: Scene, row: number): number =>
-  conversations.members[conversations.offsets[row]];
+/** Behind a proxy, the port is the proxy's and says nothing. */
+export function portKindOf(scene: Scene, behaviour: BehaviourId): PortKind {
+  const isDirect = scene.parties.way[firstFlow(scene, behaviour)] !== WAY.proxy;
+  return isDirect && isOutbound(scene, behaviour) ? kindOfPort(scene.census.service[behaviour]) : 'usual';
+}
 
 /** It leaves the network on a port that ordinary software has no use for. */
-export function isOddService(scene: Scene, row: number): boolean {
-  return isOutbound(scene, row) && priorBits(scene.census.service[row], true) >= UNLISTED_BITS;
+export function isOddService(scene: Scene, behaviour: BehaviourId): boolean {
+  const kind = portKindOf(scene, behaviour);
+  return kind === 'unlisted' || kind === 'inside only';
 }
 
 /** Games, calls and NAT keep-alives use any UDP port, so only over TCP does an odd port look like an infection. */
-export function isOddConnection(scene: Scene, row: number): boolean {
+export function isOddConnection(scene: Scene, behaviour: BehaviourId): boolean {
   const { service, role } = scene.census;
-  return isOddService(scene, row) && protoOf(service[row]) === TCP && role[row] !== ROLE.peer;
+  return (
+    isOddService(scene, behaviour) && protoOf(service[behaviour]) === TCP && role[behaviour] !== ROLE.peer
+  );
 }
 
 /** A number for the /24 or /48 that an address lies in. */
@@ -41,90 +46,32 @@ export function blockOf({ traffic }: Scene, code: number): number {
 }
 
 /**
- * Joins conversations that are one behaviour: several hosts with one server, and one host with several servers that
- * share a name, an address block, an odd port or a `trait` other than 0.
+ * Joins behaviours that are one channel: several hosts with one party, and one host with several parties that share
+ * a domain, an address block, an odd port or a `trait` other than 0.
  */
-export function linkChannels(scene: Scene, rows: Rows, trait?: (row: number) => number): Rows[] {
-  const { src, dst, service } = scene.census;
+export function linkChannels(scene: Scene, chosen: Rows, trait?: (behaviour: BehaviourId) => number): Rows[] {
+  const { src, dst, party, service, role } = scene.census;
+  const { domain, isWellKnown } = scene.parties;
   const links = new KeyIndex();
   const firstWith: number[] = [];
-  const parent = Uint32Array.from(rows.keys());
+  const parent = Uint32Array.from(chosen.keys());
   const root = (at: number): number => {
     while (parent[at] !== at) at = parent[at] = parent[parent[at]];
     return at;
   };
-  const link = (at: number, kind: number, a: number, b: number): void => {
-    const other = (firstWith[links.add(kind, a, b, service[rows[at]])] ??= at);
-    parent[root(at)] = root(other);
-  };
-  rows.forEach((row, at) => {
-    const name = scene.traffic.flows.name[firstFlow(scene, row)];
+  chosen.forEach((behaviour, at) => {
+    // What has earned a discount must not lend it to what has not.
+    const standing = 2 * role[behaviour] + isWellKnown[party[behaviour]];
+    const link = (kind: number, a: number, b: number): void => {
+      const other = (firstWith[links.add(16 * kind + standing, a, b, service[behaviour])] ??= at);
+      parent[root(at)] = root(other);
+    };
+    if (party[behaviour] !== 0) link(0, domain[party[behaviour]], 0);
     // The clients of a public server have nothing to do with each other.
-    if (!isInbound(scene, row)) link(at, 0, dst[row], 0);
-    link(at, 1, src[row], isOddService(scene, row) ? 0 : blockOf(scene, dst[row]));
-    if (name !== 0) link(at, 2, src[row], name);
-    if (trait?.(row)) link(at, 3, src[row], trait(row));
+    else if (!isInbound(scene, behaviour)) link(1, dst[behaviour], 0);
+    if (isOddService(scene, behaviour)) link(2, src[behaviour], 0);
+    else if (party[behaviour] === 0) link(3, src[behaviour], blockOf(scene, dst[behaviour]));
+    if (trait?.(behaviour) && scene.census.clients[behaviour] <= 1) link(4, src[behaviour], trait(behaviour));
   });
-  return splitRows(Uint32Array.from(rows.keys()), 1, root).map((set) => set.map((at) => rows[at]));
-}
-
-/** The share of the other hosts that use the service, which starts from what is usual on any network. */
-export function serviceClue(scene: Scene, rows: Rows): Clue {
-  const { src, service, served, users, activeHosts } = scene.census;
-  const [row] = rows;
-  const prior = priorBits(service[row], isOutbound(scene, row));
-  const own = distinct(
-    rows.filter((member) => served[member] > 0 && scene.inside[src[member]]),
-    src,
-  );
-  const others = Math.max(0, users[service[row]] - own);
-  const hosts = Math.max(others, activeHosts - Math.max(1, own));
-  const share = (others + PRIOR_HOSTS * 2 ** -prior) / (hosts + PRIOR_HOSTS);
-  return clue(prior === 0 ? 0 : -Math.log2(share), () => {
-    const port = serviceWords(service[row]);
-    if (hosts === 0) return `Ordinary software has little use for ${port}.`;
-    return others === 0
-      ? `No other host here uses ${port}.`
-      : `Only ${plural(others, 'other host')} of ${plural(hosts, 'host')} here ${others === 1 ? 'uses' : 'use'} ${port}.`;
-  });
-}
-
-/** What the port and the far end say for or against a channel, whatever passes through it. */
-export function settingClues(scene: Scene, rows: Rows): Clue[] {
-  const { dst, clients, named, namedShare } = scene.census;
-  const { flows, texts } = scene.traffic;
-  const [row] = rows;
-  const inSwarm = scene.census.role[row] === ROLE.peer;
-  const clues = [
-    serviceClue(scene, rows),
-    clue(
-      inSwarm ? -UNLISTED_BITS : 0,
-      () => 'The host shares files with peers, which come and go on any port.',
-    ),
-  ];
-  if (isInbound(scene, row)) return clues;
-
-  const popularity = clients[dst[row]];
-  const nameCode = flows.name[firstFlow(scene, row)];
-  const name = nameCode === 0 ? '' : textAt(texts, nameCode);
-  clues.push(
-    clue(-tailBits(popularity, 1, 1.5), () => `${plural(popularity, 'host')} here use the same server.`),
-  );
-  if (!isOutbound(scene, row)) {
-    clues.push(
-      clue(-UNLISTED_BITS, () => 'Both ends are inside, where polling and bulk transfers are routine.'),
-    );
-  } else if (isVendorName(name)) {
-    clues.push(clue(-UNLISTED_BITS, () => `It names ${name}, which belongs to a large software vendor.`));
-  } else if (!named[dst[row]] && namedShare > 0.5) {
-    const bits = Math.min(MOST_NAMELESS_BITS, -Math.log2(1 - namedShare));
-    clues.push(
-      clue(
-        bits,
-        () =>
-          `No name was looked up for this address, though one was for ${formatShare(namedShare)} of the outside servers.`,
-      ),
-    );
-  }
-  return clues;
+  return splitRows(Uint32Array.from(chosen.keys()), 1, root).map((set) => set.map((at) => chosen[at]));
 }

@@ -1,9 +1,11 @@
 import { sharedColumn } from '@shared/base/memory';
 import { sumOf } from '@shared/base/statistics';
 import type { TimeRange } from '@shared/base/time';
-import { plural } from '@shared/base/units';
+import { formatCount, plural } from '@shared/base/units';
 import type { Account, Reason } from '@shared/findings/finding';
+import { FAINT_BITS } from '@shared/findings/ranking';
 import type { Rows } from '../../base/columns/rows';
+import { ROLE } from '../../traffic/behaviours/roles';
 import type { Scene } from '../../traffic/behaviours/scene';
 import type { Claim, Detector, DetectorInfo } from './detector';
 
@@ -22,6 +24,8 @@ export interface Candidate {
   clues: Clue[];
   /** It sums up a crowd, and so was not picked out of many. */
   summary?: boolean;
+  /** Any behaviour of its host might have turned out so, which makes it cheaper on a busy host. */
+  oneOfAll?: boolean;
   /** For a behaviour without flows. */
   span?: TimeRange;
   describe(): Description;
@@ -44,18 +48,20 @@ export const CONTACTS = 'contacts';
 /** What the noise of the Internet is worth, however much of it there is: one line, far down the list. */
 export const NOISE_BITS = 12;
 
+/** The thresholds allow for a host with this many behaviours. */
+const ORDINARY_BEHAVIOURS = 64;
 const SETTLED_BITS = 100;
 const THRESHOLD_BITS = 4;
-const MOST_DESCRIBED = 250;
+const MOST_DESCRIBED = 1000;
 const MOST_HABITS = 5000;
 
 export const clue = (bits: number, text: () => string): Clue => ({ bits, text });
 
 /**
- * The surprise of reaching `value` where `usual` is nothing special. Counts and sizes in traffic have heavy tails,
- * so this takes a Pareto tail: each doubling adds `perDoubling` bits.
+ * For what ordinary traffic holds too seldom to measure: the surprise of reaching `value` where `usual` is nothing
+ * special, on a Pareto tail in which each doubling adds `perDoubling` bits. Otherwise use `measuredClue`.
  */
-export function tailBits(value: number, usual: number, perDoubling: number): number {
+export function doublings(value: number, usual: number, perDoubling: number): number {
   return value > usual ? perDoubling * Math.log2(value / usual) : 0;
 }
 
@@ -69,28 +75,44 @@ interface Weighed {
   bits: number;
 }
 
-/**
- * Charges each candidate for the search that found it: the bits to pick its host among the hosts with candidates, and to
- * pick it among those of that host. This is a weighted Bonferroni correction, in which a busy PC does not drown a
- * quiet device.
- */
-function charge(candidates: Candidate[]): Weighed[] {
-  const perHost = new Map<number, number>();
-  for (const { host, summary } of candidates) if (!summary) perHost.set(host, (perHost.get(host) ?? 0) + 1);
-  return candidates.map((candidate) => {
-    const search = clue(
-      candidate.summary ? 0 : -Math.log2(perHost.size * (perHost.get(candidate.host) ?? 1)),
-      () =>
-        `It is one of ${plural(candidates.length, 'candidate')} on ${plural(perHost.size, 'host')}, and among so many some stand out by chance.`,
-    );
-    return { candidate, search, bits: totalBits(candidate.clues) + search.bits };
-  });
+/** Per address code, the behaviours that it began and that no role explains. */
+function countSearched({ census: { src, role }, inside }: Scene): Uint32Array {
+  const searched = new Uint32Array(inside.length);
+  for (let behaviour = 0; behaviour < src.length; behaviour++)
+    if (role[behaviour] === ROLE.plain) searched[src[behaviour]]++;
+  return searched;
 }
 
-/** Inside and outside are searched apart, so that the crowds of the Internet hide no inside host. Best first. */
-function weigh({ inside }: Scene, candidates: Candidate[]): Weighed[] {
-  return [1, 0]
-    .flatMap((side) => charge(candidates.filter(({ host }) => inside[host] === side)))
+/**
+ * Charges each candidate for the search that found it: the bits to pick it among the like candidates of its host, or
+ * among all that a busy host does, and half of those to pick the host, since a larger network has more hands. What
+ * other inside hosts do plays no part.
+ */
+function weigh(scene: Scene, candidates: Candidate[]): Weighed[] {
+  const { inside, census } = scene;
+  const rivals = new Map<number, number>();
+  for (const { host, clues, summary } of candidates)
+    if (!summary && totalBits(clues) >= FAINT_BITS) rivals.set(host, (rivals.get(host) ?? 0) + 1);
+  const strangers = [...rivals.keys()].filter((host) => !inside[host]).length;
+  const searched = candidates.some(({ oneOfAll }) => oneOfAll) ? countSearched(scene) : [];
+  return candidates
+    .map((candidate) => {
+      const { host, summary, oneOfAll } = candidate;
+      const alike = rivals.get(host) ?? 1;
+      const own = oneOfAll ? Math.max(alike, searched[host] / ORDINARY_BEHAVIOURS) : alike;
+      const hosts = Math.max(1, inside[host] ? census.activeHosts : strangers);
+      const among = [
+        hosts > 1 && plural(hosts, 'host'),
+        own > alike
+          ? `the ${formatCount(searched[host])} behaviours of this host`
+          : alike > 1 && `${alike} such candidates on this host`,
+      ];
+      const search = clue(
+        summary ? 0 : -Math.log2(own * Math.sqrt(hosts)),
+        () => `Among ${among.filter(Boolean).join(' and ')}, some stand out by chance.`,
+      );
+      return { candidate, search, bits: totalBits(candidate.clues) + search.bits };
+    })
     .filter(({ bits }) => bits > 0)
     .sort((a, b) => b.bits - a.bits);
 }
@@ -123,6 +145,8 @@ export function behaviourDetector({ find, facts, ...about }: Definition): Detect
   return {
     version: 1,
     ...about,
+    // These count a rare port or party themselves.
+    implies: [...(about.implies ?? []), ...(about.family === CONTACTS ? ['simplicity'] : [])],
     unit: 'bits',
     defaults: {},
 

@@ -71,6 +71,8 @@ export interface DetectorInfo {
   unit: string;
   /** Detectors that rest on the same facts share a family, and their evidence does not add up. */
   family: string;
+  /** Families that fire on what this one finds by its nature, and so add nothing to it. */
+  implies?: string[];
   needs: (keyof Provides | 'baseline')[];
   /** Slow enough that the window shows findings before it ends. */
   late?: boolean;

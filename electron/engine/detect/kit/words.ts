@@ -1,10 +1,13 @@
 import { formatCount, formatDuration, plural } from '@shared/base/units';
-import { allOf, oneOf } from '@shared/filter/write';
+import { allOf, oneOf, quote } from '@shared/filter/write';
 import { ABSENT, protocolName } from '@shared/network/protocols';
 import { tallyValues, topRow, uniqueRows, type Rows } from '../../base/columns/rows';
 import { portOf, protoOf } from '../../network/ports';
 import { addressText } from '../../traffic/address-book';
+import { WAY } from '../../traffic/behaviours/parties';
 import type { Scene } from '../../traffic/behaviours/scene';
+import type { BehaviourId } from '../../traffic/ids';
+import { textAt } from '../../traffic/text-dictionary';
 
 /** A filter lists at most this many values; beyond that it leaves the field open. */
 const MOST_LISTED = 24;
@@ -33,7 +36,7 @@ export function serviceWords(service: number): string {
   return protocolWords(protoOf(service)) + (port === ABSENT ? '' : ` port ${port}`);
 }
 
-/** One side of some conversations. */
+/** One side of some behaviours. */
 interface Side {
   count: number;
   /** The one there is, or "12 hosts". */
@@ -59,8 +62,38 @@ function sideOf(count: number, names: string[], noun: string, filter: string): S
   };
 }
 
-function hostsOf(scene: Scene, rows: Rows, field: 'src' | 'dst'): Side {
-  const { distinct, commonest } = tallyValues(rows, scene.census[field], MOST_LISTED);
+/** The name of a behaviour's party, or else its address. */
+export function partyOf(scene: Scene, behaviour: BehaviourId): string {
+  const { party, dst } = scene.census;
+  return party[behaviour] === 0
+    ? address(scene, dst[behaviour])
+    : textAt(scene.parties.names, party[behaviour]);
+}
+
+/** By name where all of them have one. */
+function targetsOf(scene: Scene, chosen: Rows): Side {
+  const { party } = scene.census;
+  if (chosen.some((behaviour) => party[behaviour] === 0)) return hostsOf(scene, chosen, 'dst');
+  const { distinct, commonest } = tallyValues(chosen, party, MOST_LISTED);
+  const names = commonest.map((code) => textAt(scene.parties.names, code));
+  return sideOf(distinct, names, 'name', oneOf('party', names.map(quote)));
+}
+
+/** ", through the proxy 10.0.0.8", ", at 3 addresses", or nothing where the party is an address. */
+export function wayWords(scene: Scene, flows: Rows): string {
+  const way = scene.parties.way[flows[0]];
+  if (way === WAY.address) return '';
+  const { distinct, commonest } = tallyValues(flows, scene.traffic.flows.dst, 1);
+  const where = distinct === 1 ? address(scene, commonest[0]) : plural(distinct, 'address', 'addresses');
+  return way === WAY.proxy
+    ? `, through the proxy ${where}`
+    : way === WAY.resolver
+      ? `, asked of ${where}`
+      : `, at ${where}`;
+}
+
+function hostsOf(scene: Scene, chosen: Rows, field: 'src' | 'dst'): Side {
+  const { distinct, commonest } = tallyValues(chosen, scene.census[field], MOST_LISTED);
   const names = commonest.map((code) => address(scene, code));
   return sideOf(distinct, names, 'host', oneOf(field, names));
 }
@@ -77,8 +110,8 @@ function serviceExamples(services: number[], count: number): string {
   return listed([...parts, ...more]);
 }
 
-function servicesOf(scene: Scene, rows: Rows): Side {
-  const { distinct, commonest } = tallyValues(rows, scene.census.service, MOST_LISTED);
+function servicesOf(scene: Scene, chosen: Rows): Side {
+  const { distinct, commonest } = tallyValues(chosen, scene.census.service, MOST_LISTED);
   const protos = [...new Set(commonest.map(protoOf))];
   const ports = [...new Set(commonest.map(portOf))];
   const filter = allOf(
@@ -90,22 +123,22 @@ function servicesOf(scene: Scene, rows: Rows): Side {
   return { ...side, examples, words: distinct <= MOST_NAMED ? examples : side.words };
 }
 
-interface Parties {
+interface Ends {
   from: Side;
   to: Side;
   on: Side;
-  /** Matches these conversations. */
+  /** Matches these behaviours. */
   filter: string;
 }
 
-export function conversationsOf({ conversations }: Scene, flows: Rows): Rows {
-  return uniqueRows(flows.map((flow) => conversations.of[flow]));
+export function behavioursOf({ behaviours }: Scene, flows: Rows): Rows {
+  return uniqueRows(flows.map((flow) => behaviours.of[flow]));
 }
 
-export function partiesOf(scene: Scene, conversations: Rows): Parties {
-  const from = hostsOf(scene, conversations, 'src');
-  const to = hostsOf(scene, conversations, 'dst');
-  const on = servicesOf(scene, conversations);
+export function endsOf(scene: Scene, behaviours: Rows): Ends {
+  const from = hostsOf(scene, behaviours, 'src');
+  const to = targetsOf(scene, behaviours);
+  const on = servicesOf(scene, behaviours);
   return { from, to, on, filter: allOf(from.filter, to.filter, on.filter) };
 }
 
@@ -125,8 +158,8 @@ export function over(scene: Scene, flows: Rows): string {
   return seconds >= 0.001 ? ` over ${formatDuration(seconds)}` : '';
 }
 
-/** Whichever detector leads a finding about this conversation, the finding has the same key. */
-export function conversationIdentity(scene: Scene, row: number): string {
-  const { src, dst, service } = scene.census;
-  return `${address(scene, src[row])} > ${address(scene, dst[row])} ${serviceWords(service[row])}`;
+/** Whichever detector leads a finding about this behaviour, the finding has the same key. */
+export function behaviourIdentity(scene: Scene, behaviour: BehaviourId): string {
+  const { src, service } = scene.census;
+  return `${address(scene, src[behaviour])} > ${partyOf(scene, behaviour)} ${serviceWords(service[behaviour])}`;
 }

@@ -4,7 +4,7 @@ import { plural } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
 import { ABSENT, protocolName } from '@shared/network/protocols';
 import { heaviest, mapTop } from '../../base/columns/heaviest';
-import { isGroupAddress } from '../../network/direction';
+import { isGroupAddress } from '../../network/groups';
 import { portOf, protoOf, SERVICE_COUNT, serviceOf } from '../../network/ports';
 import { addressText, addressWords } from '../../traffic/address-book';
 import { isRefusedOrUnanswered } from '../../traffic/failure';

@@ -3,7 +3,7 @@ import { allOf, oneOf, quote } from '@shared/filter/write';
 import { TUNNEL_NAMES } from '@shared/network/protocols';
 import { splitRows, sum, tallyValues, type Rows } from '../../base/columns/rows';
 import { isKnock } from '../../detect/detectors/scan/probes';
-import { address, conversationsOf, lifetime, partiesOf } from '../../detect/kit/words';
+import { address, behavioursOf, lifetime, endsOf } from '../../detect/kit/words';
 import { domainOf } from '../../network/domains';
 import { DNS, SERVICE_COUNT } from '../../network/ports';
 import { SERVED } from '../../traffic/behaviours/attempts';
@@ -20,7 +20,7 @@ interface Sign extends Pick<PolicyUse, 'kind' | 'what' | 'knownBy'> {
 }
 
 /** Returns all signs, and a function that gives a flow's place among them, or -1. */
-function signReader({ traffic, census, conversations }: Scene): [Sign[], (flow: number) => number] {
+function signReader({ traffic, census, behaviours }: Scene): [Sign[], (flow: number) => number] {
   const { flows, texts } = traffic;
   const signs: Sign[] = [];
   const add = (kind: PolicyKind, what: string, knownBy: Sign['knownBy'], filter?: string): number =>
@@ -46,13 +46,13 @@ function signReader({ traffic, census, conversations }: Scene): [Sign[], (flow: 
 
   const signOf = (flow: number): number => {
     if (census.result[flow] !== SERVED || isKnock({ traffic }, flow)) return -1;
-    const row = conversations.of[flow];
-    const service = census.service[row];
+    const behaviour = behaviours.of[flow];
+    const service = census.service[behaviour];
     let sign = ofText(flows.service[flow], String);
     if (sign < 0 && flows.name[flow] !== 0 && !DNS.has(service)) sign = ofText(flows.name[flow], domainOf);
     // Content that says otherwise overrules the port.
     if (sign < 0 && flows.service[flow] === 0) sign = byService[service];
-    if (census.role[row] === ROLE.peer && (sign < 0 || signs[sign].knownBy === 'port')) return swarm;
+    if (census.role[behaviour] === ROLE.peer && (sign < 0 || signs[sign].knownBy === 'port')) return swarm;
     if (sign < 0 && flows.logins[flow] > 0) return login;
     return sign < 0 && flows.tunnel[flow] !== 0 ? tunnels[flows.tunnel[flow]] : sign;
   };
@@ -83,7 +83,7 @@ export function takeInventory(scene: Scene, selected: Rows): Inventory {
     const [own, other] = offers(first) ? [dst, src] : [src, dst];
     const host = address(scene, own[first]);
     const peers = tallyValues(flows, other, 1);
-    const what = sign.filter ?? partiesOf(scene, conversationsOf(scene, flows)).on.filter;
+    const what = sign.filter ?? endsOf(scene, behavioursOf(scene, flows)).on.filter;
     return {
       ...sign,
       host,

@@ -1,6 +1,7 @@
 import type { PolicyKind } from '@shared/api/inventory';
+import { portRange } from '@shared/network/port-table';
 import { ABSENT } from '@shared/network/protocols';
-import { FILE_SHARING, range, serviceOf, tcp, udp } from '../../network/ports';
+import { FILE_SHARING, serviceOf, tcp, udp } from '../../network/ports';
 
 /** Something that a site may have a rule about, and the ways to recognise it. */
 interface PolicyItem {
@@ -36,7 +37,7 @@ export const POLICY_ITEMS: readonly PolicyItem[] = [
   },
   { kind: 'remote', what: 'SSH', protocols: ['ssh'], services: tcp(22) },
   { kind: 'remote', what: 'Remote Desktop', protocols: ['rdp'], services: tcp(3389) },
-  { kind: 'remote', what: 'VNC', protocols: ['vnc', 'rfb'], services: tcp(...range(5900, 5903)) },
+  { kind: 'remote', what: 'VNC', protocols: ['vnc', 'rfb'], services: tcp(...portRange(5900, 5903)) },
   { kind: 'remote', what: 'WinRM', services: tcp(5985, 5986) },
   { kind: 'remote', what: 'TeamViewer', domains: ['teamviewer.com'], services: [...tcp(5938), ...udp(5938)] },
   { kind: 'remote', what: 'AnyDesk', domains: ['anydesk.com'], services: tcp(6568) },

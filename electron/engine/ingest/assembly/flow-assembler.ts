@@ -1,6 +1,7 @@
 import { resized, type Column } from '@shared/base/memory';
 import { ABSENT, ACK, FIN, RST, SYN, TCP, UDP } from '@shared/network/protocols';
-import { FIRST_EPHEMERAL_PORT, isGroupAddress, looksReversed } from '../../network/direction';
+import { FIRST_EPHEMERAL_PORT, looksReversed } from '../../network/direction';
+import { isGroupAddress } from '../../network/groups';
 import { icmpDestinationPort, icmpSourcePort } from '../../network/icmp';
 import {
   ACCEPTED,

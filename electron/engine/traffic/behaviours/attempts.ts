@@ -1,5 +1,5 @@
 import { sharedColumn } from '@shared/base/memory';
-import { ABSENT, ACK, ICMP, STATE, SYN, TCP } from '@shared/network/protocols';
+import { ABSENT, ACK, FIN, ICMP, STATE, SYN, TCP } from '@shared/network/protocols';
 import type { Groups } from '../../base/columns/groups';
 import { isIcmp } from '../../network/ports';
 import { hasFailed, type FlowTable } from '../flow-table';
@@ -8,6 +8,8 @@ export const SERVED = 0;
 export const FAILED = 1;
 /** Neither: a late packet of an earlier connection, backscatter, an ICMP notice. */
 export const STRAY = 2;
+/** The sensor recorded that it began, and no more. */
+export const UNKNOWN = 3;
 
 /** The most that IP and TCP headers take, options included. Beyond it, packets carry data. */
 export const HEADER_BYTES = 80;
@@ -38,12 +40,32 @@ function isOneSided({ count, proto, srcPackets, srcBytes, dstPackets }: FlowTabl
   return dialogues >= FEWEST_DIALOGUES && 10 * answered < dialogues;
 }
 
+function resultOfUnsized(flows: FlowTable, flow: number): number {
+  if (hasFailed(flows, flow)) return FAILED;
+  const state = flows.state[flow];
+  const isOpened = state !== 0 && state !== STATE.OTH && state !== STATE.RSTRH;
+  return isOpened || flows.dstPackets[flow] > 0 ? SERVED : UNKNOWN;
+}
+
+/** Zeek does not count packets with a bad checksum, which offloading gives to all that a host sends. */
+function resultOfUncounted(flows: FlowTable, flow: number): number {
+  const [state, answers] = [flows.state[flow], flows.dstPackets[flow]];
+  if (state !== 0 && hasFailed(flows, flow)) return FAILED;
+  if (answers === 0) return UNKNOWN;
+  if (isIcmp(flows.proto[flow])) return STRAY;
+  const tookLeave =
+    state === STATE.SHR && answers > 1 && (flows.dstFlags[flow] === 0 || (flows.dstFlags[flow] & FIN) !== 0);
+  return flows.proto[flow] !== TCP || tookLeave || carriesData(answers, flows.dstBytes[flow])
+    ? SERVED
+    : STRAY;
+}
+
 function resultOf(flows: FlowTable, flow: number, oneSided: boolean): number {
   const sent = flows.srcPackets[flow];
   const answered = flows.dstPackets[flow] > 0;
   const withoutHandshake = answered || oneSided ? SERVED : FAILED;
-  // Zeek does not count packets with a bad checksum, which offloading gives to all that a host sends.
-  if (sent === 0) return carriesData(flows.dstPackets[flow], flows.dstBytes[flow]) ? SERVED : STRAY;
+  if (flows.unsized[flow]) return resultOfUnsized(flows, flow);
+  if (sent === 0) return resultOfUncounted(flows, flow);
   if (isIcmp(flows.proto[flow])) {
     if (flows.icmpType[flow] !== ABSENT && !isEchoRequest(flows, flow)) return STRAY;
     return withoutHandshake;
@@ -61,7 +83,7 @@ function resultOf(flows: FlowTable, flow: number, oneSided: boolean): number {
 }
 
 export interface Attempts {
-  /** Per flow: SERVED, FAILED or STRAY. */
+  /** Per flow: SERVED, FAILED, STRAY or UNKNOWN. */
   result: Uint8Array;
   /** Per flow, 1 if it only carries on an earlier one: a repeated SYN, or a slice of one long connection. */
   continues: Uint8Array;

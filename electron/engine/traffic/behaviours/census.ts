@@ -1,107 +1,126 @@
 import { sharedColumn } from '@shared/base/memory';
 import { groupRows, type Groups } from '../../base/columns/groups';
-import { selectRows, sum } from '../../base/columns/rows';
-import { SERVICE_COUNT, serviceOf } from '../../network/ports';
+import { DESKTOP, SERVICE_COUNT, servicesNamed } from '../../network/ports';
+import type { BehaviourId } from '../ids';
+import { SIDE, type Sides } from '../sides';
 import type { Traffic } from '../traffic';
-import { FAILED, judgeAttempts, SERVED, type Attempts } from './attempts';
+import { judgeAttempts, type Attempts } from './attempts';
+import { WAY, type Parties } from './parties';
 import { assignRoles, ROLE } from './roles';
+import { addUp, DIRECTION, type Totals } from './totals';
 
-/** One row per conversation. */
-export interface Tallies {
-  src: Uint32Array;
-  dst: Uint32Array;
-  /** See `serviceOf`. */
-  service: Uint32Array;
-  /** Flows, with retries and slices merged. */
-  attempts: Uint32Array;
-  /** Flows that got service, and attempts that did not. */
-  served: Uint32Array;
-  failed: Uint32Array;
-  srcPackets: Float32Array;
-  dstPackets: Float32Array;
-  srcBytes: Float32Array;
-  dstBytes: Float32Array;
-}
-
-/** What the behaviour detectors share, counted once. Columns are per conversation unless they say otherwise. */
-export interface Census extends Attempts, Tallies {
+/** What the detectors share, counted once. Columns are per behaviour unless they say otherwise. */
+export interface Census extends Attempts, Totals {
   /** See ROLE. */
   role: Uint8Array;
-  /** Per address code, the inside hosts that it served. */
+  /** The inside hosts that call its party: any name under the same domain, or else the same address. */
   clients: Uint32Array;
   /** Per service, the inside hosts that were served on it. */
   users: Uint32Array;
   /** Inside hosts that were served at all. */
   activeHosts: number;
-  /** Per address code, 1 if the traffic gives it a name, and the share of the outside servers for which it does. */
-  named: Uint8Array;
-  namedShare: number;
+  /** Per address code, 1 for an inside host that keeps house for itself, but neither browses nor acts as a PC or server. */
+  isAppliance: Uint8Array;
+  /** Of the outbound behaviours, the share whose address a DNS answer had given. */
+  lookedUpShare: number;
 }
 
-function tally({ flows }: Traffic, { count, of }: Groups, { result, continues }: Attempts): Tallies {
-  const whole = (): Uint32Array => sharedColumn(Uint32Array, count);
-  const real = (): Float32Array => sharedColumn(Float32Array, count);
-  const [src, dst, service, attempts, served, failed] = Array.from({ length: 6 }, whole);
-  const [srcPackets, dstPackets, srcBytes, dstBytes] = Array.from({ length: 4 }, real);
-  for (let flow = 0; flow < flows.count; flow++) {
-    const row = of[flow];
-    if (attempts[row] === 0) {
-      src[row] = flows.src[flow];
-      dst[row] = flows.dst[flow];
-      service[row] = serviceOf(flows.proto[flow], flows.dport[flow]);
-    }
-    if (!continues[flow]) attempts[row]++;
-    if (result[flow] === SERVED) served[row]++;
-    else if (result[flow] === FAILED && !continues[flow]) failed[row]++;
-    srcPackets[row] += flows.srcPackets[flow];
-    dstPackets[row] += flows.dstPackets[flow];
-    srcBytes[row] += flows.srcBytes[flow];
-    dstBytes[row] += flows.dstBytes[flow];
-  }
-  return { src, dst, service, attempts, served, failed, srcPackets, dstPackets, srcBytes, dstBytes };
+export interface Grouped {
+  traffic: Traffic;
+  sides: Sides;
+  parties: Parties;
+  conversations: Groups;
+  behaviours: Groups;
 }
 
-function markNamed(
-  { hostNames }: Traffic,
-  inside: Uint8Array,
-  clients: Uint32Array,
-): Pick<Census, 'named' | 'namedShare'> {
-  const named = sharedColumn(Uint8Array, inside.length);
-  for (const code of hostNames.address) named[code] = 1;
-  const servers = selectRows(inside.length, (code) => clients[code] > 0 && !inside[code]);
-  return { named, namedShare: sum(servers, named) / (servers.length + 1) };
-}
+export type Counted = Grouped & { census: Census };
 
-export function takeCensus(traffic: Traffic, inside: Uint8Array, conversations: Groups): Census {
-  const attempts = judgeAttempts(traffic.flows, conversations);
-  const tallies = tally(traffic, conversations, attempts);
-  const role = assignRoles(traffic, inside, conversations, tallies);
-  const { src, dst, service, served } = tallies;
+/** One page in a browser brings about this many parties. */
+const FEW_PARTIES = 25;
+const CHORES = servicesNamed('dns', 'ntp', 'dhcp');
 
-  const clients = sharedColumn(Uint32Array, traffic.addresses.count);
-  const users = sharedColumn(Uint32Array, SERVICE_COUNT);
-  const lastClient = new Uint32Array(clients.length);
-  const lastUser = new Uint32Array(users.length);
-  const { offsets, members } = groupRows(conversations.count, clients.length, (row) =>
-    inside[src[row]] && served[row] > 0 && role[row] !== ROLE.peer ? src[row] : -1,
+function countUsers(
+  { traffic, sides, parties, behaviours }: Grouped,
+  totals: Totals,
+  role: Uint8Array,
+): Pick<Census, 'clients' | 'users' | 'activeHosts' | 'isAppliance'> {
+  const { src, dst, party, service, served, direction } = totals;
+  const hosts = traffic.addresses.count;
+  const targetOf = (behaviour: BehaviourId): number =>
+    party[behaviour] === 0 ? dst[behaviour] : hosts + parties.domain[party[behaviour]];
+  const [callers, lastCaller] = [0, 1].map(() => new Uint32Array(hosts + parties.names.count));
+  const [users, lastUser] = [sharedColumn(Uint32Array, SERVICE_COUNT), new Uint32Array(SERVICE_COUNT)];
+  const isAppliance = sharedColumn(Uint8Array, hosts);
+  const { offsets, members } = groupRows(behaviours.count, hosts, (behaviour) =>
+    sides[src[behaviour]] === SIDE.inside && role[behaviour] !== ROLE.relay ? src[behaviour] : -1,
   );
   let activeHosts = 0;
-  for (let host = 1; host < clients.length; host++) {
-    if (offsets[host + 1] > offsets[host]) activeHosts++;
+  for (let host = 1; host < hosts; host++) {
+    let [isActive, doesChores, isDesktop, strangers] = [false, false, false, 0];
     for (let at = offsets[host]; at < offsets[host + 1]; at++) {
-      const row = members[at];
-      if (lastClient[dst[row]] !== host) clients[dst[row]]++;
-      if (lastUser[service[row]] !== host) users[service[row]]++;
-      lastClient[dst[row]] = lastUser[service[row]] = host;
+      const behaviour = members[at];
+      doesChores ||= CHORES.has(service[behaviour]);
+      isDesktop ||=
+        DESKTOP.has(service[behaviour]) && (served[behaviour] > 0 || role[behaviour] === ROLE.chatter);
+      if (role[behaviour] === ROLE.peer) continue;
+      // Resolvers ask for what their clients want, so asking for a domain is not yet using it.
+      const isQuestion = parties.way[behaviours.members[behaviours.offsets[behaviour]]] === WAY.resolver;
+      const target = isQuestion ? dst[behaviour] : targetOf(behaviour);
+      if (lastCaller[target] !== host) {
+        lastCaller[target] = host;
+        callers[target]++;
+        if (
+          direction[behaviour] === DIRECTION.outbound &&
+          role[behaviour] === ROLE.plain &&
+          served[behaviour] > 0
+        )
+          strangers++;
+      }
+      if (served[behaviour] === 0) continue;
+      isActive = true;
+      if (lastUser[service[behaviour]] !== host) users[service[behaviour]]++;
+      lastUser[service[behaviour]] = host;
     }
+    if (isActive) activeHosts++;
+    if (doesChores && !isDesktop && strangers <= FEW_PARTIES) isAppliance[host] = 1;
   }
+  const clients = sharedColumn(Uint32Array, behaviours.count);
+  for (let behaviour = 0; behaviour < clients.length; behaviour++)
+    clients[behaviour] = callers[targetOf(behaviour)];
+  return { clients, users, activeHosts, isAppliance };
+}
+
+function shareLookedUp(
+  { parties, behaviours }: Grouped,
+  { direction, served }: Totals,
+  role: Uint8Array,
+): number {
+  let [all, lookedUp] = [0, 0];
+  for (let behaviour = 0; behaviour < behaviours.count; behaviour++) {
+    if (
+      direction[behaviour] !== DIRECTION.outbound ||
+      role[behaviour] !== ROLE.plain ||
+      served[behaviour] === 0
+    )
+      continue;
+    const last = behaviours.members[behaviours.offsets[behaviour + 1] - 1];
+    if (parties.way[last] === WAY.proxy) continue;
+    all++;
+    lookedUp += parties.wasLookedUp[last];
+  }
+  return lookedUp / (all + 1);
+}
+
+export function takeCensus(grouped: Grouped): Census {
+  const { traffic, sides, parties, conversations, behaviours } = grouped;
+  const attempts = judgeAttempts(traffic.flows, conversations);
+  const totals = addUp(traffic.flows, sides, parties, behaviours, attempts);
+  const role = assignRoles(traffic, parties, behaviours, totals);
   return {
     ...attempts,
-    ...tallies,
+    ...totals,
     role,
-    clients,
-    users,
-    activeHosts,
-    ...markNamed(traffic, inside, clients),
+    ...countUsers(grouped, totals, role),
+    lookedUpShare: shareLookedUp(grouped, totals, role),
   };
 }

@@ -8,19 +8,23 @@ import {
   HOUSEKEEPING,
   isIcmp,
   isKnown,
+  mostRequestBytes,
   portOf,
   protoOf,
   serviceOf,
-  udp,
+  servicesNamed,
 } from '../../network/ports';
 import { markNetworks } from '../address-book';
+import type { BehaviourId } from '../ids';
+import { textAt } from '../text-dictionary';
 import type { Traffic } from '../traffic';
-import type { Tallies } from './census';
+import { WAY, type Parties } from './parties';
+import { DIRECTION, type Totals } from './totals';
 
-/** What a conversation is, as far as that can be told before anything is judged. */
+/** What a behaviour's conduct shows it to be. A role earns a discount; it exempts from nothing. */
 export const ROLE = {
   plain: 0,
-  /** DNS, NTP and their like. */
+  /** DNS, NTP and their like, where they behave as such. */
   housekeeping: 1,
   /** Multicast, broadcast, link-local traffic, DHCP, ICMP notices and traceroute. */
   chatter: 2,
@@ -28,14 +32,16 @@ export const ROLE = {
   reply: 3,
   /** Part of a peer-to-peer swarm, where failures and timers are the rule. */
   peer: 4,
+  /** A proxy or resolver hands on what its clients asked for. */
+  relay: 5,
 } as const;
 
 export const isRoutine = (role: number): boolean => role !== ROLE.plain;
 
-const NO_SINGLE_HOST = networks(
-  ...['0.0.0.0/32', '169.254.0.0/16', '224.0.0.0/4', '255.255.255.255/32', '::/128', 'fe80::/10', 'ff00::/8'],
-);
-const DHCP = new Set(udp(67, 68, 546, 547));
+const LINK_LOCAL = networks('169.254.0.0/16', 'fe80::/10');
+const DHCP = servicesNamed('dhcp');
+/** Protocols that are no housekeeping, whatever port they hide on. */
+const INTRUDERS = new Set(['http', 'ssh', 'irc', 'telnet', 'openvpn', 'wireguard', 'socks']);
 /** Without ports, answered datagrams up to this size cannot be told from DNS and NTP. */
 const QUESTION_BYTES = 110;
 const TRACEROUTE = { first: 33434, last: 33534 };
@@ -44,84 +50,103 @@ const SWARM_PEERS = 10;
 /** Fewer answers than this, and the host is searching rather than sharing. */
 const SWARM_ANSWER_SHARE = 0.1;
 
-/** An inside address that ends in 255 is taken for a broadcast address, unless it is seen to send. */
-function markGroupAddresses({ addresses }: Traffic, inside: Uint8Array, tallies: Tallies): Uint8Array {
-  const { src, dst, srcPackets, dstPackets } = tallies;
-  const sends = new Uint8Array(addresses.count);
-  for (let row = 0; row < src.length; row++) {
-    if (srcPackets[row] > 0) sends[src[row]] = 1;
-    if (dstPackets[row] > 0) sends[dst[row]] = 1;
-  }
-  const marks = markNetworks(addresses, NO_SINGLE_HOST);
-  for (let code = 1; code < addresses.count; code++) {
-    if (
-      inside[code] &&
-      !sends[code] &&
-      addresses.words[4 * code] === 0 &&
-      (addresses.words[4 * code + 3] & 255) === 255
-    )
-      marks[code] = 1;
-  }
-  return marks;
-}
-
-function markSwarms(role: Uint8Array, inside: Uint8Array, { src, dst, service, served }: Tallies): void {
-  const onUserPort = (row: number): boolean =>
-    role[row] === ROLE.plain && portOf(service[row]) >= FIRST_USER_PORT && !isKnown(service[row]);
-  const [tried, peers, ports] = Array.from({ length: 3 }, () => new Uint32Array(inside.length));
+function markSwarms(role: Uint8Array, hosts: number, { src, dst, service, served, direction }: Totals): void {
+  const onUserPort = (behaviour: BehaviourId): boolean =>
+    role[behaviour] === ROLE.plain &&
+    portOf(service[behaviour]) >= FIRST_USER_PORT &&
+    !isKnown(service[behaviour]);
+  const [tried, peers, ports] = Array.from({ length: 3 }, () => new Uint32Array(hosts));
   const seen = new KeyIndex();
-  for (let row = 0; row < role.length; row++) {
-    if (inside[dst[row]] || !(onUserPort(row) || role[row] === ROLE.peer)) continue;
-    const host = src[row];
+  for (let behaviour = 0; behaviour < role.length; behaviour++) {
+    if (
+      direction[behaviour] !== DIRECTION.outbound ||
+      !(onUserPort(behaviour) || role[behaviour] === ROLE.peer)
+    )
+      continue;
+    const host = src[behaviour];
     tried[host]++;
-    if (served[row] === 0) continue;
-    if (seen.size === seen.add(host, dst[row], 0)) peers[host]++;
-    if (seen.size === seen.add(host, service[row], 1)) ports[host]++;
+    if (served[behaviour] === 0) continue;
+    if (seen.size === seen.add(host, dst[behaviour], 0)) peers[host]++;
+    if (seen.size === seen.add(host, service[behaviour], 1)) ports[host]++;
   }
   const swarms = (host: number): boolean =>
     peers[host] >= Math.max(SWARM_PEERS, SWARM_ANSWER_SHARE * tried[host]) && ports[host] >= SWARM_PEERS / 2;
-  for (let row = 0; row < role.length; row++) {
-    const [from, to] = [src[row], dst[row]];
-    if (((swarms(from) && !inside[to]) || (swarms(to) && !inside[from])) && onUserPort(row))
-      role[row] = ROLE.peer;
+  for (let behaviour = 0; behaviour < role.length; behaviour++) {
+    if (direction[behaviour] === DIRECTION.internal) continue;
+    const host = direction[behaviour] === DIRECTION.outbound ? src[behaviour] : dst[behaviour];
+    if (swarms(host) && onUserPort(behaviour)) role[behaviour] = ROLE.peer;
+  }
+}
+
+function markRelays(role: Uint8Array, { flows }: Traffic, parties: Parties, { src, party }: Totals): void {
+  const askedOf = new KeyIndex();
+  for (let flow = 0; flow < flows.count; flow++) {
+    // A look-up at a resolver does not excuse the resolver's own connections to that domain.
+    if (parties.way[flow] === WAY.proxy) askedOf.add(flows.dst[flow], parties.domain[parties.of[flow]]);
+  }
+  if (askedOf.size === 0) return;
+  for (let behaviour = 0; behaviour < role.length; behaviour++) {
+    if (party[behaviour] !== 0 && askedOf.find(src[behaviour], parties.domain[party[behaviour]]) >= 0)
+      role[behaviour] = ROLE.relay;
   }
 }
 
 export function assignRoles(
   traffic: Traffic,
-  inside: Uint8Array,
+  parties: Parties,
   { count, offsets, members }: Groups,
-  tallies: Tallies,
+  totals: Totals,
 ): Uint8Array {
-  const { sport, state } = traffic.flows;
-  const { src, dst, service, served, failed, srcPackets, dstPackets, srcBytes } = tallies;
-  const isGroup = markGroupAddresses(traffic, inside, tallies);
+  const { flows, texts, addresses } = traffic;
+  const { src, dst, service, direction, served, failed, srcPackets, dstPackets, srcBytes } = totals;
+  const isLinkLocal = markNetworks(addresses, LINK_LOCAL);
   const role = sharedColumn(Uint8Array, count);
 
-  const roleOf = (row: number): number => {
-    const proto = protoOf(service[row]);
-    const port = portOf(service[row]);
-    // Protocol 0 is what some exporters make of ARP and other frames that are not IP.
-    if (isGroup[src[row]] || isGroup[dst[row]] || proto === 0) return ROLE.chatter;
-    if (isIcmp(proto)) return served[row] + failed[row] === 0 ? ROLE.chatter : ROLE.plain;
-    if (port === ABSENT) {
-      const asks = proto === UDP && srcBytes[row] <= QUESTION_BYTES * srcPackets[row];
-      return asks && served[row] > 0 ? ROLE.housekeeping : ROLE.plain;
-    }
-    if (srcPackets[row] === 0 && dstPackets[row] > 0 && served[row] === 0) return ROLE.reply;
-    if (DHCP.has(service[row])) return ROLE.chatter;
-    if (HOUSEKEEPING.has(service[row])) return ROLE.housekeeping;
-    if (FILE_SHARING.has(service[row]) && inside[src[row]] && !inside[dst[row]]) return ROLE.peer;
-    if (proto === UDP && port >= TRACEROUTE.first && port <= TRACEROUTE.last) return ROLE.chatter;
-    const first = members[offsets[row]];
-    const opened =
-      proto === TCP && state[first] !== 0 && state[first] !== STATE.OTH && served[row] + failed[row] > 0;
-    const fromServer = port >= FIRST_USER_PORT && !opened && isKnown(serviceOf(proto, sport[first]));
-    return fromServer && (!isKnown(service[row]) || served[row] + failed[row] === 0)
-      ? ROLE.reply
-      : ROLE.plain;
+  const keepsHouse = (behaviour: BehaviourId): boolean => {
+    if (!HOUSEKEEPING.has(service[behaviour])) return false;
+    const content = flows.service[members[offsets[behaviour]]];
+    if (content !== 0 && INTRUDERS.has(textAt(texts, content))) return false;
+    // Datagrams often go unanswered, so there it is their size that must fit.
+    if (protoOf(service[behaviour]) === UDP)
+      return srcBytes[behaviour] <= mostRequestBytes(service[behaviour]) * srcPackets[behaviour];
+    return served[behaviour] >= failed[behaviour] || direction[behaviour] !== DIRECTION.outbound;
   };
-  for (let row = 0; row < count; row++) role[row] = roleOf(row);
-  markSwarms(role, inside, tallies);
+
+  const isReply = (behaviour: BehaviourId): boolean => {
+    const [proto, first] = [protoOf(service[behaviour]), members[offsets[behaviour]]];
+    const isTried = served[behaviour] + failed[behaviour] > 0;
+    if (srcPackets[behaviour] === 0 && dstPackets[behaviour] > 0 && !isTried) return true;
+    const wasOpened =
+      proto === TCP && flows.state[first] !== 0 && flows.state[first] !== STATE.OTH && isTried;
+    if (wasOpened || !isKnown(serviceOf(proto, flows.sport[first]))) return false;
+    // Address translation gives the clients of NTP any port, low ones too.
+    if (proto === UDP && HOUSEKEEPING.has(serviceOf(UDP, flows.sport[first]))) return true;
+    return portOf(service[behaviour]) >= FIRST_USER_PORT && (!isKnown(service[behaviour]) || !isTried);
+  };
+
+  const roleOf = (behaviour: BehaviourId): number => {
+    const proto = protoOf(service[behaviour]);
+    const port = portOf(service[behaviour]);
+    if (
+      direction[behaviour] === DIRECTION.group ||
+      isLinkLocal[src[behaviour]] ||
+      isLinkLocal[dst[behaviour]]
+    )
+      return ROLE.chatter;
+    // Protocol 0 is what some exporters make of ARP and other frames that are not IP.
+    if (proto === 0 || DHCP.has(service[behaviour])) return ROLE.chatter;
+    if (isIcmp(proto)) return served[behaviour] + failed[behaviour] === 0 ? ROLE.chatter : ROLE.plain;
+    if (port === ABSENT) {
+      const asks = proto === UDP && srcBytes[behaviour] <= QUESTION_BYTES * srcPackets[behaviour];
+      return asks && served[behaviour] > 0 ? ROLE.housekeeping : ROLE.plain;
+    }
+    if (keepsHouse(behaviour)) return ROLE.housekeeping;
+    if (FILE_SHARING.has(service[behaviour]) && direction[behaviour] === DIRECTION.outbound) return ROLE.peer;
+    if (proto === UDP && port >= TRACEROUTE.first && port <= TRACEROUTE.last) return ROLE.chatter;
+    return isReply(behaviour) ? ROLE.reply : ROLE.plain;
+  };
+  for (let behaviour = 0; behaviour < count; behaviour++) role[behaviour] = roleOf(behaviour);
+  markSwarms(role, addresses.count, totals);
+  markRelays(role, traffic, parties, totals);
   return role;
 }

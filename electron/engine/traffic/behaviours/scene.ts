@@ -1,24 +1,22 @@
-import { networks } from '@shared/network/addresses';
-import type { Groups } from '../../base/columns/groups';
+import { sharedColumn } from '@shared/base/memory';
 import type { Dataset } from '../../mining/dataset';
-import { markNetworks } from '../address-book';
 import { extractFeatures } from '../features';
 import { inferHomeNetworks } from '../home-networks';
-import { sidesOf, type Sides } from '../sides';
+import { SIDE, sidesOf } from '../sides';
 import type { Traffic } from '../traffic';
-import { takeCensus, type Census } from './census';
+import { groupBehaviours } from './behaviours';
+import { takeCensus, type Census, type Grouped } from './census';
 import { groupConversations } from './conversations';
+import { findParties } from './parties';
+import { profileBehaviours, type Profiles } from './profiles';
 
 /** What every detector looks at. */
-export interface Scene {
-  traffic: Traffic;
+export interface Scene extends Grouped {
   homeNetworks: string[];
-  sides: Sides;
-  /** Per address code, 1 if it lies in a home network. */
+  /** Per address code, 1 if its side is inside. */
   inside: Uint8Array;
-  conversations: Groups;
-  /** Attempts, failures, volumes and roles of the conversations. */
   census: Census;
+  profiles: Profiles;
   /** MINDS' features of each flow, or the columns of a table without addresses. */
   features: Dataset;
 }
@@ -26,15 +24,20 @@ export interface Scene {
 /** With no home networks given, they are inferred. */
 export function buildScene(traffic: Traffic, home: string[] = []): Scene {
   const homeNetworks = home.length > 0 ? home : inferHomeNetworks(traffic);
-  const inside = markNetworks(traffic.addresses, networks(...homeNetworks));
+  const sides = sidesOf(traffic, homeNetworks);
+  const inside = sharedColumn(Uint8Array, sides.length);
+  for (let code = 0; code < sides.length; code++) inside[code] = Number(sides[code] === SIDE.inside);
+  const parties = findParties(traffic, sides);
   const conversations = groupConversations(traffic.flows);
+  const behaviours = groupBehaviours(traffic.flows, conversations, parties);
+  const grouped = { traffic, sides, parties, conversations, behaviours };
+  const census = takeCensus(grouped);
   return {
-    traffic,
+    ...grouped,
     homeNetworks,
-    sides: sidesOf(traffic, homeNetworks),
     inside,
-    conversations,
-    census: takeCensus(traffic, inside, conversations),
+    census,
+    profiles: profileBehaviours({ ...grouped, census }),
     features: extractFeatures(traffic, inside),
   };
 }

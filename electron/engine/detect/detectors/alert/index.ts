@@ -3,10 +3,11 @@ import { parseAddress } from '@shared/network/addresses';
 import { KeyIndex } from '../../../base/columns/key-index';
 import { selectRows, splitRows } from '../../../base/columns/rows';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import type { FlowId } from '../../../traffic/ids';
 import { isInbound } from '../../kit/channels';
 import { behaviourDetector, clue, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
-import { conversationsOf, over, partiesOf } from '../../kit/words';
+import { behavioursOf, over, endsOf } from '../../kit/words';
 
 /** Most alerts of a signature sensor are false, so one alone just gets a finding listed. */
 const ALERT_BITS = 10;
@@ -26,11 +27,11 @@ function find(scene: Scene): Candidate[] | string {
     signatureAt[sockets.add(codeOf(src), codeOf(dst), sport, dport)] ??= signature;
     signatureAt[sockets.add(codeOf(dst), codeOf(src), dport, sport)] ??= signature;
   }
-  const socketOf = (flow: number): number =>
+  const socketOf = (flow: FlowId): number =>
     sockets.find(table.src[flow], table.dst[flow], table.sport[flow], table.dport[flow]);
   const numbers = new Map([...new Set(signatureAt)].map((signature, number) => [signature, number]));
   const alerted = selectRows(table.count, (flow) => socketOf(flow) >= 0);
-  const insideEnd = (flow: number): number =>
+  const insideEnd = (flow: FlowId): number =>
     scene.inside[table.src[flow]] ? table.src[flow] : table.dst[flow];
   const groups = splitRows(alerted, 1, insideEnd, (flow) => numbers.get(signatureAt[socketOf(flow)]) ?? 0);
   const compare = comparer('Flows per signature and host', 'signatures and hosts', 'count', () =>
@@ -49,9 +50,9 @@ function find(scene: Scene): Candidate[] | string {
         ),
       ],
       describe() {
-        const rows = conversationsOf(scene, flows);
-        const { from, to, on, filter } = partiesOf(scene, rows);
-        const subject = isInbound(scene, rows[0]) ? to.first : from.first;
+        const chosen = behavioursOf(scene, flows);
+        const { from, to, on, filter } = endsOf(scene, chosen);
+        const subject = isInbound(scene, chosen[0]) ? to.first : from.first;
         return {
           identity: `alert ${signature} ${subject}`,
           kind: 'alert',

@@ -1,10 +1,10 @@
 import { formatCount, formatShare, plural } from '@shared/base/units';
 import { selectRows, splitRows, tallyValues, type Rows } from '../../../base/columns/rows';
 import { DNS } from '../../../network/ports';
-import { flowsOf } from '../../../traffic/behaviours/conversations';
+import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
-import { behaviourDetector, clue, tailBits, type Candidate } from '../../kit/define';
+import { behaviourDetector, clue, doublings, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { address, listed, over } from '../../kit/words';
 import { bulkyQueries, domainNumbers, namedTunnels } from './tunnels';
@@ -38,7 +38,7 @@ function failedLookups(scene: Scene, lookups: Rows): Candidate[] {
         flows,
         clues: [
           clue(
-            tailBits(distinct, USUAL_MISSING_DOMAINS, 3),
+            doublings(distinct, USUAL_MISSING_DOMAINS, 3),
             () => `It asks for ${plural(distinct, 'domain')} that do not exist.`,
           ),
           // A resolver or a mail server fails often only because it asks so much.
@@ -70,15 +70,15 @@ function failedLookups(scene: Scene, lookups: Rows): Candidate[] {
 
 function find(scene: Scene): Candidate[] | string {
   const { service, role, src } = scene.census;
-  const rows = selectRows(
+  const chosen = selectRows(
     service.length,
-    (row) =>
-      role[row] === ROLE.housekeeping &&
-      DNS.has(service[row]) &&
-      (scene.inside[src[row]] || scene.census.served[row]),
+    (behaviour) =>
+      role[behaviour] === ROLE.housekeeping &&
+      DNS.has(service[behaviour]) &&
+      (scene.inside[src[behaviour]] || scene.census.served[behaviour]),
   );
-  if (rows.length === 0) return 'there is no DNS traffic';
-  const lookups = flowsOf(scene.conversations, rows);
+  if (chosen.length === 0) return 'there is no DNS traffic';
+  const lookups = flowsOf(scene.behaviours, chosen);
   return [...namedTunnels(scene, lookups), ...bulkyQueries(scene, lookups), ...failedLookups(scene, lookups)];
 }
 
@@ -87,6 +87,7 @@ export const dnsDetector = behaviourDetector({
   title: 'DNS misuse',
   description: 'Data carried in DNS names, and bursts of look-ups for domains that do not exist.',
   family: 'dns',
+  implies: ['payload'],
   needs: ['addresses', 'ports'],
   find,
 });

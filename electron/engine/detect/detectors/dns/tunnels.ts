@@ -2,10 +2,12 @@ import { formatBytes, formatCount, formatShare, plural } from '@shared/base/unit
 import { allOf, quote } from '@shared/filter/write';
 import { UDP } from '@shared/network/protocols';
 import { distinct, splitRows, sum, valuesOf, type Rows } from '../../../base/columns/rows';
-import { domainOf, isVendorName } from '../../../network/domains';
+import { domainOf } from '../../../network/domains';
+import { isWellKnown } from '../../../network/well-known';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import type { FlowId } from '../../../traffic/ids';
 import { textAt } from '../../../traffic/text-dictionary';
-import { clue, tailBits, type Description, type Candidate } from '../../kit/define';
+import { clue, doublings, type Description, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { address, over } from '../../kit/words';
 
@@ -30,11 +32,11 @@ const advice = (
 export function domainNumbers(
   { traffic }: Scene,
   wanted: (name: string) => boolean,
-): { of: (flow: number) => number; names: string[] } {
+): { of: (flow: FlowId) => number; names: string[] } {
   const numbers = new Map<string, number>();
   const names = [''];
   const known = new Int32Array(traffic.texts.count).fill(-1);
-  const of = (flow: number): number => {
+  const of = (flow: FlowId): number => {
     const code = traffic.flows.name[flow];
     if (known[code] >= 0) return known[code];
     const name = textAt(traffic.texts, code);
@@ -56,10 +58,10 @@ export function domainNumbers(
 export function namedTunnels(scene: Scene, lookups: Rows): Candidate[] {
   const { src, name, srcPackets } = scene.traffic.flows;
   const { offsets } = scene.traffic.texts;
-  const length = (flow: number): number => offsets[name[flow] + 1] - offsets[name[flow]];
+  const length = (flow: FlowId): number => offsets[name[flow] + 1] - offsets[name[flow]];
   const domains = domainNumbers(
     scene,
-    (text) => text.length - domainOf(text).length > USUAL_PREFIX && !isVendorName(text),
+    (text) => text.length - domainOf(text).length > USUAL_PREFIX && !isWellKnown(domainOf(text)),
   );
   const long = lookups.filter((flow) => length(flow) > USUAL_PREFIX + 4 && domains.of(flow) > 0);
   const compare = comparer('Length of the name', 'look-ups', 'count', () =>
@@ -80,15 +82,15 @@ export function namedTunnels(scene: Scene, lookups: Rows): Candidate[] {
           flows,
           clues: [
             clue(
-              tailBits(names, USUAL_NAMES, 2.5),
+              doublings(names, USUAL_NAMES, 2.5),
               () => `It asks for ${plural(names, 'different name')} under one domain.`,
             ),
             clue(
-              tailBits(prefix, USUAL_PREFIX, 4),
+              doublings(prefix, USUAL_PREFIX, 4),
               () => `They have ${formatCount(prefix)} characters before the domain, on average.`,
             ),
             clue(names >= 0.9 * flows.length ? 2 : 0, () => 'Hardly any name is asked for twice.'),
-            clue(-tailBits(askers, 2, 3), () => `${plural(askers, 'host')} here ask for such names.`),
+            clue(-doublings(askers, 2, 3), () => `${plural(askers, 'host')} here ask for such names.`),
           ],
           describe: () => ({
             ...advice(address(scene, host)),
@@ -115,8 +117,8 @@ export function bulkyQueries(scene: Scene, lookups: Rows): Candidate[] {
   if (scene.census.oneSided) return [];
   const { src, dst, proto, name, srcPackets, srcBytes } = scene.traffic.flows;
   const { words } = scene.traffic.addresses;
-  const { of } = scene.conversations;
-  const size = (flow: number): number =>
+  const { of } = scene.behaviours;
+  const size = (flow: FlowId): number =>
     srcBytes[flow] / Math.max(1, srcPackets[flow]) - (words[4 * src[flow]] === 0 ? 0 : 20);
   const large = lookups.filter(
     (flow) =>
@@ -137,12 +139,12 @@ export function bulkyQueries(scene: Scene, lookups: Rows): Candidate[] {
         flows,
         clues: [
           clue(
-            tailBits(queries, USUAL_LARGE_QUERIES, 2),
+            doublings(queries, USUAL_LARGE_QUERIES, 2),
             () =>
               `It sends ${formatCount(queries)} large queries, ${formatShare(share)} of all to this server.`,
           ),
           clue(
-            tailBits(bytes / queries, 75, 5),
+            doublings(bytes / queries, 75, 5),
             () => `They average ${formatBytes(bytes / queries)}, where about 75 B is usual.`,
           ),
         ],

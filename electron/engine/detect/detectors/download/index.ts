@@ -3,14 +3,16 @@ import { parseAddress } from '@shared/network/addresses';
 import { KeyIndex } from '../../../base/columns/key-index';
 import { selectRows, splitRows, sum, type Rows } from '../../../base/columns/rows';
 import { tcp } from '../../../network/ports';
-import { flowsOf } from '../../../traffic/behaviours/conversations';
+import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import type { BehaviourId } from '../../../traffic/ids';
 import { textAt } from '../../../traffic/text-dictionary';
-import { isOddService, isOutbound, serviceClue, settingClues } from '../../kit/channels';
+import { isOddService, isOutbound } from '../../kit/channels';
 import { behaviourDetector, clue, CONTACTS, type Clue, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
-import { conversationIdentity, over, partiesOf, serviceWords } from '../../kit/words';
+import { serviceClue, settingClues } from '../../kit/setting';
+import { behaviourIdentity, over, endsOf, serviceWords } from '../../kit/words';
 
 /** Programs and scripts, and the processor names by which builds for small devices are told apart. */
 const PROGRAM =
@@ -20,7 +22,7 @@ const [HTTP] = tcp(80);
 const OK = 200;
 
 interface Download {
-  row: number;
+  behaviour: BehaviourId;
   flows: Rows;
   what: string;
   clues: Clue[];
@@ -28,7 +30,7 @@ interface Download {
 
 function namedPrograms(scene: Scene): Download[] {
   const { flows, texts } = scene.traffic;
-  const { of } = scene.conversations;
+  const { of } = scene.behaviours;
   const isProgram = new Int8Array(texts.count);
   const fetches = selectRows(
     flows.count,
@@ -48,7 +50,7 @@ function namedPrograms(scene: Scene): Download[] {
         () => 'It asks for the server by its address, not by a name.',
       ),
     ];
-    return { row: of[own[0]], flows: own, what: 'a program', clues };
+    return { behaviour: of[own[0]], flows: own, what: 'a program', clues };
   });
 }
 
@@ -57,24 +59,27 @@ function filesBesideChannels(scene: Scene): Download[] {
   const { src, dst, service, role, srcBytes, dstBytes } = scene.census;
   const pairs = new KeyIndex();
   const odd: number[] = [];
-  for (const row of selectRows(src.length, (row) => role[row] === ROLE.plain && isOddService(scene, row))) {
-    odd[pairs.add(src[row], dst[row])] ??= row;
+  for (const behaviour of selectRows(
+    src.length,
+    (behaviour) => role[behaviour] === ROLE.plain && isOddService(scene, behaviour),
+  )) {
+    odd[pairs.add(src[behaviour], dst[behaviour])] ??= behaviour;
   }
   const fetches = selectRows(
     src.length,
-    (row) =>
-      service[row] === HTTP &&
-      dstBytes[row] >= Math.max(SMALLEST_PROGRAM, 5 * srcBytes[row]) &&
-      pairs.find(src[row], dst[row]) >= 0,
+    (behaviour) =>
+      service[behaviour] === HTTP &&
+      dstBytes[behaviour] >= Math.max(SMALLEST_PROGRAM, 5 * srcBytes[behaviour]) &&
+      pairs.find(src[behaviour], dst[behaviour]) >= 0,
   );
-  return [...fetches].map((row) => {
-    const channel = odd[pairs.find(src[row], dst[row])];
+  return [...fetches].map((behaviour) => {
+    const channel = odd[pairs.find(src[behaviour], dst[behaviour])];
     const beside = clue(4, () => `The host also calls this address on ${serviceWords(service[channel])}.`);
-    const flows = flowsOf(scene.conversations, Uint32Array.of(row));
+    const flows = flowsOf(scene.behaviours, Uint32Array.of(behaviour));
     return {
-      row,
+      behaviour,
       flows,
-      what: formatBytes(dstBytes[row]),
+      what: formatBytes(dstBytes[behaviour]),
       clues: [beside, serviceClue(scene, Uint32Array.of(channel))],
     };
   });
@@ -82,20 +87,20 @@ function filesBesideChannels(scene: Scene): Download[] {
 
 function find(scene: Scene): Candidate[] {
   const { src, dstBytes } = scene.census;
-  const compare = comparer('Bytes received per conversation', 'conversations', 'bytes', () =>
+  const compare = comparer('Bytes received per behaviour', 'behaviours', 'bytes', () =>
     dstBytes.filter(Boolean),
   );
-  return [...namedPrograms(scene), ...filesBesideChannels(scene)].map(({ row, flows, what, clues }) => {
-    const rows = Uint32Array.of(row);
+  return [...namedPrograms(scene), ...filesBesideChannels(scene)].map(({ behaviour, flows, what, clues }) => {
+    const chosen = Uint32Array.of(behaviour);
     return {
-      host: src[row],
+      host: src[behaviour],
       flows,
-      clues: [...clues, ...settingClues(scene, rows)],
+      clues: [...clues, ...settingClues(scene, chosen)],
       describe() {
-        const { from, to, on, filter } = partiesOf(scene, rows);
+        const { from, to, on, filter } = endsOf(scene, chosen);
         const bytes = sum(flows, scene.traffic.flows.dstBytes);
         return {
-          identity: conversationIdentity(scene, row),
+          identity: behaviourIdentity(scene, behaviour),
           kind: 'download',
           title: `${from.words} downloaded ${what} from ${to.words}`,
           why: `${formatBytes(bytes)} in ${plural(flows.length, 'flow')} on ${on.words}${over(scene, flows)}. ${clues[0].text()}`,
@@ -105,7 +110,7 @@ function find(scene: Scene): Candidate[] {
             `See which connections ${from.first} began afterwards.`,
           ],
           severity: 'medium',
-          comparison: compare(dstBytes[row]),
+          comparison: compare(dstBytes[behaviour]),
           subject: from.first,
           filter,
           stage: 'download',

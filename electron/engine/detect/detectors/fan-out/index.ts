@@ -4,7 +4,7 @@ import type { Comparison } from '@shared/findings/finding';
 import { KeyIndex } from '../../../base/columns/key-index';
 import { countRows, distinct, joinRows, selectRows, splitRows, type Rows } from '../../../base/columns/rows';
 import { ADMINISTRATION, tcp } from '../../../network/ports';
-import { flowsOf } from '../../../traffic/behaviours/conversations';
+import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { isOutbound } from '../../kit/channels';
@@ -12,12 +12,12 @@ import {
   behaviourDetector,
   clue,
   CONTACTS,
-  tailBits,
+  doublings,
   type Description,
   type Candidate,
 } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
-import { over, partiesOf } from '../../kit/words';
+import { over, endsOf } from '../../kit/words';
 
 const USUAL_TARGETS = 2;
 const FEWEST_TARGETS = 5;
@@ -27,44 +27,57 @@ const FEW_CLIENTS = 2;
 const FEW_HOSTS = 3;
 const MAIL = new Set(tcp(25, 465, 587));
 
-/** One host's conversations on one kind of port. */
+/** One host's behaviours on one kind of port. */
 interface Fan {
   host: number;
-  rows: Rows;
+  chosen: Rows;
   reached: number;
 }
 
-function reachedBy({ census: { served, dst } }: Scene, rows: Rows): number {
+function reachedBy({ census: { served, dst } }: Scene, chosen: Rows): number {
   return distinct(
-    rows.filter((row) => served[row] > 0),
+    chosen.filter((behaviour) => served[behaviour] > 0),
     dst,
   );
 }
 
-/** Conversations from inside on administrative ports, but for those with servers that many use. */
+/** Behaviours from inside on administrative ports, but for those with servers that many use. */
 function administration({ census: { src, dst, service, role, served }, inside }: Scene): Rows {
-  const rows = selectRows(
+  const chosen = selectRows(
     src.length,
-    (row) => inside[src[row]] && role[row] === ROLE.plain && ADMINISTRATION.has(service[row]),
+    (behaviour) =>
+      inside[src[behaviour]] && role[behaviour] === ROLE.plain && ADMINISTRATION.has(service[behaviour]),
   );
   const endpoints = new KeyIndex();
-  const clients = new Uint32Array(rows.length);
-  for (const row of rows) clients[endpoints.add(dst[row], service[row])] += Math.sign(served[row]);
-  return rows.filter((row) => clients[endpoints.find(dst[row], service[row])] <= FEW_CLIENTS);
+  const clients = new Uint32Array(chosen.length);
+  for (const behaviour of chosen)
+    clients[endpoints.add(dst[behaviour], service[behaviour])] += Math.sign(served[behaviour]);
+  return chosen.filter(
+    (behaviour) => clients[endpoints.find(dst[behaviour], service[behaviour])] <= FEW_CLIENTS,
+  );
 }
 
 /** Mail that leaves the network from hosts that take none in. */
 function directMail(scene: Scene): Rows {
   const { src, dst, service, role, served } = scene.census;
-  const rows = selectRows(src.length, (row) => role[row] === ROLE.plain && MAIL.has(service[row]));
-  const servers = new Set(rows.filter((row) => served[row] > 0).map((row) => dst[row]));
-  return rows.filter((row) => scene.inside[src[row]] && isOutbound(scene, row) && !servers.has(src[row]));
+  const chosen = selectRows(
+    src.length,
+    (behaviour) => role[behaviour] === ROLE.plain && MAIL.has(service[behaviour]),
+  );
+  const servers = new Set(
+    chosen.filter((behaviour) => served[behaviour] > 0).map((behaviour) => dst[behaviour]),
+  );
+  return chosen.filter(
+    (behaviour) =>
+      scene.inside[src[behaviour]] && isOutbound(scene, behaviour) && !servers.has(src[behaviour]),
+  );
 }
 
 /** How many targets a host would reach if it spent as much of its traffic on them as the hosts that do not fan out. */
 function usualReach({ census: { src, served }, inside }: Scene, fans: Fan[]): (host: number) => number {
   const busy = new Float64Array(inside.length);
-  for (let row = 0; row < src.length; row++) if (inside[src[row]]) busy[src[row]] += served[row];
+  for (let behaviour = 0; behaviour < src.length; behaviour++)
+    if (inside[src[behaviour]]) busy[src[behaviour]] += served[behaviour];
   let [flows, targets] = [busy.reduce((total, own) => total + own, 1), 0];
   for (const { host, reached } of fans) {
     if (reached >= FEWEST_TARGETS) flows -= busy[host];
@@ -75,11 +88,11 @@ function usualReach({ census: { src, served }, inside }: Scene, fans: Fan[]): (h
   return (host) => USUAL_TARGETS * Math.max(1, 2 * rate * busy[host]);
 }
 
-function describe(scene: Scene, rows: Rows, mail: boolean, comparison: Comparison | null): Description {
-  const { from, to, on } = partiesOf(scene, rows);
-  const flows = flowsOf(scene.conversations, rows);
-  const reached = formatCount(reachedBy(scene, rows));
-  const failures = countRows(rows, (row) => scene.census.served[row] === 0);
+function describe(scene: Scene, chosen: Rows, mail: boolean, comparison: Comparison | null): Description {
+  const { from, to, on } = endsOf(scene, chosen);
+  const flows = flowsOf(scene.behaviours, chosen);
+  const reached = formatCount(reachedBy(scene, chosen));
+  const failures = countRows(chosen, (behaviour) => scene.census.served[behaviour] === 0);
   const gang = from.count > 1;
   return {
     identity: `${mail ? 'mail' : 'administration'} from ${gang ? 'many hosts' : from.first}`,
@@ -110,10 +123,10 @@ function describe(scene: Scene, rows: Rows, mail: boolean, comparison: Compariso
 
 function candidatesAmong(scene: Scene, contacts: Rows, mail: boolean): Candidate[] {
   const { src, activeHosts } = scene.census;
-  const fans = splitRows(contacts, 1, src).map((rows) => ({
-    host: src[rows[0]],
-    rows,
-    reached: reachedBy(scene, rows),
+  const fans = splitRows(contacts, 1, src).map((chosen) => ({
+    host: src[chosen[0]],
+    chosen,
+    reached: reachedBy(scene, chosen),
   }));
   const usual = usualReach(scene, fans);
   const wide = fans
@@ -129,12 +142,12 @@ function candidatesAmong(scene: Scene, contacts: Rows, mail: boolean): Candidate
   const rest = wide.filter((fan) => !alone.includes(fan));
   return [...alone.map((fan) => [fan]), ...(rest.length > 0 ? [rest] : [])].map((gang) => {
     const [{ host, reached }] = gang;
-    const rows = joinRows(gang.map((fan) => fan.rows));
+    const chosen = joinRows(gang.map((fan) => fan.chosen));
     const rivals = peersOf(gang[0]).length - 1;
-    const excess = tailBits(reached, usual(host), 4);
+    const excess = doublings(reached, usual(host), 4);
     return {
       host,
-      flows: flowsOf(scene.conversations, rows),
+      flows: flowsOf(scene.behaviours, chosen),
       clues: [
         clue(
           excess,
@@ -147,7 +160,7 @@ function candidatesAmong(scene: Scene, contacts: Rows, mail: boolean): Candidate
             : `Of the other hosts here, ${formatCount(rivals)} ${rivals === 1 ? 'comes' : 'come'} close.`,
         ),
       ],
-      describe: () => describe(scene, rows, mail, compare(reached)),
+      describe: () => describe(scene, chosen, mail, compare(reached)),
     };
   });
 }

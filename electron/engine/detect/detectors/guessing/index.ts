@@ -12,12 +12,13 @@ import {
 } from '../../../base/columns/rows';
 import { REMOTE_LOGIN } from '../../../network/ports';
 import { NO_ADDRESS } from '../../../traffic/address-book';
-import { flowsOf } from '../../../traffic/behaviours/conversations';
+import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import type { BehaviourId } from '../../../traffic/ids';
 import { firstFlow, isInbound } from '../../kit/channels';
-import { behaviourDetector, clue, CONTACTS, NOISE_BITS, tailBits, type Candidate } from '../../kit/define';
+import { behaviourDetector, clue, CONTACTS, NOISE_BITS, doublings, type Candidate } from '../../kit/define';
 import { comparer, type Compare } from '../../kit/histogram';
-import { conversationIdentity, conversationsOf, over, partiesOf } from '../../kit/words';
+import { behaviourIdentity, behavioursOf, over, endsOf } from '../../kit/words';
 import { isKnock } from '../scan/probes';
 import { findTries, isShortSession, type Tries } from './tries';
 
@@ -27,46 +28,50 @@ const FEW_GUESSERS = 3;
 
 interface Context {
   scene: Scene;
-  tries: (row: number) => Tries;
+  tries: (behaviour: BehaviourId) => Tries;
   compare: Compare;
 }
 
 /** The guesser's logins by other doors of the same host, which it first used after it began to guess. */
-function laterLogins(scene: Scene, { row, sessions }: Tries): Rows {
+function laterLogins(scene: Scene, { behaviour, sessions }: Tries): Rows {
   const { src, dst, service, served } = scene.census;
   const doors = selectRows(
     src.length,
     (other) =>
-      other !== row &&
-      src[other] === src[row] &&
-      dst[other] === dst[row] &&
+      other !== behaviour &&
+      src[other] === src[behaviour] &&
+      dst[other] === dst[behaviour] &&
       served[other] > 0 &&
       REMOTE_LOGIN.has(service[other]) &&
       firstFlow(scene, other) > sessions[0],
   );
-  return flowsOf(scene.conversations, doors).filter((flow) => !isKnock(scene, flow));
+  return flowsOf(scene.behaviours, doors).filter((flow) => !isKnock(scene, flow));
 }
 
-function guesser({ scene, tries, compare }: Context, rows: Rows): Candidate {
-  const total = sum(rows, (row) => tries(row).count);
-  const lead = tries(topRow(rows, (row) => (tries(row).success >= 0 ? Infinity : tries(row).count)));
+function guesser({ scene, tries, compare }: Context, chosen: Rows): Candidate {
+  const total = sum(chosen, (behaviour) => tries(behaviour).count);
+  const lead = tries(
+    topRow(chosen, (behaviour) => (tries(behaviour).success >= 0 ? Infinity : tries(behaviour).count)),
+  );
   const { refused, alike, bytes, success, working } = lead;
   const later = success >= 0 ? laterLogins(scene, lead) : new Uint32Array();
-  // Where verdicts can be read, the rest of the conversation is the work of other users.
+  // Where verdicts can be read, the rest of the behaviour is the work of other users.
   const own =
-    refused > 0 ? [...rows].map((row) => tries(row).sessions) : [flowsOf(scene.conversations, rows)];
+    refused > 0
+      ? [...chosen].map((behaviour) => tries(behaviour).sessions)
+      : [flowsOf(scene.behaviours, chosen)];
   const flows = joinRows([...own, later, success >= 0 ? Uint32Array.of(success) : later]);
-  const inbound = isInbound(scene, lead.row);
+  const inbound = isInbound(scene, lead.behaviour);
   const table = scene.traffic.flows;
   const afterwards = (): string =>
     refused > 0
       ? 'Then a login was accepted.'
       : `Then one session lasted ${formatDuration(table.duration[success])} and moved ${formatBytes(table.srcBytes[success] + table.dstBytes[success])}.`;
   return {
-    host: scene.census.src[lead.row],
+    host: scene.census.src[lead.behaviour],
     flows,
     clues: [
-      clue(tailBits(total, USUAL_TRIES, 2.5), () => `It tries to log in ${formatCount(total)} times.`),
+      clue(doublings(total, USUAL_TRIES, 2.5), () => `It tries to log in ${formatCount(total)} times.`),
       refused > 0
         ? clue(8, () => `The server was seen to refuse ${plural(refused, 'login')}.`)
         : clue(
@@ -75,20 +80,19 @@ function guesser({ scene, tries, compare }: Context, rows: Rows): Candidate {
           ),
       clue(success >= 0 ? 6 : 0, afterwards),
       clue(
-        -tailBits(1 + working, 1, 4),
+        -doublings(1 + working, 1, 4),
         () => `In between, ${plural(working, 'session')} did real work, so the client may know the password.`,
       ),
       clue(
         later.length > 0 ? 4 : 0,
-        () =>
-          `It went on to use ${partiesOf(scene, conversationsOf(scene, later)).on.examples} of the same host.`,
+        () => `It went on to use ${endsOf(scene, behavioursOf(scene, later)).on.examples} of the same host.`,
       ),
     ],
     describe() {
-      const { from, to, on, filter } = partiesOf(scene, rows);
+      const { from, to, on, filter } = endsOf(scene, chosen);
       const what = refused > 0 ? 'refused login' : 'short session';
       return {
-        identity: `logins ${conversationIdentity(scene, rows[0])}`,
+        identity: `logins ${behaviourIdentity(scene, chosen[0])}`,
         kind: 'guessing',
         title: `${from.words} tried ${formatCount(total)} times to log in to ${to.words}${success < 0 ? '' : refused > 0 ? ', and got in' : ', and may have got in'}`,
         why: `${plural(total, what)} on ${on.words}${over(scene, flows)}. ${success >= 0 ? afterwards() : working > 0 ? `${plural(working, 'longer session')} came in between.` : 'None looks like a success.'}`,
@@ -114,14 +118,17 @@ function guesser({ scene, tries, compare }: Context, rows: Rows): Candidate {
 function crowd({ scene, compare }: Context, busiest: Rows, apart: Set<number>): Candidate {
   const { src, service, served } = scene.census;
   const aim = service[busiest[0]];
-  const joinsIn = (row: number): boolean =>
-    service[row] === aim &&
-    isInbound(scene, row) &&
-    !apart.has(row) &&
-    isShortSession(scene, firstFlow(scene, row));
+  const joinsIn = (behaviour: BehaviourId): boolean =>
+    service[behaviour] === aim &&
+    isInbound(scene, behaviour) &&
+    !apart.has(behaviour) &&
+    isShortSession(scene, firstFlow(scene, behaviour));
   const members = new Set(busiest);
-  const rows = selectRows(src.length, (row) => members.has(row) || (REMOTE_LOGIN.has(aim) && joinsIn(row)));
-  const flows = flowsOf(scene.conversations, rows);
+  const chosen = selectRows(
+    src.length,
+    (behaviour) => members.has(behaviour) || (REMOTE_LOGIN.has(aim) && joinsIn(behaviour)),
+  );
+  const flows = flowsOf(scene.behaviours, chosen);
   const total = countRows(flows, (flow) => isShortSession(scene, flow));
   return {
     host: NO_ADDRESS,
@@ -129,12 +136,12 @@ function crowd({ scene, compare }: Context, busiest: Rows, apart: Set<number>): 
     summary: true,
     clues: [
       clue(
-        Math.min(NOISE_BITS + 1, tailBits(total, USUAL_TRIES, 2.5)),
+        Math.min(NOISE_BITS + 1, doublings(total, USUAL_TRIES, 2.5)),
         () => `${plural(total, 'attempt')} to log in, as every such port on the Internet gets.`,
       ),
     ],
     describe() {
-      const { from, to, on } = partiesOf(scene, rows);
+      const { from, to, on } = endsOf(scene, chosen);
       return {
         identity: `logins from outside on ${on.first}`,
         kind: 'background-guessing',
@@ -146,7 +153,7 @@ function crowd({ scene, compare }: Context, busiest: Rows, apart: Set<number>): 
           'Allow keys only, or put the port behind a VPN.',
         ],
         severity: 'low',
-        comparison: compare(served[topRow(rows, served)]),
+        comparison: compare(served[topRow(chosen, served)]),
         subject: to.count === 1 ? to.first : '',
         filter: allOf(to.filter, on.filter, 'inbound'),
         stage: 'inbound-scan',
@@ -157,17 +164,19 @@ function crowd({ scene, compare }: Context, busiest: Rows, apart: Set<number>): 
 
 function find(scene: Scene): Candidate[] {
   const { src, service, served } = scene.census;
-  const byRow = new Map(findTries(scene).map((tries) => [tries.row, tries]));
+  const byRow = new Map(findTries(scene).map((tries) => [tries.behaviour, tries]));
   const context: Context = {
     scene,
-    tries: (row) => byRow.get(row) as Tries,
-    compare: comparer('Sessions per conversation', 'conversations', 'count', () => served.filter(Boolean)),
+    tries: (behaviour) => byRow.get(behaviour) as Tries,
+    compare: comparer('Sessions per behaviour', 'behaviours', 'count', () => served.filter(Boolean)),
   };
-  const rows = Uint32Array.from(byRow.keys());
-  const inVain = rows.filter((row) => isInbound(scene, row) && context.tries(row).success < 0);
+  const chosen = Uint32Array.from(byRow.keys());
+  const inVain = chosen.filter(
+    (behaviour) => isInbound(scene, behaviour) && context.tries(behaviour).success < 0,
+  );
   const crowds = splitRows(inVain, 1, service).filter((set) => distinct(set, src) > FEW_GUESSERS);
-  const apart = new Set(rows);
-  for (const set of crowds) for (const row of set) apart.delete(row);
+  const apart = new Set(chosen);
+  for (const set of crowds) for (const behaviour of set) apart.delete(behaviour);
   return [
     ...splitRows(Uint32Array.from(apart), 1, src, service).map((set) => guesser(context, set)),
     ...crowds.map((set) => crowd(context, set, apart)),
@@ -179,6 +188,7 @@ export const guessingDetector = behaviourDetector({
   title: 'Password guessing',
   description: 'Runs of refused logins or short sessions, and whether one of them got in.',
   family: CONTACTS,
+  implies: ['payload'],
   needs: ['addresses', 'ports'],
   find,
 });

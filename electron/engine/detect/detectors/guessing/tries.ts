@@ -5,6 +5,7 @@ import { PROGRAM_LOGIN, REMOTE_LOGIN, tcp } from '../../../network/ports';
 import { SERVED } from '../../../traffic/behaviours/attempts';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import type { BehaviourId, FlowId } from '../../../traffic/ids';
 import { findText, textAt } from '../../../traffic/text-dictionary';
 import { isInbound } from '../../kit/channels';
 
@@ -18,9 +19,9 @@ const [FTP] = tcp(21);
 const LOGIN_PAGE = /log[io]n|sign-?in|passw|xmlrpc/i;
 const UNAUTHORIZED = 401;
 
-/** One conversation's attempts to log in. */
+/** One behaviour's attempts to log in. */
 export interface Tries {
-  row: number;
+  behaviour: BehaviourId;
   sessions: Rows;
   count: number;
   /** Those that the server was seen to refuse. */
@@ -35,7 +36,7 @@ export interface Tries {
   working: number;
 }
 
-export function isShortSession({ traffic: { flows }, census }: Scene, flow: number): boolean {
+export function isShortSession({ traffic: { flows }, census }: Scene, flow: FlowId): boolean {
   return (
     census.result[flow] === SERVED &&
     flows.srcBytes[flow] + flows.dstBytes[flow] <= SHORT.bytes &&
@@ -49,23 +50,23 @@ function isHasty({ traffic }: Scene, sessions: Rows): boolean {
   return median(gaps) <= HASTY_SECONDS;
 }
 
-function triesOf(scene: Scene, row: number, sessions: Rows, refused: number): Tries {
+function triesOf(scene: Scene, behaviour: BehaviourId, sessions: Rows, refused: number): Tries {
   const { srcBytes, dstBytes, duration, logins } = scene.traffic.flows;
-  const size = (flow: number): number => srcBytes[flow] + dstBytes[flow];
+  const size = (flow: FlowId): number => srcBytes[flow] + dstBytes[flow];
   const bytes = median(valuesOf(sessions, size));
   const alike = sum(sessions, (flow) => Number(Math.abs(size(flow) - bytes) <= bytes / 4)) / sessions.length;
-  const gotIn = (flow: number): boolean =>
+  const gotIn = (flow: FlowId): boolean =>
     refused > 0
       ? logins[flow] > 0
       : size(flow) > Math.max(SHORT.bytes, 10 * bytes) ||
         (duration[flow] > 5 * SHORT.seconds && size(flow) > 2 * bytes);
   // A success well before the end is more likely somebody else's, since a guesser stops when it has the password.
   const late = sessions[Math.floor(0.9 * sessions.length)];
-  const different = membersOf(scene.conversations, row).filter(gotIn);
+  const different = membersOf(scene.behaviours, behaviour).filter(gotIn);
   const working = refused > 0 ? 0 : countRows(different, (flow) => flow < late);
   const success = working > 0 ? -1 : (different.find((flow) => flow >= late) ?? -1);
   return {
-    row,
+    behaviour,
     sessions,
     count: Math.max(refused, sessions.length),
     refused,
@@ -82,35 +83,37 @@ export function findTries(scene: Scene): Tries[] {
   const { flows, texts } = scene.traffic;
   const refusals = new Uint32Array(served.length);
   for (let flow = 0; flow < flows.count; flow++) {
-    if (flows.failedLogins[flow] > 0) refusals[scene.conversations.of[flow]] += flows.failedLogins[flow];
+    if (flows.failedLogins[flow] > 0) refusals[scene.behaviours.of[flow]] += flows.failedLogins[flow];
   }
   const ssh = findText(texts, 'ssh');
   const loginPages = new Int8Array(texts.count);
-  const asksLoginPage = (flow: number): boolean =>
+  const asksLoginPage = (flow: FlowId): boolean =>
     flows.url[flow] !== 0 &&
     (flows.reply[flow] === UNAUTHORIZED ||
       (loginPages[flows.url[flow]] ||= LOGIN_PAGE.test(textAt(texts, flows.url[flow])) ? 1 : -1) > 0);
 
-  const rows = selectRows(
+  const chosen = selectRows(
     served.length,
-    (row) => refusals[row] >= FEWEST_REFUSALS || (served[row] >= FEWEST_SESSIONS && role[row] === ROLE.plain),
+    (behaviour) =>
+      refusals[behaviour] >= FEWEST_REFUSALS ||
+      (served[behaviour] >= FEWEST_SESSIONS && role[behaviour] === ROLE.plain),
   );
-  return [...rows].flatMap((row): Tries[] => {
-    const all = membersOf(scene.conversations, row);
-    if (refusals[row] >= FEWEST_REFUSALS && refusals[row] > sum(all, flows.logins)) {
+  return [...chosen].flatMap((behaviour): Tries[] => {
+    const all = membersOf(scene.behaviours, behaviour);
+    if (refusals[behaviour] >= FEWEST_REFUSALS && refusals[behaviour] > sum(all, flows.logins)) {
       return [
         triesOf(
           scene,
-          row,
+          behaviour,
           all.filter((flow) => flows.failedLogins[flow] > 0),
-          refusals[row],
+          refusals[behaviour],
         ),
       ];
     }
     const middle = all[all.length >> 1];
-    const remote = REMOTE_LOGIN.has(service[row]) || flows.service[middle] === ssh;
-    const inbound = isInbound(scene, row);
-    const program = service[row] === FTP || (inbound && PROGRAM_LOGIN.has(service[row]));
+    const remote = REMOTE_LOGIN.has(service[behaviour]) || flows.service[middle] === ssh;
+    const inbound = isInbound(scene, behaviour);
+    const program = service[behaviour] === FTP || (inbound && PROGRAM_LOGIN.has(service[behaviour]));
     if (!remote && !program && flows.url[middle] === 0) return [];
     const sessions = all.filter(
       (flow) =>
@@ -119,7 +122,7 @@ export function findTries(scene: Scene): Tries[] {
         isShortSession(scene, flow) &&
         (remote || program || asksLoginPage(flow)),
     );
-    if (sessions.length < Math.max(FEWEST_SESSIONS, served[row] / 2)) return [];
-    return (remote && inbound) || isHasty(scene, sessions) ? [triesOf(scene, row, sessions, 0)] : [];
+    if (sessions.length < Math.max(FEWEST_SESSIONS, served[behaviour] / 2)) return [];
+    return (remote && inbound) || isHasty(scene, sessions) ? [triesOf(scene, behaviour, sessions, 0)] : [];
   });
 }

@@ -4,10 +4,11 @@ import { distinct, selectRows, splitRows, sum, valuesOf } from '../../../base/co
 import { isIcmp } from '../../../network/ports';
 import { isEchoRequest } from '../../../traffic/behaviours/attempts';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import type { FlowId } from '../../../traffic/ids';
 import { isInbound } from '../../kit/channels';
-import { behaviourDetector, clue, CONTACTS, tailBits, totalBits, type Candidate } from '../../kit/define';
+import { behaviourDetector, clue, CONTACTS, doublings, totalBits, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
-import { conversationIdentity, conversationsOf, over, partiesOf } from '../../kit/words';
+import { behaviourIdentity, behavioursOf, over, endsOf } from '../../kit/words';
 
 /** Windows sends 60 B, and Unix 84 B, or 104 B over IPv6. */
 const USUAL_PING_BYTES = 104;
@@ -16,8 +17,8 @@ const FEWEST_PACKETS = 10;
 function find(scene: Scene): Candidate[] | string {
   const table = scene.traffic.flows;
   const { proto, icmpType, src, srcPackets, dstPackets, srcBytes, dstBytes } = table;
-  const { of } = scene.conversations;
-  const isReply = (flow: number): boolean => icmpType[flow] === (proto[flow] === ICMP ? 0 : 129);
+  const { of } = scene.behaviours;
+  const isReply = (flow: FlowId): boolean => icmpType[flow] === (proto[flow] === ICMP ? 0 : 129);
   const echoes = selectRows(
     table.count,
     (flow) =>
@@ -31,7 +32,7 @@ function find(scene: Scene): Candidate[] | string {
   );
 
   // Unasked replies to one inside host are one event, however many hosts send them.
-  const eventOf = (flow: number): number =>
+  const eventOf = (flow: FlowId): number =>
     isReply(flow) && isInbound(scene, of[flow]) ? -table.dst[flow] : of[flow];
 
   return splitRows(echoes, 1, eventOf).flatMap((flows): Candidate[] => {
@@ -50,7 +51,7 @@ function find(scene: Scene): Candidate[] | string {
     const clues = [
       clue(
         // Reflectors only copy what a forger sent them.
-        distinct(flows, src) > 1 ? 0 : Math.min(6, tailBits(size, USUAL_PING_BYTES, 3)),
+        distinct(flows, src) > 1 ? 0 : Math.min(6, doublings(size, USUAL_PING_BYTES, 3)),
         () => `The packets average ${formatBytes(size)}, where a ping has 60 to 104 B.`,
       ),
       clue(
@@ -64,9 +65,9 @@ function find(scene: Scene): Candidate[] | string {
       ),
     ];
     if (totalBits(clues) === 0) return [];
-    const row = of[flows[0]];
+    const behaviour = of[flows[0]];
     const more = clue(
-      Math.min(8, tailBits(packets, FEWEST_PACKETS, 1)),
+      Math.min(8, doublings(packets, FEWEST_PACKETS, 1)),
       () => `There are ${formatCount(packets)} of them.`,
     );
     return [
@@ -75,11 +76,11 @@ function find(scene: Scene): Candidate[] | string {
         flows,
         clues: [...clues, more],
         describe() {
-          const { from, to, filter } = partiesOf(scene, conversationsOf(scene, flows));
-          const inbound = isInbound(scene, row);
+          const { from, to, filter } = endsOf(scene, behavioursOf(scene, flows));
+          const inbound = isInbound(scene, behaviour);
           const onlyReplies = unsolicited && isReply(flows[0]) && received === 0;
           return {
-            identity: conversationIdentity(scene, row),
+            identity: behaviourIdentity(scene, behaviour),
             kind: onlyReplies ? 'unsolicited-replies' : 'icmp-tunnel',
             title: onlyReplies
               ? `${from.words} sent ${to.words} ${formatCount(unasked)} ping replies that nobody asked for`
@@ -109,6 +110,7 @@ export const icmpDetector = behaviourDetector({
   title: 'ICMP misuse',
   description: 'Pings that carry data, and replies that nobody asked for.',
   family: CONTACTS,
+  implies: ['payload'],
   needs: ['addresses'],
   find,
 });

@@ -4,13 +4,14 @@ import { STATE, TCP } from '@shared/network/protocols';
 import { selectRows, splitRows, sum, type Rows } from '../../../base/columns/rows';
 import { isKnown, portOf, protoOf, tcp } from '../../../network/ports';
 import { FAILED, HEADER_BYTES, SERVED } from '../../../traffic/behaviours/attempts';
-import { flowsOf } from '../../../traffic/behaviours/conversations';
+import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import type { BehaviourId, FlowId } from '../../../traffic/ids';
 import { firstFlow } from '../../kit/channels';
-import { behaviourDetector, clue, tailBits, type Habits, type Candidate } from '../../kit/define';
+import { behaviourDetector, clue, doublings, type Habits, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
-import { address, partiesOf, serviceWords } from '../../kit/words';
+import { address, endsOf, serviceWords } from '../../kit/words';
 
 /** FTP, the portmappers and the remote shells agree on a fresh port for each session. */
 const NEGOTIATING = new Set(tcp(21, 111, 135, 513, 514));
@@ -20,40 +21,47 @@ const FEW_PORTS = 12;
 /** A service that restarts refuses connections for less than this. */
 const RESTART_SECONDS = 300;
 
-/** The conversations with each TCP port on which an inside host accepted a connection, host by host. */
+/** The behaviours with each TCP port on which an inside host accepted a connection, host by host. */
 function listeners(scene: Scene): Rows[][] {
   const { src, dst, service, role, served, dstPackets } = scene.census;
-  const accepts = (row: number): boolean => served[row] > 0 && dstPackets[row] > 0;
+  const accepts = (behaviour: BehaviourId): boolean => served[behaviour] > 0 && dstPackets[behaviour] > 0;
   const isServer = new Uint8Array(scene.inside.length);
-  const isTcp = (row: number): boolean =>
-    role[row] === ROLE.plain && protoOf(service[row]) === TCP && portOf(service[row]) > 0;
-  for (let row = 0; row < dst.length; row++)
-    if (accepts(row) && isTcp(row)) isServer[dst[row]] = scene.inside[dst[row]];
+  const isTcp = (behaviour: BehaviourId): boolean =>
+    role[behaviour] === ROLE.plain && protoOf(service[behaviour]) === TCP && portOf(service[behaviour]) > 0;
+  for (let behaviour = 0; behaviour < dst.length; behaviour++)
+    if (accepts(behaviour) && isTcp(behaviour)) isServer[dst[behaviour]] = scene.inside[dst[behaviour]];
 
   return splitRows(
-    selectRows(dst.length, (row) => isServer[dst[row]] && isTcp(row)),
+    selectRows(dst.length, (behaviour) => isServer[dst[behaviour]] && isTcp(behaviour)),
     1,
     dst,
   ).map((all) => {
     const negotiators = new Set(
-      all.filter((row) => NEGOTIATING.has(service[row]) && accepts(row)).map((row) => src[row]),
+      all
+        .filter((behaviour) => NEGOTIATING.has(service[behaviour]) && accepts(behaviour))
+        .map((behaviour) => src[behaviour]),
     );
-    const isAgreed = (row: number): boolean =>
-      !isKnown(service[row]) &&
-      (negotiators.has(src[row]) || scene.traffic.flows.sport[firstFlow(scene, row)] === FTP_DATA);
-    const open = new Set(all.filter((row) => accepts(row) && !isAgreed(row)).map((row) => service[row]));
+    const isAgreed = (behaviour: BehaviourId): boolean =>
+      !isKnown(service[behaviour]) &&
+      (negotiators.has(src[behaviour]) ||
+        scene.traffic.flows.sport[firstFlow(scene, behaviour)] === FTP_DATA);
+    const open = new Set(
+      all
+        .filter((behaviour) => accepts(behaviour) && !isAgreed(behaviour))
+        .map((behaviour) => service[behaviour]),
+    );
     return splitRows(
-      all.filter((row) => open.has(service[row])),
+      all.filter((behaviour) => open.has(service[behaviour])),
       1,
       service,
     );
   });
 }
 
-const hostIdentity = (scene: Scene, row: number): string =>
-  `listener ${address(scene, scene.census.dst[row])}`;
-const identityOf = (scene: Scene, row: number): string =>
-  `${hostIdentity(scene, row)} ${serviceWords(scene.census.service[row])}`;
+const hostIdentity = (scene: Scene, behaviour: BehaviourId): string =>
+  `listener ${address(scene, scene.census.dst[behaviour])}`;
+const identityOf = (scene: Scene, behaviour: BehaviourId): string =>
+  `${hostIdentity(scene, behaviour)} ${serviceWords(scene.census.service[behaviour])}`;
 
 function find(scene: Scene, habits: Habits): Candidate[] {
   const { dst, service, result } = scene.census;
@@ -71,9 +79,9 @@ function find(scene: Scene, habits: Habits): Candidate[] {
   return hosts
     .filter((ports) => ports.length <= FEW_PORTS)
     .flatMap((ports) =>
-      ports.flatMap((rows): Candidate[] => {
-        const [row] = rows;
-        const all = flowsOf(scene.conversations, rows);
+      ports.flatMap((chosen): Candidate[] => {
+        const [behaviour] = chosen;
+        const all = flowsOf(scene.behaviours, chosen);
         const opening = all.findIndex((flow) => result[flow] === SERVED);
         const opened = table.start[all[opening]];
         // A connection that was already open when the capture began shows nothing new.
@@ -82,18 +90,18 @@ function find(scene: Scene, habits: Habits): Candidate[] {
           .subarray(0, opening)
           .filter((flow) => result[flow] === FAILED && table.state[flow] === STATE.REJ);
         const wasClosed = refusals.length > 0 && opened - table.start[refusals[0]] >= RESTART_SECONDS;
-        const isNew = hostIdentity(scene, row) in habits && !(identityOf(scene, row) in habits);
-        const unlisted = !isKnown(service[row]);
-        const quiet = opened - firstSeen[dst[row]];
+        const isNew = hostIdentity(scene, behaviour) in habits && !(identityOf(scene, behaviour) in habits);
+        const unlisted = !isKnown(service[behaviour]);
+        const quiet = opened - firstSeen[dst[behaviour]];
         if (!wasClosed && !isNew && !(unlisted && quiet >= 6 * RESTART_SECONDS)) return [];
         const flows = all.subarray(opening);
         // Firewalls and tarpits complete handshakes too. A service says something.
-        const speaks = (flow: number): boolean =>
+        const speaks = (flow: FlowId): boolean =>
           table.dstBytes[flow] > HEADER_BYTES * (table.dstPackets[flow] + 1);
         if (!flows.some(speaks)) return [];
         return [
           {
-            host: dst[row],
+            host: dst[behaviour],
             flows,
             clues: [
               clue(
@@ -106,18 +114,18 @@ function find(scene: Scene, habits: Habits): Candidate[] {
               ),
               clue(unlisted ? 4 : 0, () => 'No common service uses this port.'),
               clue(
-                Math.min(5, tailBits(quiet, RESTART_SECONDS, 1)),
+                Math.min(5, doublings(quiet, RESTART_SECONDS, 1)),
                 () =>
                   `The host had been active for ${formatDuration(quiet)} without a connection to this port.`,
               ),
             ],
             describe() {
-              const { from, to, on } = partiesOf(
+              const { from, to, on } = endsOf(
                 scene,
-                rows.filter((member) => scene.census.served[member] > 0),
+                chosen.filter((member) => scene.census.served[member] > 0),
               );
               return {
-                identity: identityOf(scene, row),
+                identity: identityOf(scene, behaviour),
                 kind: 'new-listener',
                 title: `${to.words} began to accept connections on ${on.words}`,
                 why: `${plural(flows.length, 'flow')} from ${from.examples}, with ${formatBytes(sum(flows, table.srcBytes) + sum(flows, table.dstBytes))} in all.`,
@@ -147,6 +155,6 @@ export const listenerDetector = behaviourDetector({
   find,
   facts: (scene) =>
     listeners(scene).flatMap((ports) =>
-      ports.flatMap(([row]) => [hostIdentity(scene, row), identityOf(scene, row)]),
+      ports.flatMap(([behaviour]) => [hostIdentity(scene, behaviour), identityOf(scene, behaviour)]),
     ),
 });

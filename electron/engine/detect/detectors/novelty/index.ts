@@ -7,7 +7,7 @@ import { labelOf, Newcomers } from './newcomers';
 
 export interface NoveltyDetail {
   lists: Novelties;
-  /** Per conversation, its most surprising novelty: the place in NOVELTY_KINDS, and the address concerned. */
+  /** Per behaviour, its most surprising novelty: the place in NOVELTY_KINDS, and the address concerned. */
   kinds: Uint8Array;
   addresses: Uint32Array;
 }
@@ -46,20 +46,24 @@ export const noveltyDetector: Detector<Inventory, object, NoveltyDetail> = {
   score(scene, { model }) {
     const known = new InventoryIndex(scene, model);
     const newcomers = byKind((kind) => new Newcomers(scene, kind));
-    visitMembers(scene, (kind, row, address, service) =>
-      newcomers[kind].count(row, address, service, !known.has(kind, address, service)),
+    visitMembers(scene, (kind, behaviour, address, service) =>
+      newcomers[kind].count(behaviour, address, service, !known.has(kind, address, service)),
     );
 
-    const { count, of } = scene.conversations;
+    const { count, of } = scene.behaviours;
     const bitsOf = byKind((kind) => Math.min(MOST_BITS, newcomers[kind].bits));
     const [bits, kinds, addresses] = [
       new Float32Array(count),
       sharedColumn(Uint8Array, count),
       sharedColumn(Uint32Array, count),
     ];
-    visitMembers(scene, (kind, row, address, service) => {
-      if (bitsOf[kind] > bits[row] && !known.has(kind, address, service))
-        [bits[row], kinds[row], addresses[row]] = [bitsOf[kind], NOVELTY_KINDS.indexOf(kind), address];
+    visitMembers(scene, (kind, behaviour, address, service) => {
+      if (bitsOf[kind] > bits[behaviour] && !known.has(kind, address, service))
+        [bits[behaviour], kinds[behaviour], addresses[behaviour]] = [
+          bitsOf[kind],
+          NOVELTY_KINDS.indexOf(kind),
+          address,
+        ];
     });
     const flowBits = sharedColumn(Float32Array, of.length);
     for (let flow = 0; flow < of.length; flow++) flowBits[flow] = bits[of[flow]];
@@ -68,10 +72,10 @@ export const noveltyDetector: Detector<Inventory, object, NoveltyDetail> = {
   },
 
   explain(scene, { detail }, flow) {
-    const row = scene.conversations.of[flow];
-    const kind = NOVELTY_KINDS[detail.kinds[row]];
+    const behaviour = scene.behaviours.of[flow];
+    const kind = NOVELTY_KINDS[detail.kinds[behaviour]];
     const { fresh, present } = detail.lists[kind];
-    const label = labelOf(scene, kind, detail.addresses[row], scene.census.service[row]);
+    const label = labelOf(scene, kind, detail.addresses[behaviour], scene.census.service[behaviour]);
     return `${label} is not in the baseline; ${formatCount(fresh)} of the ${formatCount(present)} ${NOUNS[kind]} ${fresh === 1 ? 'is' : 'are'} new.`;
   },
 };

@@ -17,22 +17,22 @@ const OUTSIDE = -1;
 const NO_ONE_HOST = networks('0.0.0.0/32', '224.0.0.0/3', '::/128', 'ff00::/8');
 
 /** `address` is a code, and `service` as from `serviceOf`; each is 0 where it does not apply. */
-type Visitor = (kind: NoveltyKind, conversation: number, address: number, service: number) => void;
+type Visitor = (kind: NoveltyKind, behaviour: number, address: number, service: number) => void;
 
-/** Visits what each conversation shows to exist. An address that was only probed does not. */
-export function visitMembers({ census, inside, conversations, traffic }: Scene, visit: Visitor): void {
+/** Visits what each behaviour shows to exist. An address that was only probed does not. */
+export function visitMembers({ census, inside, behaviours, traffic }: Scene, visit: Visitor): void {
   const isGroup = markNetworks(traffic.addresses, NO_ONE_HOST);
-  for (let row = 0; row < conversations.count; row++) {
-    const [src, dst, service] = [census.src[row], census.dst[row], census.service[row]];
-    if (inside[src]) visit('hosts', row, src, 0);
+  for (let behaviour = 0; behaviour < behaviours.count; behaviour++) {
+    const [src, dst, service] = [census.src[behaviour], census.dst[behaviour], census.service[behaviour]];
+    if (inside[src]) visit('hosts', behaviour, src, 0);
     if (isGroup[dst] || isGroup[src]) continue;
-    const served = census.served[row] > 0 && census.dstPackets[row] > 0;
+    const served = census.served[behaviour] > 0 && census.dstPackets[behaviour] > 0;
     if (inside[dst] && served) {
-      visit('hosts', row, dst, 0);
-      if (traffic.provides.ports) visit('services', row, dst, service);
+      visit('hosts', behaviour, dst, 0);
+      if (traffic.provides.ports) visit('services', behaviour, dst, service);
     } else if (inside[src] && !inside[dst]) {
-      visit('peers', row, dst, 0);
-      if (traffic.provides.ports) visit('ports', row, 0, service);
+      visit('peers', behaviour, dst, 0);
+      if (traffic.provides.ports) visit('ports', behaviour, 0, service);
     }
   }
 }

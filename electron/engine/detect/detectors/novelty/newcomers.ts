@@ -40,14 +40,13 @@ export class Newcomers {
     private readonly kind: NoveltyKind,
   ) {}
 
-  count(conversation: number, code: number, service: number, isNew: boolean): void {
+  count(behaviour: number, code: number, service: number, isNew: boolean): void {
     this.present.add(code, service);
     if (!isNew) return;
-    const { census, conversations } = this.scene;
-    const [place, flows] = [this.fresh.add(code, service), membersOf(conversations, conversation)];
+    const { census, behaviours } = this.scene;
+    const [place, flows] = [this.fresh.add(code, service), membersOf(behaviours, behaviour)];
     this.flows[place] = (this.flows[place] ?? 0) + flows.length;
-    this.bytes[place] =
-      (this.bytes[place] ?? 0) + census.srcBytes[conversation] + census.dstBytes[conversation];
+    this.bytes[place] = (this.bytes[place] ?? 0) + census.srcBytes[behaviour] + census.dstBytes[behaviour];
     this.firstFlow[place] ??= flows[0];
   }
 

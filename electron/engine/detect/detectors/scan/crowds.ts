@@ -3,12 +3,13 @@ import { allOf } from '@shared/filter/write';
 import { FAINT_BITS } from '@shared/findings/ranking';
 import { distinct, splitRows, type Rows } from '../../../base/columns/rows';
 import { NO_ADDRESS } from '../../../traffic/address-book';
-import { flowsOf } from '../../../traffic/behaviours/conversations';
+import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import type { BehaviourId } from '../../../traffic/ids';
 import { blockOf, firstFlow } from '../../kit/channels';
-import { clue, NOISE_BITS, tailBits, type Candidate } from '../../kit/define';
+import { clue, NOISE_BITS, doublings, type Candidate } from '../../kit/define';
 import type { Compare } from '../../kit/histogram';
-import { over, partiesOf } from '../../kit/words';
+import { over, endsOf } from '../../kit/words';
 import { SCANNER_BITS } from './walk';
 
 const FEWEST_SOURCES = 4;
@@ -20,43 +21,45 @@ const MOST_OVERLAP = 1.1;
 export function distributedScans(scene: Scene, probes: Rows, compare: Compare): Candidate[] {
   const { src, dst, service } = scene.census;
   const { span, flows: table } = scene.traffic;
-  const sharesOut = (rows: Rows): boolean =>
-    distinct(rows, src) >= FEWEST_SOURCES && rows.length <= MOST_OVERLAP * distinct(rows, dst);
-  const began = (row: number): number => table.start[firstFlow(scene, row)];
-  const isBrief = (rows: Rows): boolean =>
-    span !== null && began(rows[rows.length - 1]) - began(rows[0]) < (span.end - span.start) / 10;
+  const sharesOut = (chosen: Rows): boolean =>
+    distinct(chosen, src) >= FEWEST_SOURCES && chosen.length <= MOST_OVERLAP * distinct(chosen, dst);
+  const began = (behaviour: BehaviourId): number => table.start[firstFlow(scene, behaviour)];
+  const isBrief = (chosen: Rows): boolean =>
+    span !== null && began(chosen[chosen.length - 1]) - began(chosen[0]) < (span.end - span.start) / 10;
 
   return splitRows(probes, FEWEST_TARGETS, service)
-    .flatMap((rows) =>
-      isBrief(rows) ? [rows] : splitRows(rows, FEWEST_TARGETS, (row) => blockOf(scene, src[row])),
+    .flatMap((chosen) =>
+      isBrief(chosen)
+        ? [chosen]
+        : splitRows(chosen, FEWEST_TARGETS, (behaviour) => blockOf(scene, src[behaviour])),
     )
     .filter(sharesOut)
-    .map((rows) => {
-      const flows = flowsOf(scene.conversations, rows);
+    .map((chosen) => {
+      const flows = flowsOf(scene.behaviours, chosen);
       return {
         host: NO_ADDRESS,
         flows,
         clues: [
           clue(SCANNER_BITS, () => 'None of these first contacts succeeds.'),
           clue(
-            tailBits(rows.length, 2, 1.5),
-            () => `${plural(rows.length, 'probe')} hardly ever hit a target twice.`,
+            doublings(chosen.length, 2, 1.5),
+            () => `${plural(chosen.length, 'probe')} hardly ever hit a target twice.`,
           ),
         ],
         describe() {
-          const { from, to, on, filter } = partiesOf(scene, rows);
+          const { from, to, on, filter } = endsOf(scene, chosen);
           return {
-            identity: `distributed scan of ${on.first} begun by ${partiesOf(scene, rows.subarray(0, 1)).from.first}`,
+            identity: `distributed scan of ${on.first} begun by ${endsOf(scene, chosen.subarray(0, 1)).from.first}`,
             kind: 'distributed-scan',
             title: `${formatCount(from.count)} outside hosts together scanned ${to.words} on ${on.words}`,
-            why: `${plural(rows.length, 'probe')}${over(scene, flows)} from ${from.examples}, which share out the targets between them. None found an open port.`,
+            why: `${plural(chosen.length, 'probe')}${over(scene, flows)} from ${from.examples}, which share out the targets between them. None found an open port.`,
             couldAlsoBe: 'A research scanner that works from many addresses.',
             checkNext: [
               `Find out who runs ${from.examples}.`,
               `See which hosts accept connections on ${on.words}.`,
             ],
             severity: 'low',
-            comparison: compare(rows.length),
+            comparison: compare(chosen.length),
             subject: '',
             filter: allOf(filter, 'inbound and failed'),
           };
@@ -69,8 +72,8 @@ export function distributedScans(scene: Scene, probes: Rows, compare: Compare): 
 export function backgroundNoise(scene: Scene, probes: Rows, compare: Compare): Candidate[] {
   const sources = distinct(probes, scene.census.src);
   if (sources < FEWEST_SOURCES) return [];
-  const flows = flowsOf(scene.conversations, probes);
-  const bits = Math.min(NOISE_BITS, FAINT_BITS / 2 + tailBits(probes.length, FEWEST_SOURCES, 1));
+  const flows = flowsOf(scene.behaviours, probes);
+  const bits = Math.min(NOISE_BITS, FAINT_BITS / 2 + doublings(probes.length, FEWEST_SOURCES, 1));
   return [
     {
       host: NO_ADDRESS,
@@ -83,7 +86,7 @@ export function backgroundNoise(scene: Scene, probes: Rows, compare: Compare): C
         ),
       ],
       describe() {
-        const { to, on } = partiesOf(scene, probes);
+        const { to, on } = endsOf(scene, probes);
         return {
           identity: 'probes from outside',
           kind: 'background-scan',

@@ -16,13 +16,17 @@ function standingOut(scene: Scene, scans: Scan[], probes: Rows): Scan[] {
   if (scans.length <= FEW_SCANNERS && probes.length < 100 * scans.length) return scans;
   const { dst } = scene.census;
   const [all, own] = [new Uint32Array(scene.inside.length), new Uint32Array(scene.inside.length)];
-  for (const row of probes) all[dst[row]]++;
-  return scans.filter(({ rows }) => {
-    for (const row of rows) own[dst[row]]++;
-    const dominated = countRows(rows, (row) => (FEW_SCANNERS + 1) * own[dst[row]] >= all[dst[row]]);
-    for (const row of rows) own[dst[row]] = 0;
+  for (const behaviour of probes) all[dst[behaviour]]++;
+  return scans.filter(({ chosen }) => {
+    for (const behaviour of chosen) own[dst[behaviour]]++;
+    const dominated = countRows(
+      chosen,
+      (behaviour) => (FEW_SCANNERS + 1) * own[dst[behaviour]] >= all[dst[behaviour]],
+    );
+    for (const behaviour of chosen) own[dst[behaviour]] = 0;
     return (
-      2 * dominated > rows.length && (scans.length <= 10 * FEW_SCANNERS || 10 * rows.length >= probes.length)
+      2 * dominated > chosen.length &&
+      (scans.length <= 10 * FEW_SCANNERS || 10 * chosen.length >= probes.length)
     );
   });
 }
@@ -37,13 +41,16 @@ function find(scene: Scene): Candidate[] {
   const scans = findScans(scene);
   const probes = selectRows(
     src.length,
-    (row) =>
-      isInbound(scene, row) && couldProbe(scene, row) && role[row] !== ROLE.peer && isProbe(scene, row),
+    (behaviour) =>
+      isInbound(scene, behaviour) &&
+      couldProbe(scene, behaviour) &&
+      role[behaviour] !== ROLE.peer &&
+      isProbe(scene, behaviour),
   );
   const fromOutside = scans.filter(({ inbound }) => inbound);
   const named = [...scans.filter(({ inbound }) => !inbound), ...standingOut(scene, fromOutside, probes)];
   const hosts = new Set(named.map(({ host }) => host));
-  const rest = probes.filter((row) => !hosts.has(src[row]));
+  const rest = probes.filter((behaviour) => !hosts.has(src[behaviour]));
   return [
     ...named.map((scan) => candidateOfScan(scene, scan, compare)),
     ...distributedScans(scene, rest, compare),

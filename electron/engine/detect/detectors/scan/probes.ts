@@ -3,40 +3,45 @@ import { TCP } from '@shared/network/protocols';
 import { joinRows, type Rows } from '../../../base/columns/rows';
 import { protoOf, WEB } from '../../../network/ports';
 import { HEADER_BYTES } from '../../../traffic/behaviours/attempts';
-import { flowsOf } from '../../../traffic/behaviours/conversations';
+import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import type { BehaviourId, FlowId } from '../../../traffic/ids';
 import { firstFlow, isOutbound } from '../../kit/channels';
 
 const PROBE_PACKETS = 10;
 const BANNER_BYTES = 400;
 const NEAR_SECONDS = 5;
 
-/** Conversations that a scan can consist of. */
-export function couldProbe({ census: { role } }: Scene, row: number): boolean {
-  return role[row] !== ROLE.chatter && role[row] !== ROLE.reply;
+/** Behaviours that a scan can consist of. */
+export function couldProbe({ census: { role } }: Scene, behaviour: BehaviourId): boolean {
+  return role[behaviour] !== ROLE.chatter && role[behaviour] !== ROLE.reply;
 }
 
-/** A conversation that found nothing there. A bare FIN, ACK or Xmas packet counts too. */
-export function isProbe(scene: Scene, row: number): boolean {
+/** A behaviour that found nothing there. A bare FIN, ACK or Xmas packet counts too. */
+export function isProbe(scene: Scene, behaviour: BehaviourId): boolean {
   const { served, failed, attempts, service, srcPackets, srcBytes } = scene.census;
-  if (served[row] > 0 || srcPackets[row] > PROBE_PACKETS * attempts[row]) return false;
-  if (failed[row] > 0) return true;
-  const lateWebPacket = WEB.has(service[row]) && isOutbound(scene, row);
-  return protoOf(service[row]) === TCP && srcBytes[row] <= HEADER_BYTES * srcPackets[row] && !lateWebPacket;
+  if (served[behaviour] > 0 || srcPackets[behaviour] > PROBE_PACKETS * attempts[behaviour]) return false;
+  if (failed[behaviour] > 0) return true;
+  const lateWebPacket = WEB.has(service[behaviour]) && isOutbound(scene, behaviour);
+  return (
+    protoOf(service[behaviour]) === TCP &&
+    srcBytes[behaviour] <= HEADER_BYTES * srcPackets[behaviour] &&
+    !lateWebPacket
+  );
 }
 
-/** Per address code, its conversations that found nothing. */
+/** Per address code, its behaviours that found nothing. */
 export function countProbes(scene: Scene): Uint32Array {
   const { src } = scene.census;
   const probes = new Uint32Array(scene.inside.length);
-  for (let row = 0; row < src.length; row++)
-    if (couldProbe(scene, row) && isProbe(scene, row)) probes[src[row]]++;
+  for (let behaviour = 0; behaviour < src.length; behaviour++)
+    if (couldProbe(scene, behaviour) && isProbe(scene, behaviour)) probes[src[behaviour]]++;
   return probes;
 }
 
 /** The client connected, said nothing and left. */
-export function isKnock({ traffic: { flows } }: Pick<Scene, 'traffic'>, flow: number): boolean {
+export function isKnock({ traffic: { flows } }: Pick<Scene, 'traffic'>, flow: FlowId): boolean {
   const sent = flows.srcPackets[flow];
   return (
     flows.proto[flow] === TCP &&
@@ -55,28 +60,28 @@ export function paceOf({ traffic }: Scene, flows: Rows): number {
 }
 
 /**
- * The flows of a sweep: its failures, the conversations that began in their midst, and the brief flows there of older
- * conversations, whose other flows may well be the host's ordinary work.
+ * The flows of a sweep: its failures, the behaviours that began in their midst, and the brief flows there of older
+ * behaviours, whose other flows may well be the host's ordinary work.
  */
-export function flowsOfSweep(scene: Scene, rows: Rows, isBrief: (flow: number) => boolean): Rows {
-  const { conversations } = scene;
+export function flowsOfSweep(scene: Scene, chosen: Rows, isBrief: (flow: FlowId) => boolean): Rows {
+  const { behaviours } = scene;
   const { start } = scene.traffic.flows;
   const failures = flowsOf(
-    conversations,
-    rows.filter((row) => isProbe(scene, row)),
+    behaviours,
+    chosen.filter((behaviour) => isProbe(scene, behaviour)),
   );
   const near = Math.max(NEAR_SECONDS, 4 * paceOf(scene, failures));
   const found = new Set<number>();
   let next = 0;
   const answered = flowsOf(
-    conversations,
-    rows.filter((row) => !isProbe(scene, row)),
+    behaviours,
+    chosen.filter((behaviour) => !isProbe(scene, behaviour)),
   ).filter((flow) => {
     while (next < failures.length && start[failures[next]] < start[flow] - near) next++;
-    const row = conversations.of[flow];
+    const behaviour = behaviours.of[flow];
     const amid = next < failures.length && start[failures[next]] <= start[flow] + near;
-    if (amid && flow === firstFlow(scene, row)) found.add(row);
-    return found.has(row) || (amid && isBrief(flow));
+    if (amid && flow === firstFlow(scene, behaviour)) found.add(behaviour);
+    return found.has(behaviour) || (amid && isBrief(flow));
   });
   return joinRows([failures, answered]);
 }

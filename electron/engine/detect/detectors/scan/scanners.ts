@@ -3,13 +3,15 @@ import { formatCount, formatDuration, formatShare, plural } from '@shared/base/u
 import { allOf } from '@shared/filter/write';
 import type { Comparison } from '@shared/findings/finding';
 import { countRows, joinRows, splitRows, type Rows } from '../../../base/columns/rows';
-import { flowsOf } from '../../../traffic/behaviours/conversations';
+import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
-import { isInbound, serviceClue } from '../../kit/channels';
-import { clue, tailBits, type Description, type Candidate } from '../../kit/define';
+import type { FlowId } from '../../../traffic/ids';
+import { isInbound } from '../../kit/channels';
+import { clue, doublings, type Description, type Candidate } from '../../kit/define';
 import type { Compare } from '../../kit/histogram';
-import { conversationsOf, lifetime, over, partiesOf } from '../../kit/words';
+import { serviceClue } from '../../kit/setting';
+import { behavioursOf, lifetime, over, endsOf } from '../../kit/words';
 import { flowsOfSweep, isKnock, isProbe, paceOf } from './probes';
 import { doubtfulContacts, hostSweeps, portSweeps, scatteredSweeps, type Sweep } from './sweeps';
 import { SCANNER_BITS } from './walk';
@@ -30,7 +32,7 @@ const WIDTH: Record<Sweep['across'], (failures: number) => string> = {
 export interface Scan {
   host: number;
   sweeps: Sweep[];
-  rows: Rows;
+  chosen: Rows;
   inbound: boolean;
 }
 
@@ -40,33 +42,41 @@ export function findScans(scene: Scene): Scan[] {
   const contacts = doubtfulContacts(scene);
   const byHost = group(
     [...hostSweeps(scene, contacts), ...portSweeps(scene, contacts), ...scatteredSweeps(scene, contacts)],
-    ({ rows }) => src[rows[0]],
+    ({ chosen }) => src[chosen[0]],
   );
   const sweptBy = new Uint32Array(scene.inside.length);
   const swept = new Uint8Array(src.length);
-  const ofScanners = contacts.filter((row) => byHost.has(src[row]));
+  const ofScanners = contacts.filter((behaviour) => byHost.has(src[behaviour]));
   return splitRows(ofScanners, 1, src).map((all) => {
     const host = src[all[0]];
     const sweeps = byHost.get(host) ?? [];
-    for (const { rows } of sweeps) for (const row of rows) [swept[row], sweptBy[dst[row]]] = [1, host];
-    const rows = all.filter(
-      (row) => swept[row] || (sweptBy[dst[row]] === host && role[row] === ROLE.plain && isProbe(scene, row)),
+    for (const { chosen } of sweeps)
+      for (const behaviour of chosen) [swept[behaviour], sweptBy[dst[behaviour]]] = [1, host];
+    const chosen = all.filter(
+      (behaviour) =>
+        swept[behaviour] ||
+        (sweptBy[dst[behaviour]] === host && role[behaviour] === ROLE.plain && isProbe(scene, behaviour)),
     );
-    return { host, sweeps, rows, inbound: 2 * countRows(rows, (row) => isInbound(scene, row)) > rows.length };
+    return {
+      host,
+      sweeps,
+      chosen,
+      inbound: 2 * countRows(chosen, (behaviour) => isInbound(scene, behaviour)) > chosen.length,
+    };
   });
 }
 
 function describe(scene: Scene, { inbound }: Scan, flows: Rows, comparison: Comparison | null): Description {
-  const rows = conversationsOf(scene, flows);
-  const { from, to, on, filter } = partiesOf(scene, rows);
-  const open = rows.filter((row) => scene.census.served[row] > 0);
-  const found = open.length > 0 ? partiesOf(scene, open) : undefined;
+  const chosen = behavioursOf(scene, flows);
+  const { from, to, on, filter } = endsOf(scene, chosen);
+  const open = chosen.filter((behaviour) => scene.census.served[behaviour] > 0);
+  const found = open.length > 0 ? endsOf(scene, open) : undefined;
   const pace = paceOf(scene, flows);
   const slow = pace >= SLOW_SECONDS;
   const rate = flows.length / Math.max(1, lifetime(scene, flows));
   const flooding =
     to.count === 1 &&
-    (rate >= FLOODING.rate || Math.min(rate, flows.length / rows.length) >= FLOODING.repeats);
+    (rate >= FLOODING.rate || Math.min(rate, flows.length / chosen.length) >= FLOODING.repeats);
   const what = to.count === 1 ? `${on.words} of ${to.words}` : `${to.words} on ${on.words}`;
   const where = found && [
     to.count > 1 && `from ${found.to.examples}`,
@@ -79,7 +89,7 @@ function describe(scene: Scene, { inbound }: Scan, flows: Rows, comparison: Comp
     identity: `scan by ${from.first}`,
     kind: 'scan',
     title: `${from.words} ${slow ? 'slowly ' : ''}scanned ${what}${flooding ? ', fast enough to flood it' : ''}`,
-    why: `${plural(flooding ? flows.length : rows.length, 'probe')}${over(scene, flows)}${slow ? `, one every ${formatDuration(pace)}` : ''}${on.words !== on.examples && to.count > 1 ? ` on ${on.examples}` : ''}. ${answers}`,
+    why: `${plural(flooding ? flows.length : chosen.length, 'probe')}${over(scene, flows)}${slow ? `, one every ${formatDuration(pace)}` : ''}${on.words !== on.examples && to.count > 1 ? ` on ${on.examples}` : ''}. ${answers}`,
     couldAlsoBe: inbound
       ? 'A research scanner, or a test that you ordered.'
       : 'A vulnerability scanner, an inventory tool, or software that looks for printers and other devices.',
@@ -100,32 +110,36 @@ function describe(scene: Scene, { inbound }: Scan, flows: Rows, comparison: Comp
 }
 
 export function candidateOfScan(scene: Scene, scan: Scan, compare: Compare): Candidate {
-  const { host, sweeps, rows, inbound } = scan;
+  const { host, sweeps, chosen, inbound } = scan;
   const widest = sweeps.reduce((a, b) => (b.failures / b.usual > a.failures / a.usual ? b : a));
-  const failures = countRows(rows, (row) => isProbe(scene, row));
-  const isBrief = (flow: number): boolean => scene.traffic.flows.srcPackets[flow] <= BRIEF_PACKETS;
+  const failures = countRows(chosen, (behaviour) => isProbe(scene, behaviour));
+  const isBrief = (flow: FlowId): boolean => scene.traffic.flows.srcPackets[flow] <= BRIEF_PACKETS;
   const flows = joinRows([
     flowsOf(
-      scene.conversations,
-      rows.filter((row) => isProbe(scene, row)),
+      scene.behaviours,
+      chosen.filter((behaviour) => isProbe(scene, behaviour)),
     ),
     ...sweeps
-      .filter((sweep) => sweep.failures < sweep.rows.length)
+      .filter((sweep) => sweep.failures < sweep.chosen.length)
       .map((sweep) =>
-        flowsOfSweep(scene, sweep.rows, sweep.across === 'ports' ? (flow) => isKnock(scene, flow) : isBrief),
+        flowsOfSweep(
+          scene,
+          sweep.chosen,
+          sweep.across === 'ports' ? (flow) => isKnock(scene, flow) : isBrief,
+        ),
       ),
   ]);
   const clues = [
     clue(
       SCANNER_BITS,
       () =>
-        `${formatShare(failures / rows.length)} of these first contacts fail, where those of ordinary hosts mostly succeed.`,
+        `${formatShare(failures / chosen.length)} of these first contacts fail, where those of ordinary hosts mostly succeed.`,
     ),
     // From outside, a large scan is hardly rarer than a small one.
-    clue(tailBits(widest.failures, widest.usual, inbound ? 1.5 : 3), () =>
+    clue(doublings(widest.failures, widest.usual, inbound ? 1.5 : 3), () =>
       WIDTH[widest.across](widest.failures),
     ),
   ];
-  if (!inbound && widest.across === 'hosts') clues.push(serviceClue(scene, widest.rows));
+  if (!inbound && widest.across === 'hosts') clues.push(serviceClue(scene, widest.chosen));
   return { host, flows, clues, describe: () => describe(scene, scan, flows, compare(failures)) };
 }

@@ -1,27 +1,32 @@
 import { formatBytes, formatCount, plural } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
+import type { PortName } from '@shared/network/port-table';
 import { distinct, selectRows, splitRows, sum } from '../../../base/columns/rows';
-import { IRC } from '../../../network/ports';
+import { portOf, servicesNamed } from '../../../network/ports';
 import { SERVED } from '../../../traffic/behaviours/attempts';
+import { WAY } from '../../../traffic/behaviours/parties';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import type { FlowId } from '../../../traffic/ids';
 import { findText } from '../../../traffic/text-dictionary';
 import { isInbound, isOutbound } from '../../kit/channels';
-import { behaviourDetector, clue, tailBits, type Candidate } from '../../kit/define';
+import { behaviourDetector, clue, doublings, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
-import { address, conversationsOf, over, partiesOf } from '../../kit/words';
+import { address, behavioursOf, over, endsOf } from '../../kit/words';
+
+const tcpPorts = (...names: PortName[]): number[] => [...servicesNamed(...names)].map(portOf);
 
 /** Where each protocol belongs. Web protocols run anywhere, and only count on a port that is another's. */
 const HOME_PORTS: Record<string, readonly number[]> = {
-  ssh: [22, 830, 2222],
-  telnet: [23, 2323],
-  ftp: [21, 2121],
-  smtp: [25, 465, 587, 2525],
-  irc: IRC,
-  rdp: [3389],
-  smb: [139, 445],
-  http: [80],
-  tls: [443, 465, 993, 995],
-  dns: [53],
+  ssh: tcpPorts('ssh', 'other ssh', 'netconf'),
+  telnet: tcpPorts('telnet'),
+  ftp: tcpPorts('ftp'),
+  smtp: tcpPorts('smtp'),
+  irc: tcpPorts('irc'),
+  rdp: tcpPorts('rdp'),
+  smb: tcpPorts('smb'),
+  http: tcpPorts('http'),
+  tls: tcpPorts('tls', 'smtp', 'mailbox'),
+  dns: tcpPorts('dns'),
 };
 const ROAMING = new Set(['http', 'tls', 'dns']);
 /** Ports that firewalls leave open, which is why other protocols hide on them. */
@@ -31,14 +36,13 @@ function find(scene: Scene): Candidate[] {
   const { flows: table, texts } = scene.traffic;
   const { service, dport, dst, src, srcBytes, dstBytes, dstPackets } = table;
   const names = new Map(Object.keys(HOME_PORTS).map((name) => [findText(texts, name), name]));
-  const isMisplaced = (flow: number): boolean => {
+  const isMisplaced = (flow: FlowId): boolean => {
     const name = service[flow] === 0 ? undefined : names.get(service[flow]);
     if (!name || dport[flow] < 0 || HOME_PORTS[name].includes(dport[flow])) return false;
+    if (scene.parties.way[flow] === WAY.proxy) return false;
     if (scene.census.result[flow] !== SERVED || dstPackets[flow] === 0) return false;
     // Outsiders try every protocol on every port; that says nothing about what is served there.
-    return (
-      !ROAMING.has(name) || (LEFT_OPEN.has(dport[flow]) && !isInbound(scene, scene.conversations.of[flow]))
-    );
+    return !ROAMING.has(name) || (LEFT_OPEN.has(dport[flow]) && !isInbound(scene, scene.behaviours.of[flow]));
   };
 
   return splitRows(
@@ -51,11 +55,11 @@ function find(scene: Scene): Candidate[] {
     const name = names.get(service[first]) ?? '';
     const label = name.toUpperCase();
     const port = dport[first];
-    const row = scene.conversations.of[first];
+    const behaviour = scene.behaviours.of[first];
     const hidden = LEFT_OPEN.has(port) && !ROAMING.has(name);
     const clients = distinct(flows, src);
     return {
-      host: isOutbound(scene, row) ? src[first] : dst[first],
+      host: isOutbound(scene, behaviour) ? src[first] : dst[first],
       flows,
       clues: [
         clue(
@@ -63,10 +67,10 @@ function find(scene: Scene): Candidate[] {
           () =>
             `${label} belongs on port ${HOME_PORTS[name][0]}${LEFT_OPEN.has(port) ? `, and port ${port} is one that firewalls leave open` : ''}.`,
         ),
-        clue(-tailBits(clients, 2, 2), () => `${formatCount(clients)} hosts use it there.`),
+        clue(-doublings(clients, 2, 2), () => `${formatCount(clients)} hosts use it there.`),
       ],
       describe() {
-        const { from, on } = partiesOf(scene, conversationsOf(scene, flows));
+        const { from, on } = endsOf(scene, behavioursOf(scene, flows));
         const server = address(scene, dst[first]);
         const perPort = new Uint32Array(65536);
         for (let flow = 0; flow < table.count; flow++)
@@ -84,7 +88,7 @@ function find(scene: Scene): Candidate[] {
           ],
           severity: hidden ? 'high' : 'medium',
           comparison: compare(perPort[port]),
-          subject: isOutbound(scene, row) ? from.first : server,
+          subject: isOutbound(scene, behaviour) ? from.first : server,
           filter: allOf(`dst = ${server}`, on.filter, `service = "${name}"`),
         };
       },
@@ -97,6 +101,7 @@ export const serviceDetector = behaviourDetector({
   title: 'Services out of place',
   description: 'A protocol, known by its content, on a port where it does not belong.',
   family: 'service',
+  implies: ['payload'],
   needs: ['addresses', 'ports'],
   find,
 });

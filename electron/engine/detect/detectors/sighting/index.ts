@@ -5,10 +5,11 @@ import { parseAddress } from '@shared/network/addresses';
 import { KeyIndex } from '../../../base/columns/key-index';
 import { joinRows, selectRows, splitRows, type Rows } from '../../../base/columns/rows';
 import { addressWords } from '../../../traffic/address-book';
-import { flowsOf } from '../../../traffic/behaviours/conversations';
+import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import type { BehaviourId } from '../../../traffic/ids';
 import type { Claim, Detector } from '../../kit/detector';
-import { address, listed, over, partiesOf } from '../../kit/words';
+import { address, listed, over, endsOf } from '../../kit/words';
 
 /** One other site's word is faint evidence, and may be mistaken or hostile. Each further site adds to it. */
 const [FIRST_SITE_BITS, BITS_PER_DOUBLING] = [8, 5];
@@ -42,15 +43,15 @@ export interface SightingDetail {
 interface Sighted {
   code: number;
   sites: string[];
-  rows: Rows;
+  chosen: Rows;
   served: boolean;
 }
 
 /** The strongest sighting comes first. */
 function describe(scene: Scene, sighted: Sighted[], identity: string): Claim {
   const [{ code, sites }] = sighted;
-  const rows = joinRows(sighted.map((one) => one.rows));
-  const flows = flowsOf(scene.conversations, rows).slice();
+  const chosen = joinRows(sighted.map((one) => one.chosen));
+  const flows = flowsOf(scene.behaviours, chosen).slice();
   const host = address(scene, code);
   const served = sighted.some((one) => one.served);
   const text = `${host} was reported as suspicious by ${plural(sites.length, 'other site')}: ${listed(sites)}.`;
@@ -76,7 +77,7 @@ function describe(scene: Scene, sighted: Sighted[], identity: string): Claim {
     severity: served ? 'medium' : 'low',
     comparison: null,
     subject: host,
-    filter: sighted.length === 1 ? `host = ${host}` : partiesOf(scene, rows).filter,
+    filter: sighted.length === 1 ? `host = ${host}` : endsOf(scene, chosen).filter,
   };
 }
 
@@ -93,29 +94,31 @@ export const sightingDetector: Detector<null, SightingParameters, SightingDetail
 
   score(scene, { parameters }) {
     if (parameters.sites.length === 0) return { abstains: 'no site summary has been imported' };
-    const { census, conversations, traffic } = scene;
+    const { census, behaviours, traffic } = scene;
     const reporters = reportersOf(scene, parameters);
-    const sourceOf = (row: number): number =>
-      reporters.has(census.src[row]) ? census.src[row] : census.dst[row];
+    const sourceOf = (behaviour: BehaviourId): number =>
+      reporters.has(census.src[behaviour]) ? census.src[behaviour] : census.dst[behaviour];
     const sighted = splitRows(
-      selectRows(conversations.count, (row) => reporters.has(sourceOf(row))),
+      selectRows(behaviours.count, (behaviour) => reporters.has(sourceOf(behaviour))),
       1,
       sourceOf,
     )
-      .map((rows): Sighted => {
-        const code = sourceOf(rows[0]);
+      .map((chosen): Sighted => {
+        const code = sourceOf(chosen[0]);
         return {
           code,
           sites: reporters.get(code) ?? [],
-          rows,
-          served: rows.some((row) => census.served[row] > 0 && census.dstPackets[row] > 0),
+          chosen,
+          served: chosen.some(
+            (behaviour) => census.served[behaviour] > 0 && census.dstPackets[behaviour] > 0,
+          ),
         };
       })
       .sort((a, b) => b.sites.length - a.sites.length);
 
     const flowScores = sharedColumn(Float32Array, traffic.flows.count);
-    for (const { rows, sites } of sighted)
-      for (const flow of flowsOf(conversations, rows)) flowScores[flow] = bitsFor(sites.length);
+    for (const { chosen, sites } of sighted)
+      for (const flow of flowsOf(behaviours, chosen)) flowScores[flow] = bitsFor(sites.length);
     const named = sighted.filter(({ served }) => served).slice(0, MOST_NAMED_SOURCES);
     const others = sighted.filter((one) => !named.includes(one));
     const claims = named.map((one) => describe(scene, [one], `sighting ${address(scene, one.code)}`));

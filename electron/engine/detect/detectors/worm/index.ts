@@ -2,12 +2,13 @@ import { median, sumOf } from '@shared/base/statistics';
 import { formatDuration, plural } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
 import { joinRows, selectRows, type Rows } from '../../../base/columns/rows';
-import { flowsOf } from '../../../traffic/behaviours/conversations';
+import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import type { BehaviourId } from '../../../traffic/ids';
 import { firstFlow } from '../../kit/channels';
-import { behaviourDetector, clue, CONTACTS, tailBits, type Candidate } from '../../kit/define';
+import { behaviourDetector, clue, CONTACTS, doublings, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
-import { address, listed, partiesOf } from '../../kit/words';
+import { address, listed, endsOf } from '../../kit/words';
 import { doubtfulContacts, hostSweeps, type Sweep } from '../scan/sweeps';
 import { SCANNER_BITS } from '../scan/walk';
 
@@ -16,7 +17,7 @@ const SPREAD_BITS = 10;
 
 interface Outbreak {
   sweeps: Map<number, Sweep>;
-  /** The conversation by which each later scanner was reached. */
+  /** The behaviour by which each later scanner was reached. */
   handovers: Map<number, number>;
 }
 
@@ -24,47 +25,53 @@ function findOutbreaks(scene: Scene): Outbreak[] {
   const { src, dst, service, served } = scene.census;
   const byService = new Map<number, Outbreak>();
   for (const sweep of hostSweeps(scene, doubtfulContacts(scene))) {
-    const [row] = sweep.rows;
-    const outbreak = byService.get(service[row]) ?? { sweeps: new Map(), handovers: new Map() };
-    byService.set(service[row], outbreak);
-    outbreak.sweeps.set(src[row], sweep);
+    const [behaviour] = sweep.chosen;
+    const outbreak = byService.get(service[behaviour]) ?? { sweeps: new Map(), handovers: new Map() };
+    byService.set(service[behaviour], outbreak);
+    outbreak.sweeps.set(src[behaviour], sweep);
   }
   if (![...byService.values()].some(({ sweeps }) => sweeps.size > 1)) return [];
-  for (const row of selectRows(src.length, (row) => served[row] > 0 && scene.inside[dst[row]])) {
-    const outbreak = byService.get(service[row]);
-    const next = outbreak?.sweeps.get(dst[row]);
-    if (next && outbreak?.sweeps.has(src[row]) && row < next.rows[0]) outbreak.handovers.set(dst[row], row);
+  for (const behaviour of selectRows(
+    src.length,
+    (behaviour) => served[behaviour] > 0 && scene.inside[dst[behaviour]],
+  )) {
+    const outbreak = byService.get(service[behaviour]);
+    const next = outbreak?.sweeps.get(dst[behaviour]);
+    if (next && outbreak?.sweeps.has(src[behaviour]) && behaviour < next.chosen[0])
+      outbreak.handovers.set(dst[behaviour], behaviour);
   }
   return [...byService.values()].filter(({ handovers }) => handovers.size > 0);
 }
 
 function candidateOf(scene: Scene, { sweeps, handovers }: Outbreak): Candidate {
   const { src, dst } = scene.census;
-  const began = (row: number): number => scene.traffic.flows.start[firstFlow(scene, row)];
+  const began = (behaviour: BehaviourId): number => scene.traffic.flows.start[firstFlow(scene, behaviour)];
   const sweepOf = (host: number): Sweep => sweeps.get(host) as Sweep;
   const contacts: Rows = Uint32Array.from(handovers.values()).sort();
-  const hosts = [...new Set([...contacts].flatMap((row) => [src[row], dst[row]]))];
-  const rows = joinRows([contacts, ...hosts.map((host) => sweepOf(host).rows)]);
+  const hosts = [...new Set([...contacts].flatMap((behaviour) => [src[behaviour], dst[behaviour]]))];
+  const chosen = joinRows([contacts, ...hosts.map((host) => sweepOf(host).chosen)]);
   const failures = sumOf(hosts, (host) => sweepOf(host).failures);
-  const delay = median(Float64Array.from(contacts, (row) => began(sweepOf(dst[row]).rows[0]) - began(row)));
+  const delay = median(
+    Float64Array.from(contacts, (behaviour) => began(sweepOf(dst[behaviour]).chosen[0]) - began(behaviour)),
+  );
   return {
     host: hosts[0],
-    flows: flowsOf(scene.conversations, rows),
+    flows: flowsOf(scene.behaviours, chosen),
     clues: [
       clue(
-        SCANNER_BITS + tailBits(failures, 2, 3),
+        SCANNER_BITS + doublings(failures, 2, 3),
         () => `Together they tried ${plural(failures, 'host')} in vain.`,
       ),
       clue(
-        SPREAD_BITS + tailBits(contacts.length, 1, 3),
+        SPREAD_BITS + doublings(contacts.length, 1, 3),
         () => `${plural(contacts.length, 'host')} began the same scan after a scanner had reached it.`,
       ),
     ],
     describe() {
-      const { from, on } = partiesOf(scene, rows);
+      const { from, on } = endsOf(scene, chosen);
       const [origin, first] = hosts.map((host) => address(scene, host));
       const steps = [...contacts.subarray(0, 3)].map(
-        (row) => `${address(scene, src[row])} reached ${address(scene, dst[row])}`,
+        (behaviour) => `${address(scene, src[behaviour])} reached ${address(scene, dst[behaviour])}`,
       );
       const compare = comparer('Failed contacts on this port per host', 'scanning hosts', 'count', () =>
         [...sweeps.values()].map((sweep) => sweep.failures),

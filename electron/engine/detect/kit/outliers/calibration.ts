@@ -1,6 +1,8 @@
 import { sharedColumn } from '@shared/base/memory';
 import type { Assessment } from '../detector';
 
+/** The average row has this many bits of rank. */
+export const CHANCE_BITS = 1 / Math.LN2;
 /** Positive floats sort as their bit patterns do. Without these bits, scores within 0.1% share a bin. */
 const DROPPED_BITS = 13;
 const BINS = 2 ** (31 - DROPPED_BITS);
@@ -17,7 +19,7 @@ export function calibrateOutliers(
   flowScores: Float32Array,
   usual: Float32Array,
   least: number,
-): Omit<Assessment, 'detail'> {
+): Required<Pick<Assessment, 'flowScores' | 'flowBits' | 'threshold'>> {
   const atLeast = new Uint32Array(BINS + 1);
   const usualPatterns = patternsOf(usual);
   let highest = 0;

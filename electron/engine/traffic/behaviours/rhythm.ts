@@ -1,8 +1,7 @@
 import { median } from '@shared/base/statistics';
-import { membersOf } from '../../../base/columns/groups';
-import type { Rows } from '../../../base/columns/rows';
-import { STRAY } from '../../../traffic/behaviours/attempts';
-import type { Scene } from '../../../traffic/behaviours/scene';
+import { sum, type Rows } from '../../base/columns/rows';
+import { STRAY } from './attempts';
+import type { Counted } from './census';
 
 interface Rhythm {
   /** The median gap, in seconds. */
@@ -19,8 +18,9 @@ interface Rhythm {
 export const FEWEST_CALLS = 6;
 /** Connections closer together than this are one call, as when a check-in fetches a task and posts a result. */
 const ONE_CALL_SECONDS = 1;
-/** Timers are everywhere, so being certain that there is one is worth no more than this. */
-export const TIMER_BITS = 6;
+/** Random gaps pass for a rhythm about once in 2 to the power of this. */
+const TIMER_BITS = 6;
+const FEWEST_JITTERED = 32;
 /** From a plain timer to the widest jitter that still leaves a rhythm. */
 const TOLERANCES = [0.02, 0.1, 0.25, 0.5, 1];
 
@@ -55,10 +55,11 @@ export function findRhythm(gaps: Float64Array, precision: number): Rhythm {
   return best;
 }
 
-function callsOf({ traffic, census, conversations }: Scene, row: number, apart: number): Rows {
+/** The flows that begin a call: those that follow a pause of `apart` seconds. */
+function callsIn({ traffic, census }: Counted, flows: Rows, apart: number): Rows {
   const { start } = traffic.flows;
   let previous = -Infinity;
-  return membersOf(conversations, row).filter((flow) => {
+  return flows.filter((flow) => {
     if (census.continues[flow] || census.result[flow] === STRAY) return false;
     const pause = start[flow] - previous;
     previous = start[flow];
@@ -79,26 +80,29 @@ export function isJitter(gaps: Float64Array): boolean {
   return Math.min(...quarters) >= inner.length / 8;
 }
 
-/** The calls of a conversation and their rhythm, if they have one. A call is a connection, or else a burst of them. */
-export function rhythmOf(
-  scene: Scene,
-  row: number,
-): (Rhythm & { calls: Rows; gaps: Float64Array }) | undefined {
-  const { flows, health } = scene.traffic;
-  const { offsets, members } = scene.conversations;
-  const seconds = flows.start[members[offsets[row + 1] - 1]] - flows.start[members[offsets[row]]];
-  const meanGap = seconds / scene.census.attempts[row];
+export type TimedCalls = Rhythm & { calls: Rows; gaps: Float64Array };
+
+/** The calls among some flows and their rhythm, if they have one. A call is a connection, or else a burst of them. */
+export function rhythmOf(scene: Counted, flows: Rows): TimedCalls | undefined {
+  const { start } = scene.traffic.flows;
+  const attempts = flows.length - sum(flows, scene.census.continues);
+  const meanGap = (start[flows[flows.length - 1]] - start[flows[0]]) / attempts;
   let tried = 0;
   for (const apart of [ONE_CALL_SECONDS, Math.max(ONE_CALL_SECONDS, meanGap / 2)]) {
-    const calls = callsOf(scene, row, apart);
+    const calls = callsIn(scene, flows, apart);
     if (calls.length < FEWEST_CALLS || calls.length === tried) break;
     tried = calls.length;
     const gaps = new Float64Array(calls.length - 1);
-    for (let at = 0; at < gaps.length; at++) gaps[at] = flows.start[calls[at + 1]] - flows.start[calls[at]];
-    const rhythm = findRhythm(gaps, health.clockPrecision);
+    for (let at = 0; at < gaps.length; at++) gaps[at] = start[calls[at + 1]] - start[calls[at]];
+    const rhythm = findRhythm(gaps, scene.traffic.health.clockPrecision);
     // Leaving out the short gaps makes random ones look more even, so the rhythm must lie clear of the cut.
-    const clear = rhythm.period * (1 - rhythm.tolerance) >= 2 * apart || rhythm.period >= 10 * apart;
-    if (rhythm.bits >= TIMER_BITS && clear) return { ...rhythm, calls, gaps };
+    const isClear = rhythm.period * (1 - rhythm.tolerance) >= 2 * apart || rhythm.period >= 10 * apart;
+    if (rhythm.bits >= TIMER_BITS && isClear) return { ...rhythm, calls, gaps };
   }
   return undefined;
+}
+
+/** A timer that is disguised with jitter. It takes many gaps to tell an even spread. */
+export function isJittered({ tolerance, beats, share, gaps }: TimedCalls): boolean {
+  return tolerance > TOLERANCES[0] && beats >= FEWEST_JITTERED && share >= 0.9 && isJitter(gaps);
 }

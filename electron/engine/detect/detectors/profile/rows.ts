@@ -1,0 +1,104 @@
+import { membersOf } from '../../../base/columns/groups';
+import type { Rows } from '../../../base/columns/rows';
+import { ROLE } from '../../../traffic/behaviours/roles';
+import type { Scene } from '../../../traffic/behaviours/scene';
+import {
+  spreadOverClients,
+  spreadOverParties,
+  spreadOverServices,
+} from '../../../traffic/behaviours/spreads';
+import type { BehaviourId } from '../../../traffic/ids';
+import { isOutbound } from '../../kit/channels';
+import { MEASURES, type MeasureName } from '../../kit/measures';
+import { isExplained } from '../../kit/setting';
+import { settingOf, tailBits } from '../../kit/usual';
+
+/** One ordinary behaviour in 16 reaches this. */
+const STANDS_OUT_BITS = 4;
+
+/** A connection that fetches a piece of a page gets at least this much. */
+const PIECE_BYTES = 2000;
+
+export interface Measured {
+  measure: MeasureName;
+  value: number;
+  bits: number;
+  /** The same measure of all rows of its kind. */
+  column: ArrayLike<number>;
+}
+
+/** A behaviour, or a group of them, in which something stands out. */
+export interface Profile {
+  members: Rows;
+  /** The best measure of each family, best first. */
+  measured: Measured[];
+}
+
+/** Clients fetch much from the Internet, from many parties and many pieces at once, and swarms trade without end. */
+function isEveryday(scene: Scene, behaviour: BehaviourId, measure: MeasureName): boolean {
+  const { role, dstBytes, attempts } = scene.census;
+  if (role[behaviour] === ROLE.peer && MEASURES[measure].family !== 'failures') return true;
+  if (!isOutbound(scene, behaviour)) return false;
+  if (measure === 'received') return true;
+  if (settingOf(scene, behaviour) !== 'web') return false;
+  const fetches = dstBytes[behaviour] >= PIECE_BYTES * attempts[behaviour];
+  return measure === 'parties' || (fetches && MEASURES[measure].family === 'load');
+}
+
+function profilesAmong(
+  scene: Scene,
+  columns: object,
+  count: number,
+  membersAt: (row: number) => Rows,
+  firstAt: (row: number) => BehaviourId,
+): Profile[] {
+  const byRow = new Map<number, Measured[]>();
+  for (const [measure, column] of Object.entries(columns) as [MeasureName, Float32Array][]) {
+    const { least } = MEASURES[measure];
+    for (let row = 0; row < count; row++) {
+      const value = column[row];
+      if (value < least) continue;
+      const behaviour = firstAt(row);
+      if (isEveryday(scene, behaviour, measure)) continue;
+      const bits = tailBits(settingOf(scene, behaviour), measure, value);
+      if (bits < STANDS_OUT_BITS || isExplained(scene, behaviour, measure, value)) continue;
+      byRow.set(row, [...(byRow.get(row) ?? []), { measure, value, bits, column }]);
+    }
+  }
+  return [...byRow].map(([row, all]) => {
+    all.sort((a, b) => b.bits - a.bits);
+    const isBestOfFamily = (one: Measured): boolean =>
+      all.find(({ measure }) => MEASURES[measure].family === MEASURES[one.measure].family) === one;
+    return { members: membersAt(row), measured: all.filter(isBestOfFamily) };
+  });
+}
+
+export function behaviourProfiles(scene: Scene): Profile[] {
+  return profilesAmong(
+    scene,
+    scene.profiles,
+    scene.behaviours.count,
+    (behaviour) => Uint32Array.of(behaviour),
+    (behaviour) => behaviour,
+  );
+}
+
+export function spreadProfiles(scene: Scene): Profile[] {
+  const { served } = scene.census;
+  return [spreadOverParties, spreadOverServices, spreadOverClients].flatMap((spread) => {
+    const { groups, measures } = spread(scene);
+    const profiles = profilesAmong(
+      scene,
+      measures,
+      groups.count,
+      (group) => membersOf(groups, group),
+      (group) => groups.members[groups.offsets[group]],
+    );
+    return profiles
+      .map(({ members, measured }) => ({
+        members: members.filter((behaviour) => served[behaviour] > 0 === (measured[0].measure === 'parties')),
+        measured,
+      }))
+      .filter(({ members }) => members.length > 0);
+  });
+}

@@ -1,0 +1,178 @@
+import { formatShare, plural } from '@shared/base/units';
+import type { Severity } from '@shared/findings/finding';
+import { FAINT_BITS } from '@shared/findings/ranking';
+import { UDP } from '@shared/network/protocols';
+import { distinct, type Rows } from '../../base/columns/rows';
+import { protoOf, type PortKind } from '../../network/ports';
+import { ROLE } from '../../traffic/behaviours/roles';
+import type { Scene } from '../../traffic/behaviours/scene';
+import type { BehaviourId } from '../../traffic/ids';
+import { isInbound, isOddConnection, isOddService, isOutbound, portKindOf } from './channels';
+import { clue, type Clue } from './define';
+import type { MeasureName } from './measures';
+import { isNameless, isSelfSigned, isVendorLink } from './traits';
+import { settingOf, tailBits, USUAL, type Trait } from './usual';
+import { partyOf, serviceWords } from './words';
+
+/** What is known of networks in general weighs as much as this many hosts of the network at hand. */
+const PRIOR_HOSTS = 8;
+/** An innocent explanation that the traffic bears out is worth this much. */
+export const DISCOUNT_BITS = 6;
+
+const ATTACHMENT_BYTES = 1e7;
+
+export const PORT_TRAITS: Partial<Record<PortKind, Trait>> = {
+  everyday: 'everyday port',
+  unlisted: 'unlisted port',
+  'inside only': 'inside-only port',
+};
+
+const ROLE_WORDS: Partial<Record<number, string>> = {
+  [ROLE.housekeeping]: 'It behaves as the housekeeping that belongs on this port.',
+  [ROLE.chatter]: 'It is the chatter by which neighbours find each other.',
+  [ROLE.reply]: 'These look like answers whose questions the sensor did not see.',
+  [ROLE.peer]: 'The host shares files with peers, which come and go on any port.',
+  [ROLE.relay]: 'The host is a proxy, and its clients asked for this party.',
+};
+
+/** The share of the other hosts that use the service, which starts from what is usual on any network. */
+export function serviceClue(scene: Scene, chosen: Rows): Clue {
+  const { src, service, served, users, activeHosts, role } = scene.census;
+  const [behaviour] = chosen;
+  const trait = PORT_TRAITS[portKindOf(scene, behaviour)];
+  const own = distinct(
+    chosen.filter((member) => served[member] > 0 && scene.inside[src[member]]),
+    src,
+  );
+  const others = Math.max(0, users[service[behaviour]] - own);
+  const hosts = Math.max(others, activeHosts - Math.max(1, own));
+  const share =
+    trait && role[behaviour] !== ROLE.housekeeping
+      ? (others + PRIOR_HOSTS * 2 ** -USUAL.traits[trait]) / (hosts + PRIOR_HOSTS)
+      : 1;
+  return clue(-Math.log2(share), () => {
+    const port = serviceWords(service[behaviour]);
+    if (hosts === 0) return `Ordinary software has little use for ${port}.`;
+    return others === 0
+      ? `No other host here uses ${port}.`
+      : `Only ${plural(others, 'other host')} of ${plural(hosts, 'host')} here ${others === 1 ? 'uses' : 'use'} ${port}.`;
+  });
+}
+
+/** Many hosts with one party share a program, but bots do too: so it helps only a channel that hides nothing. */
+function isCommonProgram(scene: Scene, behaviour: BehaviourId): boolean {
+  const { clients, party, served } = scene.census;
+  if (clients[behaviour] < PRIOR_HOSTS / 2 || isNameless(scene, behaviour)) return false;
+  const kind = portKindOf(scene, behaviour);
+  if (kind === 'usual' || party[behaviour] !== 0) return kind !== 'inside only';
+  return kind !== 'inside only' && served[behaviour] > 0 && clients[behaviour] >= PRIOR_HOSTS;
+}
+
+/** An appliance stays in touch with its maker, by name or over datagrams, and gets answers. */
+export function isStandingLink(scene: Scene, behaviour: BehaviourId): boolean {
+  const { isAppliance, src, served, failed, party, service } = scene.census;
+  if (
+    !isAppliance[src[behaviour]] ||
+    !isOutbound(scene, behaviour) ||
+    portKindOf(scene, behaviour) === 'inside only'
+  )
+    return false;
+  if (!isOddService(scene, behaviour) || protoOf(service[behaviour]) === UDP) return true;
+  return party[behaviour] !== 0 || (served[behaviour] > failed[behaviour] && !isNameless(scene, behaviour));
+}
+
+function partyClues(scene: Scene, behaviour: BehaviourId): Clue[] {
+  const { clients, party, activeHosts, lookedUpShare, role } = scene.census;
+  const { traits } = USUAL;
+  const name = (): string => partyOf(scene, behaviour);
+  if (isVendorLink(scene, behaviour))
+    return [clue(-DISCOUNT_BITS, () => `${name()} belongs to a large vendor or web service.`)];
+  if (role[behaviour] !== ROLE.plain) return [];
+  const isAlone = clients[behaviour] <= 1 && activeHosts > 2;
+  return [
+    clue(
+      party[behaviour] !== 0 && !isNameless(scene, behaviour) ? traits.obscure : 0,
+      () => `${name()} belongs to no vendor or web service that Oddflow knows.`,
+    ),
+    clue(isNameless(scene, behaviour) ? traits.nameless : 0, () =>
+      lookedUpShare > 0.5
+        ? `No DNS answer gave its address, though one did for ${formatShare(lookedUpShare)} of the outside parties.`
+        : 'It asks for the server by its address, not by a name.',
+    ),
+    clue(
+      isAlone ? traits.lonely : 0,
+      () => `None of the other ${plural(activeHosts - 1, 'host')} here calls ${name()}.`,
+    ),
+    clue(
+      isSelfSigned(scene, behaviour) ? traits['self-signed'] : 0,
+      () => 'The server’s certificate is signed by nobody but itself.',
+    ),
+  ];
+}
+
+/** Its role's discount outweighs the measure, so that it need not be looked at any closer. */
+export function isExplained(
+  scene: Scene,
+  behaviour: BehaviourId,
+  measure: MeasureName,
+  value: number,
+): boolean {
+  return (
+    scene.census.role[behaviour] !== ROLE.plain &&
+    tailBits(settingOf(scene, behaviour), measure, value) <= DISCOUNT_BITS + FAINT_BITS / 2
+  );
+}
+
+/** What its port and its conduct say for or against some behaviours. */
+export function conductClues(scene: Scene, chosen: Rows, behaviour: BehaviourId = chosen[0]): Clue[] {
+  const explanation = ROLE_WORDS[scene.census.role[behaviour]];
+  const roams =
+    isOddService(scene, behaviour) && protoOf(scene.census.service[behaviour]) === UDP && !explanation;
+  return [
+    serviceClue(scene, chosen),
+    clue(explanation ? -DISCOUNT_BITS : 0, () => explanation ?? ''),
+    clue(roams ? -DISCOUNT_BITS / 2 : 0, () => 'Games, calls and tunnels use any UDP port.'),
+  ];
+}
+
+/** What its conduct, its port and its party say for or against a channel, whatever passes through it. */
+export function settingClues(scene: Scene, chosen: Rows, behaviour: BehaviourId = chosen[0]): Clue[] {
+  const { clients, role } = scene.census;
+  const clues = conductClues(scene, chosen, behaviour);
+  if (isInbound(scene, behaviour)) return clues;
+  const sharing = clue(
+    -(isCommonProgram(scene, behaviour) ? 3 : 1 / 2) * Math.log2(Math.max(1, clients[behaviour])),
+    () => `${plural(clients[behaviour], 'host')} here call the same party.`,
+  );
+  if (!isOutbound(scene, behaviour)) {
+    return [
+      ...clues,
+      sharing,
+      clue(
+        role[behaviour] === ROLE.plain ? -DISCOUNT_BITS / 2 : 0,
+        () => 'Both ends are inside, where polling and bulk transfers are routine.',
+      ),
+    ];
+  }
+  const appliance = clue(
+    isStandingLink(scene, behaviour) ? -DISCOUNT_BITS / 2 : 0,
+    () => 'The host acts like an appliance, and those stay in touch with their makers.',
+  );
+  return [...clues, sharing, appliance, ...partyClues(scene, behaviour)];
+}
+
+/** Any user sends photos and attachments of a few megabytes, by the usual ways. */
+export function isEverydayUpload(scene: Scene, behaviour: BehaviourId, bytes: number): boolean {
+  return bytes < ATTACHMENT_BYTES && !isOddConnection(scene, behaviour) && !isNameless(scene, behaviour);
+}
+
+/** What is at stake if a channel is what it seems. `isDisguised`: it takes pains not to look like one. */
+export function stakeOf(scene: Scene, behaviour: BehaviourId, isDisguised = false): Severity {
+  const { role, party } = scene.census;
+  if (isVendorLink(scene, behaviour) || role[behaviour] === ROLE.relay) return 'low';
+  if (isDisguised && isOutbound(scene, behaviour))
+    return scene.census.isAppliance[scene.census.src[behaviour]] ? 'medium' : 'high';
+  if (isStandingLink(scene, behaviour)) return 'low';
+  const isHidden = party[behaviour] === 0 || portKindOf(scene, behaviour) === 'inside only';
+  return isOddConnection(scene, behaviour) && isHidden ? 'high' : 'medium';
+}

@@ -1,0 +1,120 @@
+import { membersOf } from '@engine/base/columns/groups';
+import { isOutbound, portKindOf } from '@engine/detect/kit/channels';
+import { MEASURES, type MeasureName } from '@engine/detect/kit/measures';
+import { isStandingLink, PORT_TRAITS } from '@engine/detect/kit/setting';
+import { commonSize, isNameless, isSelfSigned, isVendorLink } from '@engine/detect/kit/traits';
+import { settingOf, SETTINGS, TRAITS, type Trait, type Usual } from '@engine/detect/kit/usual';
+import { isJittered, rhythmOf } from '@engine/traffic/behaviours/rhythm';
+import { ROLE } from '@engine/traffic/behaviours/roles';
+import type { Scene } from '@engine/traffic/behaviours/scene';
+import { spreadOverClients, spreadOverParties, spreadOverServices } from '@engine/traffic/behaviours/spreads';
+
+/** What one network shows: the values of each "setting measure", and for each trait who has it among those who could. */
+export interface Sample {
+  values: Map<string, number[]>;
+  traits: Map<Trait, boolean[]>;
+}
+
+/** A quantile is well counted while this many rows, of two networks or more, lie at or above it. */
+const FEWEST_ROWS = 4;
+
+function add<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value) {
+  if (!lists.has(key)) lists.set(key, []);
+  lists.get(key)!.push(value);
+}
+
+function noteTraits(scene: Scene, behaviour: number, certified: Set<number>, traits: Sample['traits']) {
+  const { census, profiles, traffic } = scene;
+  const port = PORT_TRAITS[portKindOf(scene, behaviour)];
+  for (const trait of Object.values(PORT_TRAITS)) add(traits, trait, trait === port);
+  if (census.lookedUpShare > 0.5) add(traits, 'nameless', isNameless(scene, behaviour));
+  if (certified.has(behaviour)) add(traits, 'self-signed', isSelfSigned(scene, behaviour));
+  const persists = profiles.beats[behaviour] > 0 || profiles.life[behaviour] >= MEASURES.life.least;
+  if (!persists) return;
+  if (census.party[behaviour] !== 0) add(traits, 'obscure', !isVendorLink(scene, behaviour));
+  if (census.activeHosts > 2) add(traits, 'lonely', census.clients[behaviour] <= 1);
+  const rhythm = profiles.beats[behaviour] > 0 && rhythmOf(scene, membersOf(scene.behaviours, behaviour));
+  if (!rhythm) return;
+  add(traits, 'jittered', isJittered(rhythm));
+  add(traits, 'alike', !!commonSize(scene, rhythm.calls, traffic.flows.srcBytes));
+}
+
+export function sampleOf(scene: Scene): Sample {
+  const { role } = scene.census;
+  const sample: Sample = { values: new Map(), traits: new Map() };
+  const { tls } = scene.traffic.events;
+  const certified = new Set(
+    [...tls.flow].filter((_, event) => tls.subject[event] !== 0).map((flow) => scene.behaviours.of[flow]),
+  );
+  // What gets a discount of its own must not also widen the tails.
+  const isCompared = (behaviour: number) =>
+    role[behaviour] <= ROLE.chatter && !isStandingLink(scene, behaviour);
+  const note = (behaviour: number, measures: object, row: number) => {
+    for (const [measure, column] of Object.entries(measures))
+      add(sample.values, `${settingOf(scene, behaviour)} ${measure}`, column[row]);
+  };
+  for (let behaviour = 0; behaviour < role.length; behaviour++) {
+    if (!isCompared(behaviour)) continue;
+    note(behaviour, scene.profiles, behaviour);
+    if (role[behaviour] === ROLE.plain && isOutbound(scene, behaviour))
+      noteTraits(scene, behaviour, certified, sample.traits);
+  }
+  for (const { groups, measures } of [
+    spreadOverParties(scene),
+    spreadOverServices(scene),
+    spreadOverClients(scene),
+  ]) {
+    for (let group = 0; group < groups.count; group++) {
+      const [first] = membersOf(groups, group);
+      if (isCompared(first)) note(first, measures, group);
+    }
+  }
+  return sample;
+}
+
+/** A row weighs one over the root of its network's rows, so that one large network does not define what is usual. */
+const weightOf = (rows: unknown[]) => 1 / Math.sqrt(rows.length);
+
+export function fitTail(networks: number[][], least: number): number[] {
+  const rows = networks
+    .flatMap((values, network) => values.map((value) => ({ value, network, weight: weightOf(values) })))
+    .sort((a, b) => b.value - a.value);
+  const total = rows.reduce((sum, { weight }) => sum + weight, 0);
+  const tail: number[] = [];
+  for (let bits = 1; ; bits++) {
+    let [above, weight] = [0, 0];
+    while (above < rows.length && (weight += rows[above].weight) <= total / 2 ** bits) above++;
+    const top = rows.slice(0, above);
+    if (above < FEWEST_ROWS || top.every(({ network }) => network === top[0].network)) return tail;
+    tail.push(Math.max(least, Number(rows[above].value.toPrecision(2))));
+  }
+}
+
+function fitTrait(networks: boolean[][]): number {
+  const weighed = (keep: (has: boolean) => boolean) =>
+    networks.reduce((sum, rows) => sum + rows.filter(keep).length * weightOf(rows), 0);
+  // Half a row of a typical network, so that a trait that never occurred is not infinitely surprising.
+  const unseen = networks.length / 2 / networks.reduce((sum, rows) => sum + 1 / weightOf(rows), 0) || 0;
+  return (
+    Number(Math.log2((weighed(() => true) + 2 * unseen) / (weighed((has) => has) + unseen)).toFixed(1)) || 0
+  );
+}
+
+export function fitUsual(samples: Sample[]): Usual {
+  const tailsOf = (setting: string) =>
+    Object.fromEntries(
+      (Object.keys(MEASURES) as MeasureName[]).map((measure) => [
+        measure,
+        fitTail(
+          samples.map(({ values }) => values.get(`${setting} ${measure}`) ?? []),
+          MEASURES[measure].least,
+        ),
+      ]),
+    );
+  const traitOf = (trait: Trait) =>
+    fitTrait(samples.map(({ traits }) => traits.get(trait) ?? []).filter((rows) => rows.length > 0));
+  return {
+    tails: Object.fromEntries(Object.keys(SETTINGS).map((setting) => [setting, tailsOf(setting)])),
+    traits: Object.fromEntries(TRAITS.map((trait) => [trait, traitOf(trait)])),
+  } as Usual;
+}
