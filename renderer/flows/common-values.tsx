@@ -29,7 +29,24 @@ const EXPORTED: TableColumn<{ field: string; value: string; flows: number }>[] =
   ['field', 'value', 'flows'] as const
 ).map((title) => ({ title, value: (row) => row[title] }));
 
-function FieldValues({ field, distinct, values, title }: Values & { title: string }): ReactElement {
+interface FieldValuesProps extends Values {
+  title: string;
+  /** What was counted. */
+  unit: string;
+  /** What a full bar stands for. Without it, the first value. */
+  most?: number;
+  onMore?: () => void;
+}
+
+export function FieldValues({
+  field,
+  distinct,
+  values,
+  title,
+  unit,
+  most = values[0].flows,
+  onMore,
+}: FieldValuesProps): ReactElement {
   const vocabulary = useVocabulary();
   const filterTo = (value: string, exclude: boolean): void =>
     addClause({ text: valueClause(field, value, vocabulary, exclude) });
@@ -37,16 +54,22 @@ function FieldValues({ field, distinct, values, title }: Values & { title: strin
     <section aria-label={title}>
       <h3 className="row eyebrow">
         <span className="grow ellipsis">{title}</span>
-        <span title={plural(distinct, 'different value')}>{formatCount(distinct)}</span>
+        {onMore && distinct > values.length ? (
+          <button type="button" aria-label={`More values of ${title}`} onClick={onMore}>
+            {formatCount(distinct)} ›
+          </button>
+        ) : (
+          <span title={plural(distinct, 'different value')}>{formatCount(distinct)}</span>
+        )}
       </h3>
       <ul>
-        {values.slice(0, VALUES_SHOWN).map(({ value, flows }) => (
+        {values.map(({ value, flows }) => (
           <li key={value}>
-            <i style={{ width: `${(100 * flows) / values[0].flows}%` }} />
+            <i style={{ width: `${(100 * flows) / most}%` }} />
             <button
               type="button"
               className="row grow"
-              title={`${value}: ${plural(flows, 'flow')}`}
+              title={`${value}: ${plural(flows, unit)}`}
               onClick={() => filterTo(value, false)}
             >
               <span className="grow ellipsis">{value}</span>
@@ -93,6 +116,8 @@ export function CommonValues({ filter }: { filter: string }): ReactElement {
                   <FieldValues
                     key={each.field}
                     {...each}
+                    values={each.values.slice(0, VALUES_SHOWN)}
+                    unit="flow"
                     title={own.includes(each.field) ? each.field : TITLES[each.field]}
                   />
                 ),

@@ -4,12 +4,13 @@ import { isoTime } from '@shared/base/time';
 import { annotationOf, type Target } from '@shared/case/casework';
 import type { Vocabulary } from '@shared/filter/fields';
 import { allOf, quote } from '@shared/filter/write';
+import { inspectEvent } from '../packets/flow-inspector';
 import { useCase } from '../stores/case';
 import { annotate } from '../stores/casework';
-import { addClause, showView } from '../stores/selection';
+import { addClause, inspectFlow, showView } from '../stores/selection';
 import { copyText, notify } from '../stores/toasts';
 import type { MenuItem } from '../widgets/menu';
-import { cellClause, type FlowColumn } from './flow-columns';
+import { cellClause, type FlowColumn, type GridRow } from './flow-columns';
 
 const MARK = 'marked';
 
@@ -29,7 +30,12 @@ export function toggleMark(row: FlowRow): void {
   else annotate(targetOf(row), { tags: annotation ? tags.filter((tag) => tag !== MARK) : [MARK] });
 }
 
-export function copyCell({ values }: FlowRow, { field, title }: FlowColumn): Promise<void> {
+export function inspectRow(row: GridRow): void {
+  if ('event' in row) inspectEvent(row);
+  else inspectFlow(row.flow);
+}
+
+export function copyCell({ values }: GridRow, { field, title }: FlowColumn): Promise<void> {
   return copyText(
     field === 'time' ? isoTime(Number(values.time)) : String(values[field] ?? ''),
     `the ${title.toLowerCase()}`,
@@ -37,7 +43,7 @@ export function copyCell({ values }: FlowRow, { field, title }: FlowColumn): Pro
 }
 
 /** What can be done with one cell. */
-export function cellMenu(row: FlowRow, column: FlowColumn, vocabulary: Vocabulary): MenuItem[] {
+export function cellMenu(row: GridRow, column: FlowColumn, vocabulary: Vocabulary): MenuItem[] {
   const { finding, values } = row;
   const value = values[column.field];
   const [wanted, unwanted] = [false, true].map((exclude) => cellClause(column, value, vocabulary, exclude));
@@ -49,11 +55,12 @@ export function cellMenu(row: FlowRow, column: FlowColumn, vocabulary: Vocabular
       icon: FilterX,
       run: () => addClause({ text: unwanted }),
     },
-    !!values.src && {
-      label: 'Filter to these two hosts',
-      icon: ArrowLeftRight,
-      run: () => addClause({ text: allOf(`host = ${values.src}`, `host = ${values.dst}`) }),
-    },
+    !!values.src &&
+      !!values.dst && {
+        label: 'Filter to these two hosts',
+        icon: ArrowLeftRight,
+        run: () => addClause({ text: allOf(`host = ${values.src}`, `host = ${values.dst}`) }),
+      },
     isAddress &&
       value !== null && {
         label: `Open the page of ${value}`,
@@ -65,7 +72,7 @@ export function cellMenu(row: FlowRow, column: FlowColumn, vocabulary: Vocabular
       icon: Radar,
       run: () => showView('findings', finding.key),
     },
-    { label: 'Mark or unmark the flow', icon: Bookmark, run: () => toggleMark(row) },
+    'key' in row && { label: 'Mark or unmark the flow', icon: Bookmark, run: () => toggleMark(row) },
     value !== null && { label: 'Copy the value', icon: Copy, run: () => copyCell(row, column) },
   ];
   return items.filter((item) => !!item);

@@ -1,13 +1,20 @@
-import type { FlowFields, Value } from '@shared/api/flows';
+import type { FlowFields, FlowRow, Value } from '@shared/api/flows';
+import type { EventRow } from '@shared/api/protocols';
 import { formatTime, isoTime, type TimeRange } from '@shared/base/time';
 import { formatBytes, formatCount, formatDuration } from '@shared/base/units';
 import type { Vocabulary } from '@shared/filter/fields';
 import { fieldName, negate, quote } from '@shared/filter/write';
 import { valueClause } from '../filter/clauses';
 
+/** A flow, or an event with what is known of its flow. */
+export type GridRow = FlowRow | EventRow;
+
 export interface FlowColumn {
   field: string;
   title: string;
+  about?: string;
+  /** It may show what a packet carried, which a report can be asked to withhold. */
+  revealsPayload?: boolean;
   width: number;
   /** Takes a share of the room that is left. */
   grows?: boolean;
@@ -16,7 +23,7 @@ export interface FlowColumn {
 }
 
 /** Where room is short, columns are kept in this order. Those not named are shown only when chosen. */
-const BY_IMPORTANCE =
+export const BY_IMPORTANCE =
   'time src dst dport bytes proto state name service label packets duration sport score tunnel url'.split(
     ' ',
   );
@@ -33,7 +40,7 @@ const FIXED: FlowColumn[] = [
   { field: 'service', title: 'Service', width: 66 },
   { field: 'state', title: 'State', width: 60 },
   { field: 'name', title: 'Name', width: 150, grows: true },
-  { field: 'url', title: 'URL', width: 150, grows: true },
+  { field: 'url', title: 'URL', width: 150, grows: true, revealsPayload: true },
   { field: 'status', title: 'Status', width: 60 },
   { field: 'duration', title: 'Duration', width: 74, format: formatDuration },
   { field: 'packets', title: 'Packets', width: 70, format: formatCount },
@@ -76,10 +83,11 @@ export function availableColumns({ columns, filled }: FlowFields, withDay: boole
 }
 
 /** The most telling columns that fit. A table without addresses has no such order, and scrolls sideways. */
-export function fittingFields(available: FlowColumn[], width: number): string[] {
-  if (!available.some(({ field }) => field === 'src')) return available.map(({ field }) => field);
+export function fittingFields(available: FlowColumn[], byImportance: string[], width: number): string[] {
+  if (!available.some(({ field }) => field === 'src' || field === 'time'))
+    return available.map(({ field }) => field);
   let room = width - MARK_WIDTH;
-  return BY_IMPORTANCE.filter((field, place) => {
+  return byImportance.filter((field, place) => {
     const needs = available.find((column) => column.field === field)?.width;
     // Even the narrowest table says who called whom, and on which port.
     if (needs === undefined || (needs > room && place > 3)) return false;

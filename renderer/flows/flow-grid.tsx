@@ -2,17 +2,16 @@ import clsx from 'clsx';
 import { ArrowDown, ArrowUp, SearchX } from 'lucide-react';
 import { ContextMenu } from 'radix-ui';
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
-import type { FlowRow, Ordering } from '@shared/api/flows';
-import { api } from '../engine/connection';
+import type { Ordering } from '@shared/api/flows';
 import { useVocabulary } from '../filter/vocabulary';
-import { addClause, inspectFlow, useSelection } from '../stores/selection';
+import { addClause, useSelection } from '../stores/selection';
 import { useEngine } from '../stores/use-engine';
 import { stepOfKey } from '../widgets/keys';
 import overlays from '../widgets/overlays.module.css';
 import { Empty, Failure, Loading } from '../widgets/states';
 import table from '../widgets/table.module.css';
-import { cellMenu, copyCell, toggleMark } from './flow-actions';
-import { cellClause, MARK_WIDTH, type FlowColumn } from './flow-columns';
+import { cellMenu, copyCell, inspectRow, toggleMark } from './flow-actions';
+import { cellClause, MARK_WIDTH, type FlowColumn, type GridRow } from './flow-columns';
 import { FlowLine } from './flow-line';
 import styles from './flows.module.css';
 import { useTallScroll } from './use-tall-scroll';
@@ -22,8 +21,12 @@ const HEAD_HEIGHT = 28;
 /** Rows are fetched from a multiple of this, with as many again on either side of those in view. */
 const PAGE_STEP = 50;
 
-interface FlowGridProps {
-  filter: string;
+export interface FlowGridProps {
+  /** Of the grid, and of what its rows are. */
+  name: string;
+  unit: 'flow' | 'event';
+  /** Another function is another list. */
+  fetchPage: (from: number, count: number) => Promise<{ total: number; from: number; rows: GridRow[] }>;
   ordering: Ordering | null;
   columns: FlowColumn[];
   withDay: boolean;
@@ -37,7 +40,7 @@ function Head({
   ordering,
   onOrder,
 }: Pick<FlowGridProps, 'columns' | 'ordering' | 'onOrder'>): ReactElement[] {
-  return columns.map(({ field, title, format }) => {
+  return columns.map(({ field, title, about, format }) => {
     const descending = ordering?.field === field ? ordering.descending : undefined;
     const first = !!format || field === 'time';
     const next =
@@ -49,7 +52,11 @@ function Head({
         className={clsx(styles.cell, format && 'number')}
         aria-sort={descending === undefined ? undefined : descending ? 'descending' : 'ascending'}
       >
-        <button type="button" title={`Sort by ${field}`} onClick={() => onOrder(next)}>
+        <button
+          type="button"
+          title={about ? `${about}. Click to sort by ${field}.` : `Sort by ${field}`}
+          onClick={() => onOrder(next)}
+        >
           {title}
           {descending === true && <ArrowDown size={11} />}
           {descending === false && <ArrowUp size={11} />}
@@ -61,7 +68,9 @@ function Head({
 
 /** The rows in view, out of any number: the window holds only a page of them. */
 export function FlowGrid({
-  filter,
+  name,
+  unit,
+  fetchPage,
   ordering,
   columns,
   withDay,
@@ -78,12 +87,8 @@ export function FlowGrid({
   const inView = Math.ceil(viewHeight / ROW_HEIGHT) + 1;
   const from = Math.max(0, Math.floor(first / PAGE_STEP) - 1) * PAGE_STEP;
   const count = (3 + Math.ceil(inView / PAGE_STEP)) * PAGE_STEP;
-  const {
-    data: page,
-    error,
-    loading,
-  } = useEngine(() => api.flowPage(filter, ordering, from, count), [filter, ordering, from, count]);
-  const rowAt = (index: number): FlowRow | undefined => page?.rows[index - page.from];
+  const { data: page, error, loading } = useEngine(() => fetchPage(from, count), [fetchPage, from, count]);
+  const rowAt = (index: number): GridRow | undefined => page?.rows[index - page.from];
   const [current, column] = [rowAt(cursor.row), columns[Math.min(cursor.column, columns.length - 1)]];
   if (page && page.total !== total) setTotal(page.total);
   useEffect(() => onCount(page?.total), [onCount, page?.total]);
@@ -93,7 +98,7 @@ export function FlowGrid({
     scrollTo(0);
     setCursor({ row: -1, column: 0 });
     // eslint-disable-next-line react-hooks/exhaustive-deps -- only another list starts from its top
-  }, [filter, ordering]);
+  }, [fetchPage]);
 
   // Opening the inspector shortens the table, which must not hide the row that was opened.
   useEffect(() => {
@@ -107,10 +112,10 @@ export function FlowGrid({
   useEffect(() => {
     if (!isFollowed.current || !current) return;
     isFollowed.current = false;
-    if (useSelection.getState().inspected !== null) inspectFlow(current.flow);
+    if (useSelection.getState().inspected !== null) inspectRow(current);
   }, [current]);
 
-  function filterBy(row: FlowRow, by: FlowColumn, exclude: boolean): void {
+  function filterBy(row: GridRow, by: FlowColumn, exclude: boolean): void {
     const value = row.values[by.field];
     if (value !== null) addClause({ text: cellClause(by, value, vocabulary, exclude) });
   }
@@ -130,8 +135,8 @@ export function FlowGrid({
         column: Math.max(0, Math.min(columns.length - 1, cursor.column + side)),
       });
     else if (!current) return;
-    else if (key === 'Enter') inspectFlow(current.flow);
-    else if (letter === 'm') toggleMark(current);
+    else if (key === 'Enter') inspectRow(current);
+    else if (letter === 'm' && 'key' in current) toggleMark(current);
     else if (letter === 'f' || letter === 'x') filterBy(current, column, letter === 'x');
     else if (letter === 'Mod+c') void copyCell(current, column);
     else return;
@@ -160,7 +165,7 @@ export function FlowGrid({
       ref={scroll.scroller}
       className={clsx(table.table, styles.grid)}
       role="grid"
-      aria-label="Flows"
+      aria-label={name}
       aria-rowcount={total + 1}
       aria-busy={loading}
       aria-activedescendant={current && id}
@@ -175,7 +180,7 @@ export function FlowGrid({
       {error && <Failure message={error} />}
       {!error && !page && <Loading />}
       {page?.total === 0 && (
-        <Empty icon={SearchX} title="No flows match">
+        <Empty icon={SearchX} title={`No ${unit}s match`}>
           Remove a part of the filter, or go back.
         </Empty>
       )}
@@ -199,10 +204,7 @@ export function FlowGrid({
                       top: index * ROW_HEIGHT + scroll.shift,
                       height: ROW_HEIGHT,
                     }}
-                    onPoint={(at, open) => (
-                      setCursor({ row: index, column: at }),
-                      open && inspectFlow(row.flow)
-                    )}
+                    onPoint={(at, open) => (setCursor({ row: index, column: at }), open && inspectRow(row))}
                     onFilter={(by, exclude) => filterBy(row, by, exclude)}
                   />
                 )

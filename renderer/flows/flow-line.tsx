@@ -9,7 +9,7 @@ import { useTimeZone } from '../stores/case';
 import { useAnnotation } from '../stores/casework';
 import table from '../widgets/table.module.css';
 import { toggleMark } from './flow-actions';
-import type { FlowColumn } from './flow-columns';
+import type { FlowColumn, GridRow } from './flow-columns';
 import styles from './flows.module.css';
 
 const STATE_WORDS: Record<StateName, string> = {
@@ -30,7 +30,7 @@ const STATE_WORDS: Record<StateName, string> = {
 
 interface FlowLineProps {
   id: string;
-  row: FlowRow;
+  row: GridRow;
   index: number;
   columns: FlowColumn[];
   withDay: boolean;
@@ -39,6 +39,22 @@ interface FlowLineProps {
   style: CSSProperties;
   onPoint: (column: number, open: boolean) => void;
   onFilter: (column: FlowColumn, exclude: boolean) => void;
+}
+
+function MarkButton({ row }: { row: FlowRow }): ReactElement {
+  const isMarked = !!useAnnotation({ kind: 'flow', key: row.key });
+  return (
+    <button
+      type="button"
+      tabIndex={-1}
+      aria-label="Mark"
+      aria-pressed={isMarked}
+      title="Mark this flow (M)"
+      onClick={() => toggleMark(row)}
+    >
+      <Bookmark size={12} aria-hidden />
+    </button>
+  );
 }
 
 export function FlowLine({
@@ -53,8 +69,8 @@ export function FlowLine({
   onFilter,
 }: FlowLineProps): ReactElement {
   const zone = useTimeZone();
-  const isMarked = !!useAnnotation({ kind: 'flow', key: row.key });
-  const { finding, values, isSuppressed } = row;
+  const { finding, values } = row;
+  const isSuppressed = 'isSuppressed' in row && row.isSuppressed;
   const only = (action: (event: MouseEvent) => void) => (event: MouseEvent) => (
     event.stopPropagation(),
     action(event)
@@ -81,16 +97,7 @@ export function FlowLine({
       style={style}
     >
       <div role="gridcell" className={styles.marks}>
-        <button
-          type="button"
-          tabIndex={-1}
-          aria-label="Mark"
-          aria-pressed={isMarked}
-          title="Mark this flow (M)"
-          onClick={() => toggleMark(row)}
-        >
-          <Bookmark size={12} aria-hidden />
-        </button>
+        {'key' in row && <MarkButton row={row} />}
         {finding ? (
           <i
             role="img"
@@ -116,7 +123,7 @@ export function FlowLine({
               hasFailed && styles.failed,
             )}
             title={titleOf(column, value)}
-            data-reveals-payload={(column.field === 'url' && !!value) || undefined}
+            data-reveals-payload={(column.revealsPayload && !!value) || undefined}
             onClick={() => onPoint(at, true)}
             onContextMenu={() => onPoint(at, false)}
           >

@@ -1,6 +1,7 @@
 import { Copy, FileDown, Maximize2, Minimize2, X } from 'lucide-react';
 import { useEffect, type ReactElement } from 'react';
 import type { FlowDetail } from '@shared/api/packets';
+import type { EventRow } from '@shared/api/protocols';
 import { formatBytes, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { caseStore } from '../stores/case-store';
@@ -12,12 +13,13 @@ import { Segmented } from '../widgets/fields';
 import { Panel } from '../widgets/panel';
 import { Loaded } from '../widgets/states';
 import { copyWiresharkFilter, exportPackets } from './export-packets';
+import { FlowEvents } from './flow-events';
 import { FlowFacts } from './flow-facts';
 import { flowTarget } from './flow-target';
 import { PacketBrowser } from './packet-browser';
 import { StreamText } from './stream-text';
 
-type Tab = 'packets' | 'stream' | 'facts';
+type Tab = 'events' | 'packets' | 'stream' | 'facts';
 
 const TABS: Record<FlowDetail['evidence'], Partial<Record<Tab, string>>> = {
   bytes: { packets: 'Packets', stream: 'Stream', facts: 'Details' },
@@ -25,7 +27,11 @@ const TABS: Record<FlowDetail['evidence'], Partial<Record<Tab, string>>> = {
   none: { facts: 'Details' },
 };
 
-const usePane = caseStore({ wanted: 'packets' as Tab, isLarge: false });
+const usePane = caseStore({
+  wanted: 'packets' as Tab,
+  isLarge: false,
+  event: undefined as EventRow | undefined,
+});
 
 /** Whether the inspector takes the place of the view. */
 export const useIsInspectorLarge = (): boolean => usePane(({ isLarge }) => isLarge);
@@ -33,6 +39,12 @@ export const useIsInspectorLarge = (): boolean => usePane(({ isLarge }) => isLar
 /** A stream needs the room. */
 const showTab = (wanted: Tab): void =>
   usePane.setState(({ isLarge }) => ({ wanted, isLarge: isLarge || wanted === 'stream' }));
+
+/** Opens the event's flow, at that event. */
+export function inspectEvent(event: EventRow): void {
+  usePane.setState({ event, wanted: 'events' });
+  inspectFlow(event.flow);
+}
 
 const close = (): void => inspectFlow(null);
 
@@ -46,17 +58,21 @@ function noteOf({ proto, service, name, ends: [src, dst] }: FlowDetail): string 
 /** The shell shows it below the view, or in its place, while a flow is inspected. */
 export function FlowInspector({ flow }: { flow: number }): ReactElement {
   const query = useEngine(() => api.flowDetail(flow), [flow]);
-  const { wanted, isLarge } = usePane();
+  const { wanted, isLarge, event } = usePane();
   useEffect(() => () => usePane.setState(usePane.getInitialState()), []);
 
   const detail = query.data;
-  const tabs = TABS[detail?.evidence ?? 'none'];
+  const opened = event?.flow === flow ? event : undefined;
+  const hasEvents = useEngine(() => api.flowEvents(flow, 0), [flow]).data?.total || opened;
+  const tabs = { ...(hasEvents && { events: 'Events' }), ...TABS[detail?.evidence ?? 'none'] };
   const tab = wanted in tabs ? wanted : 'facts';
   const target = detail && flowTarget(detail);
 
   const actions = target && (
     <>
-      {detail.evidence !== 'none' && <Segmented label="Show" value={tab} options={tabs} onChange={showTab} />}
+      {Object.keys(tabs).length > 1 && (
+        <Segmented label="Show" value={tab} options={tabs} onChange={showTab} />
+      )}
       {detail.ends[0].address && (
         <Button look="quiet" icon={Copy} onClick={() => copyWiresharkFilter(target.filter)}>
           Wireshark filter
@@ -87,6 +103,7 @@ export function FlowInspector({ flow }: { flow: number }): ReactElement {
     >
       <Loaded query={query}>
         {(shown) => {
+          if (tab === 'events') return <FlowEvents key={shown.key} detail={shown} opened={opened} />;
           const Content = { packets: PacketBrowser, stream: StreamText, facts: FlowFacts }[tab];
           return <Content key={shown.key} detail={shown} />;
         }}

@@ -9,6 +9,7 @@ import { Banners } from './banners';
 import { InspectorFrame } from './inspector-frame';
 import { Navigation } from './navigation';
 import { Palette } from './palette';
+import { PayloadSearch } from './payload-search';
 import styles from './shell.module.css';
 import { Timeline } from './timeline';
 import { TopBar } from './top-bar';
@@ -31,6 +32,7 @@ export function CaseWindow(): ReactElement {
       <Palette />
       <div className={styles.above}>
         <Banners />
+        <PayloadSearch />
         {span && provides.times && <Timeline span={span} />}
       </div>
       <main className={styles.main}>

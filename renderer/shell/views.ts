@@ -12,6 +12,7 @@ import {
   HeartPulse,
   History,
   ListTree,
+  MessagesSquare,
   NotebookPen,
   Radar,
   Rows3,
@@ -33,6 +34,7 @@ import { MapView } from '../map/map-view';
 import { NotesView } from '../notes/notes-view';
 import { PatternsView } from '../patterns/patterns-view';
 import { PayloadsView } from '../payloads/payloads-view';
+import { ProtocolsView } from '../protocols/protocols-view';
 import { ReportView } from '../report/report-view';
 import { RulesView } from '../rules/rules-view';
 import { SimplicityView } from '../simplicity/simplicity-view';
@@ -56,6 +58,12 @@ interface ViewEntry {
 export const VIEWS: Record<ViewId, ViewEntry> = {
   findings: { title: 'Findings', about: 'What deserves a look', icon: Radar, component: FindingsView },
   hosts: { title: 'Hosts', about: 'Who is here', icon: Server, component: HostsView },
+  protocols: {
+    title: 'Protocols',
+    about: 'DNS, HTTP, TLS, logins and files',
+    icon: MessagesSquare,
+    component: ProtocolsView,
+  },
   flows: { title: 'Flows', about: 'Every connection', icon: Rows3, component: FlowsView },
   map: { title: 'IP map', about: 'Blocks, owners and countries', icon: Grid3x3, component: MapView },
   clusters: { title: 'Clusters', about: 'Kinds of traffic', icon: Boxes, component: ClustersView },

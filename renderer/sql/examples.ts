@@ -26,6 +26,11 @@ FROM selected
 WHERE name IS NOT NULL
 GROUP BY ALL
 ORDER BY hosts, flows, name`,
+  'The rarest user agents': `SELECT user_agent, count(DISTINCT src) AS hosts, count(*) AS requests, any_value(host) AS example
+FROM http
+WHERE flow IN (SELECT flow FROM selected)
+GROUP BY ALL
+ORDER BY hosts, requests`,
   'Hosts that fail most': `SELECT src, count(*) AS failures, count(DISTINCT dst) AS targets, count(DISTINCT dport) AS ports
 FROM selected
 WHERE failed

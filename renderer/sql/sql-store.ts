@@ -11,7 +11,7 @@ interface SqlState {
   history: string[];
   isRunning: boolean;
   /** With what it was made, so that an export gives the same rows whatever is typed meanwhile. */
-  answer: (SqlResult & { sql: string; filter: string }) | null;
+  answer: (SqlResult & { sql: string; filter: string; epoch: number }) | null;
   error: string | null;
 }
 
@@ -25,11 +25,11 @@ const caseId = (): string | undefined => useCase.getState().status?.id;
 
 export async function runSql(sql: string, filter: string): Promise<void> {
   if (useSql.getState().isRunning || sql.trim() === '') return;
-  const id = caseId();
+  const [id, { epoch }] = [caseId(), useCase.getState()];
   useSql.setState({ isRunning: true, error: null });
   const outcome = await api.runSql(sql, filter).then(
     (result) => ({
-      answer: { ...result, sql, filter },
+      answer: { ...result, sql, filter, epoch },
       history: [...new Set([sql, ...useSql.getState().history])].slice(0, HISTORY_DEPTH),
     }),
     (error: unknown) => ({ answer: null, error: messageOf(error) }),

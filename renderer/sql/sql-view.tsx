@@ -5,7 +5,7 @@ import { formatCount, formatDuration, plural } from '@shared/base/units';
 import { parseAddress } from '@shared/network/addresses';
 import { api } from '../engine/connection';
 import { save } from '../stores/actions';
-import { useSummary, useTimeZone } from '../stores/case';
+import { useCase, useSummary, useTimeZone } from '../stores/case';
 import { useFilter } from '../stores/selection';
 import { attempt } from '../stores/toasts';
 import { useEngine } from '../stores/use-engine';
@@ -67,7 +67,10 @@ function Rows({ columns, rows }: SqlResult): ReactElement {
 
 function Result(): ReactElement {
   const { answer, error, isRunning } = useSql();
+  const [filter, epoch] = [useFilter(), useCase((state) => state.epoch)];
   const done = isRunning ? null : answer;
+  const hasOtherFilter = !!done && done.filter !== filter && /\bselected\b/i.test(done.sql);
+  const isStale = hasOtherFilter || (!!done && done.epoch !== epoch);
   const count = done?.isCut
     ? `The first ${formatCount(done.rows.length)} rows; the export has all`
     : plural(done?.rows.length ?? 0, 'row');
@@ -80,12 +83,24 @@ function Result(): ReactElement {
         <IconButton
           icon={Download}
           label="Export the result as CSV"
-          disabled={!done}
+          disabled={!done || isStale}
           onClick={() => done && save(api.exportSql(done.sql, done.filter))}
         />
       }
     >
       {isRunning && <Loading text="Running" />}
+      {done && isStale && (
+        <div className={styles.stale} role="status">
+          <span className="grow ellipsis">
+            {hasOtherFilter
+              ? `This is the result for ${done.filter ? `the earlier filter ${done.filter}` : 'all flows, without the filter'}.`
+              : 'The case has changed since this ran.'}
+          </span>
+          <Button icon={Play} onClick={() => runSql(done.sql, filter)}>
+            Run again
+          </Button>
+        </div>
+      )}
       {done && <Rows key={done.sql} {...done} />}
       {error && (
         <div role="alert" className="stack grow">

@@ -7,6 +7,7 @@ export type ViewId =
   | 'map'
   | 'clusters'
   | 'hosts'
+  | 'protocols'
   | 'flows'
   | 'simplicity'
   | 'payloads'

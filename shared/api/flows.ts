@@ -31,7 +31,7 @@ interface FlowPage {
 export interface FlowFields {
   /** Those of a table without addresses. */
   columns: Vocabulary['columns'];
-  groupings: Vocabulary['groupings'];
+  groupings?: Vocabulary['groupings'];
   /** The fixed fields for which this input has values. */
   filled: string[];
 }
