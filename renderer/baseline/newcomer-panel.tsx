@@ -5,7 +5,7 @@ import { formatBytes, formatCount, formatShare } from '@shared/base/units';
 import { NOVELTY_KINDS, type Newcomer, type Novelties, type NoveltyKind } from '@shared/case/baselines';
 import { useSummary, useTimeZone } from '../stores/case';
 import { useKept } from '../stores/kept';
-import { addClause } from '../stores/selection';
+import { go } from '../stores/selection';
 import { HostLink } from '../widgets/host-link';
 import { Panel } from '../widgets/panel';
 import { Empty } from '../widgets/states';
@@ -20,7 +20,9 @@ const KINDS: Record<NoveltyKind, { title: string; label: string; name?: string }
   ports: { title: 'Ports used outside', label: 'Port', name: 'Protocol' },
 };
 
-const showFlows = ({ filter }: Newcomer): void => addClause({ origin: 'newcomer', text: filter }, 'flows');
+/** The counts are of the whole case, so the chip takes the place of the filter. */
+const showFlows = ({ filter }: Newcomer): void =>
+  go({ view: 'flows', focus: null, clauses: [{ text: filter }] });
 
 function Lists({ novelties }: { novelties: Novelties }): ReactElement {
   const zone = useTimeZone();

@@ -1,13 +1,12 @@
-import type { Top, Volume } from '@shared/api/hosts';
+import type { HostFacts, Volume } from '@shared/api/hosts';
 import { formatBytes, formatCount } from '@shared/base/units';
-import { annotationOf } from '@shared/case/casework';
-import { useCase } from '../stores/case';
 import type { TableColumn } from '../widgets/table';
 
 export const VOLUME_COLUMNS: TableColumn<Volume>[] = [
-  { title: 'Flows', width: 76, numeric: true, value: ({ flows }) => flows },
+  { title: 'Flows', field: 'flows', width: 76, numeric: true, value: ({ flows }) => flows },
   {
     title: 'Flagged',
+    field: 'flagged',
     width: 76,
     numeric: true,
     value: ({ flagged }) => flagged,
@@ -16,6 +15,7 @@ export const VOLUME_COLUMNS: TableColumn<Volume>[] = [
   },
   {
     title: 'Sent',
+    field: 'sent',
     width: 72,
     numeric: true,
     value: ({ sent }) => sent,
@@ -23,6 +23,7 @@ export const VOLUME_COLUMNS: TableColumn<Volume>[] = [
   },
   {
     title: 'Received',
+    field: 'received',
     width: 82,
     numeric: true,
     value: ({ received }) => received,
@@ -30,16 +31,10 @@ export const VOLUME_COLUMNS: TableColumn<Volume>[] = [
   },
 ];
 
-/** The name that the analyst gave a host, else the one from the traffic. */
-export function useNameColumn(): TableColumn<{ address: string; name: string }> {
-  const annotations = useCase(({ work }) => work.annotations);
-  return {
-    title: 'Name',
-    value: ({ address, name }) => annotationOf({ annotations }, 'host', address)?.name || name,
-  };
-}
-
-/** "12", or "the first 2,000 of 31,000". */
-export function countOf({ total, rows }: Top<unknown>): string {
-  return (rows.length < total ? `the first ${formatCount(rows.length)} of ` : '') + formatCount(total);
-}
+/** A host's name, or what a group address is. */
+export const NAME_COLUMN: TableColumn<HostFacts> = {
+  title: 'Name',
+  field: 'name',
+  value: ({ name }) => name,
+  cell: ({ name, side }) => name || (side === 'group' && <span className="faint">A group, not a host</span>),
+};

@@ -1,7 +1,7 @@
 import { Download, SearchX } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { HostRow, HostScope } from '@shared/api/hosts';
-import { annotationOf } from '@shared/case/casework';
+import { capitalised, formatCount } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { save } from '../stores/actions';
 import { useCase } from '../stores/case';
@@ -15,43 +15,56 @@ import { HostLink } from '../widgets/host-link';
 import { Panel } from '../widgets/panel';
 import { Empty, Loaded } from '../widgets/states';
 import { Table, type TableColumn } from '../widgets/table';
-import { countOf, useNameColumn, VOLUME_COLUMNS } from './host-columns';
+import { NAME_COLUMN, VOLUME_COLUMNS } from './host-columns';
+import { useWanted } from './use-wanted';
 
-const SCOPES: Record<HostScope, string> = { all: 'All', inside: 'Inside', outside: 'Outside' };
+const SCOPES: Record<HostScope, string> = {
+  all: 'All',
+  inside: 'Inside',
+  outside: 'Outside',
+  group: 'Groups',
+};
 const START = { scope: 'all' as HostScope, search: '' };
 
 /** Outside the list, so that it is as it was on coming back from a host's page. */
 const useChoices = caseStore(START, { name: 'hosts', fields: ['scope', 'search'] });
 
+const COLUMNS: TableColumn<HostRow>[] = [
+  {
+    title: 'Address',
+    field: 'address',
+    width: 250,
+    value: ({ address }) => address,
+    cell: ({ address }) => <HostLink address={address} />,
+  },
+  NAME_COLUMN,
+  {
+    title: 'Verdict',
+    field: 'verdict',
+    width: 80,
+    value: ({ verdict }) => verdict,
+    cell: ({ verdict }) => verdict && <VerdictBadge verdict={verdict} />,
+  },
+  { title: 'Side', field: 'side', width: 72, value: ({ side }) => capitalised(side) },
+  { title: 'Peers', field: 'peers', width: 76, numeric: true, value: ({ peers }) => peers },
+  ...VOLUME_COLUMNS,
+];
+
 export function HostList(): ReactElement {
-  const [filter, { scope, search }, work] = [useFilter(), useChoices(), useCase((state) => state.work)];
-  const query = useEngine(() => api.hostList(filter, scope, search), [filter, scope, search]);
-  const columns: TableColumn<HostRow>[] = [
-    {
-      title: 'Address',
-      width: 250,
-      value: ({ address }) => address,
-      cell: ({ address }) => <HostLink address={address} />,
-    },
-    useNameColumn(),
-    {
-      title: 'Verdict',
-      width: 80,
-      value: ({ address }) => annotationOf(work, 'host', address)?.verdict ?? '',
-      cell({ address }) {
-        const verdict = annotationOf(work, 'host', address)?.verdict;
-        return verdict && <VerdictBadge verdict={verdict} />;
-      },
-    },
-    { title: 'Side', width: 72, value: ({ isInside }) => (isInside ? 'Inside' : 'Outside') },
-    { title: 'Peers', width: 76, numeric: true, value: ({ peers }) => peers },
-    ...VOLUME_COLUMNS,
-  ];
+  const [filter, { scope, search }] = [useFilter(), useChoices()];
+  const { wanted, wholeOf } = useWanted('hosts');
+  const annotations = useCase(({ work }) => work.annotations);
+  const query = useEngine(
+    // The rows hold the analyst's names and verdicts, which an undo may change.
+    () => annotations && api.hostList(filter, scope, search, wanted),
+    [filter, scope, search, wanted, annotations],
+  );
+  const order = wanted.order ? '' : '; flagged first, then the busiest';
   return (
     <Panel
-      title="All hosts"
+      title={scope === 'group' ? 'Multicast and broadcast groups' : 'All hosts'}
       className="grow"
-      note={query.data && `${countOf(query.data)}; flagged first, then the busiest`}
+      note={query.data && formatCount(query.data.total) + order}
       actions={
         <>
           <input
@@ -72,18 +85,19 @@ export function HostList(): ReactElement {
             icon={Download}
             label="Export hosts as CSV"
             disabled={!query.data?.total}
-            onClick={() => save(api.exportHosts(filter, scope, search))}
+            onClick={() => save(api.exportHosts(filter, scope, search, wanted.order))}
           />
         </>
       }
     >
       <Loaded query={query}>
-        {({ rows }) =>
-          rows.length > 0 ? (
+        {(top) =>
+          top.rows.length > 0 ? (
             <Table
               label="Hosts"
-              columns={columns}
-              rows={rows}
+              columns={COLUMNS}
+              rows={top.rows}
+              whole={wholeOf(top)}
               onOpen={({ address }) => showView('hosts', address)}
             />
           ) : (

@@ -2,7 +2,7 @@ import { BellOff, Copy, Filter, List, SearchX } from 'lucide-react';
 import { useState, type PointerEvent, type ReactElement } from 'react';
 import type { HostProfile } from '@shared/api/hosts';
 import { formatTime, type TimeRange } from '@shared/base/time';
-import { formatBytes, formatCount, plural } from '@shared/base/units';
+import { capitalised, formatBytes, formatCount, plural } from '@shared/base/units';
 import type { Target } from '@shared/case/casework';
 import { TIMELINE_MARGIN, TimelineChart } from '@shared/charts/timeline-chart';
 import { allOf } from '@shared/filter/write';
@@ -22,6 +22,7 @@ import { Sized } from '../widgets/sized';
 import { Empty, Loaded } from '../widgets/states';
 import { View } from '../widgets/view';
 import { HostTables } from './host-tables';
+import { useWanted } from './use-wanted';
 import styles from './hosts.module.css';
 
 const SLICES = 144;
@@ -73,9 +74,7 @@ function About({ host, target }: { host: HostProfile; target: Target }): ReactEl
     <Panel
       title="About"
       className={styles.about}
-      note={
-        <Badge tone={host.isInside ? 'accent' : 'text-soft'}>{host.isInside ? 'Inside' : 'Outside'}</Badge>
-      }
+      note={<Badge tone={host.side === 'inside' ? 'accent' : 'text-soft'}>{capitalised(host.side)}</Badge>}
     >
       <div className="stack grow padded scroll">
         <Facts
@@ -125,7 +124,17 @@ export function HostPage({ address }: { address: string }): ReactElement {
   const [filter, { span }] = [useFilter(), useSummary()];
   const hasFilter = useSelection(({ clauses }) => clauses.length > 0);
   const [isSuppressing, setSuppressing] = useState(false);
-  const query = useEngine(async () => ({ host: await api.hostProfile(address, filter) }), [address, filter]);
+  const tables = {
+    peerList: useWanted('peers'),
+    offered: useWanted('ports in'),
+    used: useWanted('ports out'),
+    asked: useWanted('names'),
+  };
+  const [peerList, offered, used, asked] = Object.values(tables).map(({ wanted }) => wanted);
+  const query = useEngine(
+    async () => ({ host: await api.hostProfile(address, filter, { peerList, offered, used, asked }) }),
+    [address, filter, peerList, offered, used, asked],
+  );
   const target: Target = { kind: 'host', key: address, title: address, filter: `host = ${address}` };
   const name = useAnnotation(target)?.name || query.data?.host?.name;
   const own = allOf(filter, target.filter);
@@ -155,7 +164,7 @@ export function HostPage({ address }: { address: string }): ReactElement {
             <div className="row grow" style={{ alignItems: 'stretch' }}>
               <div className="stack grow">
                 {span && <Activity filter={own} range={span} />}
-                <HostTables host={host} filter={own} />
+                <HostTables host={host} filter={own} tables={tables} />
               </div>
               <About host={host} target={target} />
             </div>

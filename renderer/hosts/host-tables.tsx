@@ -1,26 +1,40 @@
+import { Download } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { HostProfile, PeerRow, ServiceRow, Top } from '@shared/api/hosts';
+import type {
+  HostProfile,
+  HostTableName,
+  HostTableRows,
+  HostTableTops,
+  PeerRow,
+  ServiceRow,
+  Top,
+} from '@shared/api/hosts';
 import { formatCount, formatShare, plural } from '@shared/base/units';
 import { allOf, quote } from '@shared/filter/write';
+import { api } from '../engine/connection';
 import { FlowTable } from '../flows/flow-table';
+import { save } from '../stores/actions';
 import { useKept } from '../stores/kept';
-import { addClause, showView } from '../stores/selection';
+import { addClause, go } from '../stores/selection';
+import { IconButton } from '../widgets/button';
 import { Segmented } from '../widgets/fields';
 import { HostLink } from '../widgets/host-link';
 import layout from '../widgets/layout.module.css';
 import { Empty } from '../widgets/states';
-import { ExportRows, Table, type TableColumn } from '../widgets/table';
-import { countOf, useNameColumn, VOLUME_COLUMNS } from './host-columns';
+import { Table, type TableColumn } from '../widgets/table';
+import { NAME_COLUMN, VOLUME_COLUMNS } from './host-columns';
+import type { Wanted } from './use-wanted';
 
-type Tab = 'peers' | 'offered' | 'used' | 'names' | 'flows';
+type Tab = HostTableName | 'flows';
 
 function serviceColumns(peers: string): TableColumn<ServiceRow>[] {
   return [
-    { title: 'Port', value: ({ port }) => port },
-    { title: 'Service', value: ({ service }) => service },
-    { title: peers, width: 72, numeric: true, value: (row) => row.peers },
+    { title: 'Port', field: 'port', value: ({ port }) => port },
+    { title: 'Service', field: 'service', value: ({ service }) => service },
+    { title: peers, field: 'peers', width: 72, numeric: true, value: (row) => row.peers },
     {
       title: 'Failed',
+      field: 'failed',
       width: 68,
       numeric: true,
       value: ({ failed, flows }) => failed / flows,
@@ -32,6 +46,7 @@ function serviceColumns(peers: string): TableColumn<ServiceRow>[] {
 
 const OTHERS: TableColumn<PeerRow> = {
   title: 'Who else',
+  field: 'others',
   width: 96,
   numeric: true,
   value: ({ others }) => others,
@@ -42,35 +57,46 @@ const OTHERS: TableColumn<PeerRow> = {
       <button
         type="button"
         className="link"
-        title={`See who else talked to ${address}`}
-        onClick={() => showView('hosts', address)}
+        title={`See who else talked to ${address}, in the whole case`}
+        onClick={() => go({ view: 'hosts', focus: address, clauses: [] })}
       >
         {plural(others, 'other')}
       </button>
     ),
 };
 
-/** A host's peers, services, names and flows, one at a time. `filter` matches its flows. */
-export function HostTables({ host, filter }: { host: HostProfile; filter: string }): ReactElement {
-  const [tab, setTab] = useKept<Tab>('host tab', 'peers');
-  const nameColumn = useNameColumn();
+interface HostTablesProps {
+  host: HostProfile;
+  /** Matches its flows. */
+  filter: string;
+  tables: Record<HostTableName, Wanted>;
+}
+
+/** A host's peers, services, names and flows, one at a time. */
+export function HostTables({ host, filter, tables }: HostTablesProps): ReactElement {
+  const [tab, setTab] = useKept<Tab>('host tab', 'peerList');
   const { address, peerList, offered, used, asked } = host;
 
-  function listing<Row>(
+  function listing<Name extends HostTableName>(
+    name: Name,
     label: string,
-    top: Top<Row>,
-    columns: TableColumn<Row>[],
-    filterOf: (row: Row) => string,
+    columns: TableColumn<HostTableRows[Name]>[],
+    filterOf: (row: HostTableRows[Name]) => string,
   ): ReactElement[] {
-    const hint = top.rows.length < top.total ? countOf(top) : top.total > 0 && 'Double-click for the flows';
-    const open = (row: Row): void => addClause({ text: filterOf(row) }, 'flows');
+    const [top, { wanted, wholeOf }] = [(host as HostTableTops)[name], tables[name]];
+    const open = (row: HostTableRows[Name]): void => addClause({ text: filterOf(row) }, 'flows');
     return [
       <>
-        <span className="grow ellipsis faint">{hint}</span>
-        <ExportRows label={label} columns={columns} rows={top.rows} />
+        <span className="grow ellipsis faint">{top.total > 0 && 'Double-click for the flows'}</span>
+        <IconButton
+          icon={Download}
+          label={`Export ${label} as CSV`}
+          disabled={top.total === 0}
+          onClick={() => save(api.exportHostTable(address, filter, name, wanted.order))}
+        />
       </>,
       top.total > 0 ? (
-        <Table key={tab} label={label} columns={columns} rows={top.rows} onOpen={open} />
+        <Table key={tab} label={label} columns={columns} rows={top.rows} whole={wholeOf(top)} onOpen={open} />
       ) : (
         <Empty title={`No ${label}`} />
       ),
@@ -78,27 +104,39 @@ export function HostTables({ host, filter }: { host: HostProfile; filter: string
   }
 
   const peerColumns: TableColumn<PeerRow>[] = [
-    { title: 'Address', value: (row) => row.address, cell: (row) => <HostLink address={row.address} /> },
-    nameColumn,
+    {
+      title: 'Address',
+      field: 'address',
+      value: (row) => row.address,
+      cell: (row) => <HostLink address={row.address} />,
+    },
+    NAME_COLUMN,
     ...VOLUME_COLUMNS,
     OTHERS,
   ];
   const [actions, content] = {
-    peers: () =>
-      listing('peers', peerList, peerColumns, (peer) => `host = ${address} and host = ${peer.address}`),
+    peerList: () =>
+      listing('peerList', 'peers', peerColumns, (peer) =>
+        peer.address === address
+          ? `src = ${address} and dst = ${address}`
+          : `host = ${address} and host = ${peer.address}`,
+      ),
     offered: () =>
-      listing('ports called on it', offered, serviceColumns('Clients'), (row) =>
+      listing('offered', 'ports called on it', serviceColumns('Clients'), (row) =>
         allOf(`dst = ${address}`, row.filter),
       ),
     used: () =>
-      listing('ports that it called', used, serviceColumns('Servers'), (row) =>
+      listing('used', 'ports that it called', serviceColumns('Servers'), (row) =>
         allOf(`src = ${address}`, row.filter),
       ),
-    names: () =>
+    asked: () =>
       listing(
+        'asked',
         'names',
-        asked,
-        [{ title: 'Name that it asked for or called', value: (row) => row.name }, ...VOLUME_COLUMNS],
+        [
+          { title: 'Name that it asked for or called', field: 'name', value: (row) => row.name },
+          ...VOLUME_COLUMNS,
+        ],
         (row) => `src = ${address} and name = ${quote(row.name)}`,
       ),
     flows: () => [null, <FlowTable filter={filter} />],
@@ -106,10 +144,10 @@ export function HostTables({ host, filter }: { host: HostProfile; filter: string
 
   const counted = (title: string, { total }: Top<unknown>): string => `${title} ${formatCount(total)}`;
   const tabs = {
-    peers: counted('Peers', peerList),
+    peerList: counted('Peers', peerList),
     offered: counted('Ports in', offered),
     used: counted('Ports out', used),
-    names: counted('Names', asked),
+    asked: counted('Names', asked),
     flows: 'Flows',
   };
   return (

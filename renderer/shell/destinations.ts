@@ -64,11 +64,11 @@ function narrowed(destinations: Destination[], typed: string): Destination[] {
 /** The whole case is searched, so what is found opens without the filter, which might hide it. */
 async function findInTraffic(typed: string): Promise<Destination[]> {
   const [hosts, names] = await Promise.all([
-    api.hostList('', 'all', typed),
+    api.hostList('', 'all', typed, { order: null, count: MOST_OF_A_KIND }),
     api.commonValues('', ['name'], typed),
   ]);
   return [
-    ...hosts.rows.slice(0, MOST_OF_A_KIND).map(({ address, name, flows }): Destination => ({
+    ...hosts.rows.map(({ address, name, flows }): Destination => ({
       kind: 'Host',
       icon: Server,
       title: address,

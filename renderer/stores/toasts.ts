@@ -54,6 +54,6 @@ export async function attempt<Result>(work: Promise<Result>, doing?: string): Pr
   }
 }
 
-export async function copyText(text: string, what: string): Promise<void> {
-  await attempt(navigator.clipboard.writeText(text).then(() => notify(`Copied ${what}.`)));
+export async function copyText(text: string, what: string, action?: Toast['action']): Promise<void> {
+  await attempt(navigator.clipboard.writeText(text).then(() => notify(`Copied ${what}.`, action)));
 }

@@ -23,6 +23,8 @@ export interface TableColumn<Row> {
   title: string;
   /** What is sorted and exported. Without it the column is neither. */
   value?: (row: Row) => Cell;
+  /** In a whole table, what the engine sorts this column by. */
+  field?: string;
   /** What is shown, if not the value. */
   cell?: (row: Row) => ReactNode;
   /** Pixels. Without it the column shares the room that is left. */
@@ -60,7 +62,7 @@ function useOrder<Row>({ label, columns }: Content<Row>): [TableOrder | null, Wh
 }
 
 function valueOf<Row>(columns: TableColumn<Row>[], order: TableOrder | null): TableColumn<Row>['value'] {
-  return columns.find(({ title }) => title === order?.by)?.value;
+  return columns.find(({ title, field = title }) => field === order?.by)?.value;
 }
 
 const HEAD_HEIGHT = 28;
@@ -135,8 +137,8 @@ export function Table<Row>({
       onKeyDown={onKeyDown}
     >
       <div role="row" className={clsx(styles.row, styles.head)} style={{ gridTemplateColumns }}>
-        {columns.map(({ title, value, numeric }, at) => {
-          const sign = order?.by !== title ? 0 : order.descending ? -1 : 1;
+        {columns.map(({ title, field = title, value, numeric }, at) => {
+          const sign = order?.by !== field ? 0 : order.descending ? -1 : 1;
           const first = numeric ? -1 : 1;
           return (
             <div
@@ -149,7 +151,7 @@ export function Table<Row>({
                 <button
                   type="button"
                   onClick={() =>
-                    setOrder(sign === -first ? null : { by: title, descending: (sign ? -first : first) < 0 })
+                    setOrder(sign === -first ? null : { by: field, descending: (sign ? -first : first) < 0 })
                   }
                 >
                   {title}

@@ -1,7 +1,27 @@
 import type { Download } from '../base/handles';
 import type { TimeRange } from '../base/time';
+import type { Verdict } from '../case/casework';
+import type { TableOrder } from '../network/table-order';
 
-export type HostScope = 'all' | 'inside' | 'outside';
+/** A group is a multicast, broadcast or unspecified address. */
+export type Side = 'inside' | 'outside' | 'group';
+export type HostScope = 'all' | Side;
+
+/** The first rows of a whole table. Its order goes by a field of the rows; with none, the most telling come first. */
+export interface RowsWanted {
+  order: TableOrder | null;
+  count: number;
+}
+
+export const FIRST_ROWS: RowsWanted = { order: null, count: 300 };
+
+export interface HostFacts {
+  address: string;
+  /** The analyst's, or else the traffic's. */
+  name: string;
+  side: Side;
+  verdict: Verdict | '';
+}
 
 /** "Sent" and "received" are as the host in question sees them. */
 export interface Volume {
@@ -11,10 +31,7 @@ export interface Volume {
   received: number;
 }
 
-export interface HostRow extends Volume {
-  address: string;
-  name: string;
-  isInside: boolean;
+export interface HostRow extends HostFacts, Volume {
   peers: number;
 }
 
@@ -24,9 +41,7 @@ export interface Top<Row> {
   rows: Row[];
 }
 
-export interface PeerRow extends Volume {
-  address: string;
-  name: string;
+export interface PeerRow extends HostFacts, Volume {
   /** How many other hosts exchanged flows with this peer, in the whole case. */
   others: number;
 }
@@ -40,16 +55,22 @@ export interface ServiceRow extends Volume {
   filter: string;
 }
 
-export interface HostProfile extends HostRow {
+export interface HostTableRows {
+  peerList: PeerRow;
+  /** What others called on it, and what it called on others. */
+  offered: ServiceRow;
+  used: ServiceRow;
+  asked: Volume & { name: string };
+}
+
+export type HostTableName = keyof HostTableRows;
+export type HostTableTops = { [Name in HostTableName]: Top<HostTableRows[Name]> };
+
+export interface HostProfile extends HostRow, HostTableTops {
   role: string;
   names: string[];
   hardware: string[];
   span: TimeRange | null;
-  peerList: Top<PeerRow>;
-  /** What others called on it, and what it called on others. */
-  offered: Top<ServiceRow>;
-  used: Top<ServiceRow>;
-  asked: Top<Volume & { name: string }>;
   /** Keys of the listed findings in which it takes part. */
   findings: string[];
 }
@@ -76,10 +97,15 @@ export interface Lookup {
 
 export interface HostsApi {
   /** Hosts with flagged flows first, then the busiest. `search` is a block, or part of an address or name. */
-  hostList(filter: string, scope: HostScope, search: string): Top<HostRow>;
-  exportHosts(filter: string, scope: HostScope, search: string): Download;
+  hostList(filter: string, scope: HostScope, search: string, wanted?: RowsWanted): Top<HostRow>;
+  exportHosts(filter: string, scope: HostScope, search: string, order: TableOrder | null): Download;
   /** Null for an address that the case does not have. */
-  hostProfile(address: string, filter: string): HostProfile | null;
+  hostProfile(
+    address: string,
+    filter: string,
+    wanted?: Partial<Record<HostTableName, RowsWanted>>,
+  ): HostProfile | null;
+  exportHostTable(address: string, filter: string, table: HostTableName, order: TableOrder | null): Download;
   /** Looks through the whole case for the addresses, domains, file names, hashes and fingerprints in any text. */
   lookFor(text: string): Lookup;
 }

@@ -1,5 +1,6 @@
 import type { Download } from '../base/handles';
 import type { TimeRange } from '../base/time';
+import type { StreamsApi } from './streams';
 
 export interface FlowDetail {
   flow: number;
@@ -64,27 +65,11 @@ export interface PacketDetail {
   layers: (PacketPart & { fields: PacketPart[] })[];
 }
 
-/** What one side said before the other spoke. */
-export interface StreamTurn {
-  fromResponder: boolean;
-  /** The packet in which it starts. */
-  packet: number;
-  frame: number;
-  /** Bytes just before it that were sent but are not in the capture. */
-  missing: number;
-  text: string;
-}
-
-export interface FlowStream {
-  turns: StreamTurn[];
-  /** There is more than is shown. */
-  isCut: boolean;
-}
-
 export interface WiresharkFilter {
-  text: string;
-  /** False if the flows were too many to name one by one, so that it may match others too. */
-  isExact: boolean;
+  /** By addresses, ports and times. It suits any capture of the same traffic, but may match other packets too. */
+  byEnds: string;
+  /** Just these packets, by their numbers. Missing unless they lie in one file, in few enough runs. */
+  byFrames?: { text: string; frames: number; file: string };
 }
 
 export interface Coverage {
@@ -100,12 +85,11 @@ export interface Coverage {
   halfSeenConnections: number;
 }
 
-export interface PacketsApi {
+export interface PacketsApi extends StreamsApi {
   captureCoverage(): Coverage;
   flowDetail(flow: number): FlowDetail;
   packetPage(flow: number, from: number): PacketPage;
   packetDetail(packet: number): PacketDetail;
-  flowStream(flow: number): FlowStream;
   wiresharkFilter(filter: string): WiresharkFilter;
   /** The packets of the flows that the filter matches, as pcapng with findings and notes as comments. */
   exportPackets(filter: string): Download;

@@ -2,7 +2,7 @@ import { isIpv4, parseNetwork } from './addresses';
 
 export type Cell = string | number | null;
 
-/** By the title of a column. */
+/** `by` names a column. */
 export interface TableOrder {
   by: string;
   descending: boolean;

@@ -80,6 +80,9 @@ describe.skipIf(!BROWSER)('packet evidence', () => {
 
     await page.getByRole('button', { name: 'Wireshark filter' }).click();
     await page.getByText('Copied a Wireshark filter').waitFor();
+    expect(await page.evaluate(() => navigator.clipboard.readText())).toBe('frame.number in {3..10}');
+    await page.getByRole('button', { name: 'By addresses instead' }).click();
+    await page.getByText('may match other packets too').waitFor();
     expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(
       'tcp.port == 40000 && tcp.port == 80',
     );

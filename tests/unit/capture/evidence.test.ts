@@ -11,6 +11,7 @@ import { CapturedPackets } from '@engine/ingest/capture/packet-store';
 import {
   dnsMessages,
   framesOf,
+  ip,
   pcap,
   pcapng,
   readCapture,
@@ -58,9 +59,9 @@ describe('streams', () => {
         'aaaabbbbccccbye',
         'aaaab',
       ]);
-      expect(flowStream(store, 0).turns.map((turn) => [turn.fromResponder, turn.text])).toEqual([
+      expect(flowStream(store, 0).turns.map((turn) => [turn.fromResponder, text(turn.bytes)])).toEqual([
         [false, 'aaaabbbbcccc'],
-        [true, 'fine·\n'],
+        [true, 'fine\x00\r\n'],
         [false, 'bye'],
       ]);
     });
@@ -69,7 +70,8 @@ describe('streams', () => {
   test("a gap ends the sensors' stream, and is marked in the analyst's", async () => {
     await using(session().toSpliced(4, 1), (store) => {
       expect(text(store.stream(0, false, 99))).toBe('aaaa');
-      expect(flowStream(store, 0).turns[1]).toMatchObject({ frame: 5, missing: 4, text: 'cccc' });
+      const { frame, missing, bytes } = flowStream(store, 0).turns[1];
+      expect([frame, missing, text(bytes)]).toEqual([5, 4, 'cccc']);
     });
   });
 
@@ -165,10 +167,37 @@ describe('handing over', () => {
     'a Wireshark filter finds flows %j',
     async (flows) => {
       const traffic = await readPaths(paths.slice(0, 1));
-      const { text: filter } = wiresharkFilter(traffic, Uint32Array.from(flows));
-      expect(tshark(paths[0], ['frame.number'], filter)).toEqual(
-        rowsIn(traffic, flows).map((row) => String(row + 1)),
+      const { byEnds, byFrames } = wiresharkFilter(traffic, Uint32Array.from(flows));
+      const frames = rowsIn(traffic, flows).map((row) => String(row + 1));
+      expect(tshark(paths[0], ['frame.number'], byEnds)).toEqual(frames);
+      expect(tshark(paths[0], ['frame.number'], byFrames!.text)).toEqual(frames);
+    },
+  );
+
+  test.skipIf(!HAS_TSHARK)(
+    'Wireshark filters keep fragments and extension headers, and the exact one no stranger',
+    async () => {
+      const ends = { src: '10.0.0.1', dst: '10.0.0.2' };
+      const datagram = udp({ ...ends, dport: 9 }, 'x'.repeat(40)).subarray(20);
+      const fragments = [0, 2, 4].map((at) =>
+        ip(ends.src, ends.dst, 17, datagram.subarray(8 * at, 8 * at + 16), {
+          id: 7,
+          fragment: at + (at < 4 ? 0x2000 : 0),
+        }),
       );
+      const behindOptions = ip('2001:db8::1', '2001:db8::2', 60, [253, 0, 1, 4, 0, 0, 0, 0, 1, 2, 3, 4]);
+      const probes = Array.from({ length: 20 }, (_, at) => udp({ ...ends, sport: 5000 + at, dport: 7 }, 'x'));
+      const path = writeCapture(pcap(framesOf([...fragments, behindOptions, ...probes])));
+      const traffic = await readPaths([path]);
+      const matched = (flows: number[]) => {
+        const { byEnds, byFrames } = wiresharkFilter(traffic, Uint32Array.from(flows));
+        return [byFrames!.text, byEnds].map((filter) => tshark(path, ['frame.number'], filter).length);
+      };
+      expect([matched([0]), matched([1])]).toEqual([
+        [3, 3],
+        [1, 1],
+      ]);
+      expect(matched(Array.from({ length: 10 }, (_, at) => 2 + 2 * at))).toEqual([10, 19]);
     },
   );
 });

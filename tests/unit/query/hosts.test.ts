@@ -1,3 +1,5 @@
+import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { heaviest } from '@engine/base/columns/heaviest';
 import { hostsApi } from '@engine/features/hosts/handlers';
@@ -7,6 +9,7 @@ import { isRefusedOrUnanswered } from '@engine/traffic/failure';
 import { findText } from '@engine/traffic/text-dictionary';
 import { ICMP, UDP } from '@shared/network/protocols';
 import { analysisOver, deskOf, findingsOf } from '../../support/analysis';
+import { host as hostIn } from '../../support/behaviours';
 import { trafficOf } from '../../support/traffic';
 
 const traffic = trafficOf([
@@ -116,4 +119,39 @@ test('an address in a Host header is no name, and a ping without a reply has fai
   expect(rows).toMatchObject([{ name: 'shop.example' }]);
   expect([...(await other.store.select('failed'))]).toEqual([3]);
   expect([0, 1, 2, 3, 4].filter((flow) => isRefusedOrUnanswered(odd.flows, flow))).toEqual([3]);
+});
+
+test('hosts and peers are sorted and exported whole, and groups are no outside hosts', async () => {
+  const calls = Array.from({ length: 5000 }, (_, at) => ({
+    start: at,
+    src: '10.0.0.1',
+    dst: hostIn('20.1', at % 2500),
+  }));
+  const quiet = { start: 6000, src: '10.0.0.1', dst: '100.0.0.1', srcBytes: 1.8e9 };
+  const groups = ['239.255.255.250', '255.255.255.255'].map((dst) => ({
+    ...quiet,
+    dst,
+    proto: UDP,
+    dstPackets: 0,
+  }));
+  const many = analysisOver(trafficOf([...calls, quiet, ...groups]), findingsOf(5003, {}));
+  const offer = async (_, write) => {
+    const out = new PassThrough();
+    const [written] = await Promise.all([text(out), write(out).then(() => out.end())]);
+    return written.trim().split('\n');
+  };
+  const hosts = hostsApi(deskOf(many, { offer }));
+  const first = async (scope, by, descending) =>
+    (await hosts.hostList('', scope, '', { order: { by, descending }, count: 3 })).rows.map(
+      ({ address }) => address,
+    );
+
+  expect((await first('outside', 'received', true))[0]).toBe('100.0.0.1');
+  expect((await first('outside', 'flows', false))[0]).toBe('100.0.0.1');
+  expect(await first('all', 'address', true)).toEqual(['100.0.0.1', '20.1.9.195', '20.1.9.194']);
+  expect(await first('group', 'address', false)).toEqual(['239.255.255.250', '255.255.255.255']);
+
+  const peers = await hosts.exportHostTable('10.0.0.1', '', 'peerList', { by: 'address', descending: false });
+  expect(peers).toHaveLength(1 + 2503);
+  expect(peers[11]).toBe('20.1.0.10,,outside,2,0,1800,10000,0');
 });

@@ -1,11 +1,15 @@
-import type { Volume } from '@shared/api/hosts';
+import type { HostFacts, Side, Volume } from '@shared/api/hosts';
 import { KeyIndex } from '../../base/columns/key-index';
 import { derived } from '../../base/derived';
-import { NO_ADDRESS } from '../../traffic/address-book';
+import { addressText, findAddress, NO_ADDRESS } from '../../traffic/address-book';
 import type { Scene } from '../../traffic/behaviours/scene';
 import type { FlowTable } from '../../traffic/flow-table';
+import { identitiesOf } from '../../traffic/identities/identities';
+import { SIDE } from '../../traffic/sides';
 import { textAt } from '../../traffic/text-dictionary';
 import type { Traffic } from '../../traffic/traffic';
+import type { Analysis } from '../kit/analysis';
+import type { Listing } from './listing';
 
 /** What holds of each host whatever the filter. */
 interface Directory {
@@ -60,6 +64,50 @@ export const directoryOf = derived(
   },
 );
 
+const SIDE_NAMES: Record<number, Side> = {
+  [SIDE.inside]: 'inside',
+  [SIDE.outside]: 'outside',
+  [SIDE.group]: 'group',
+};
+
+/** What the traffic calls a host; empty if nothing. */
+export function hostName(scene: Scene, code: number): string {
+  return (
+    identitiesOf(scene.traffic).nameOf(code) || textAt(scene.traffic.texts, directoryOf(scene).nameOf[code])
+  );
+}
+
+/** The columns that every table of hosts has. */
+export interface HostColumns extends Pick<Listing<unknown>, 'numbers' | 'texts'> {
+  of: (code: number) => HostFacts;
+  /** Those by which it can be searched for. */
+  namesOf: (code: number) => string[];
+}
+
+export async function hostColumns({ scene, store, work }: Analysis): Promise<HostColumns> {
+  const { addresses } = scene.traffic;
+  const { places } = await store.addressOrder();
+  const notes = new Map(
+    work.annotations
+      .filter(({ kind }) => kind === 'host')
+      .map((note) => [findAddress(addresses, note.key), note]),
+  );
+  const name = (code: number): string => notes.get(code)?.name || hostName(scene, code);
+  const side = (code: number): Side => SIDE_NAMES[scene.sides[code]];
+  const verdict = (code: number): HostFacts['verdict'] => notes.get(code)?.verdict ?? '';
+  return {
+    of: (code) => ({
+      address: addressText(addresses, code),
+      name: name(code),
+      side: side(code),
+      verdict: verdict(code),
+    }),
+    namesOf: (code) => [notes.get(code)?.name ?? '', hostName(scene, code)],
+    numbers: { address: (code) => places[code] },
+    texts: { name, side, verdict },
+  };
+}
+
 /** Flows and bytes, summed under numbers below `size`. */
 export class Volumes {
   readonly flows: Uint32Array;
@@ -82,6 +130,16 @@ export class Volumes {
     if (this.ranks[flow] > 0) this.flagged[code]++;
     this.sent[code] += asCaller ? srcBytes[flow] : dstBytes[flow];
     this.received[code] += asCaller ? dstBytes[flow] : srcBytes[flow];
+  }
+
+  get columns(): Record<keyof Volume, (code: number) => number> {
+    const { flows, flagged, sent, received } = this;
+    return {
+      flows: (code) => flows[code],
+      flagged: (code) => flagged[code],
+      sent: (code) => sent[code],
+      received: (code) => received[code],
+    };
   }
 
   of(code: number): Volume {

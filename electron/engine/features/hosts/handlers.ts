@@ -1,52 +1,109 @@
 import type { Handlers } from '@shared/api';
-import type { HostsApi } from '@shared/api/hosts';
+import {
+  FIRST_ROWS,
+  type HostRow,
+  type HostScope,
+  type HostsApi,
+  type HostTableName,
+  type HostTableRows,
+} from '@shared/api/hosts';
+import type { Download } from '@shared/base/handles';
+import type { TableOrder } from '@shared/network/table-order';
 import { writeCsv, type Cell } from '../../base/csv';
-import { derived } from '../../base/derived';
 import { findAddress, NO_ADDRESS } from '../../traffic/address-book';
-import type { Scene } from '../../traffic/behaviours/scene';
 import type { Analysis } from '../kit/analysis';
 import type { Desk } from '../kit/desk';
-import { HostList } from './host-list';
+import { hostColumns } from './directory';
+import { hostList } from './host-list';
 import { hostProfile } from './host-profile';
+import { hostTables } from './host-tables';
+import { allRows, firstRows, type Listing } from './listing';
 import { lookFor } from './look-for';
 
-const HEADER = ['address', 'name', 'side', 'flows', 'flagged', 'peers', 'bytes_sent', 'bytes_received'];
+interface Sheet<Row> {
+  file: string;
+  fields: (keyof Row & string)[];
+}
 
-const listOf = derived(
-  (scene: Scene, ranks: Uint16Array, selected: Uint32Array) => new HostList(scene, ranks, selected),
-);
+const VOLUME = ['flows', 'flagged', 'sent', 'received'] as const;
+const HEADINGS: Partial<Record<string, string>> = { sent: 'bytes_sent', received: 'bytes_received' };
+const HOSTS: Sheet<HostRow> = {
+  file: 'hosts',
+  fields: ['address', 'name', 'side', 'flows', 'flagged', 'peers', 'sent', 'received', 'verdict'],
+};
+const SHEETS: { [Name in HostTableName]: Sheet<HostTableRows[Name]> } = {
+  peerList: { file: 'peers', fields: ['address', 'name', 'side', ...VOLUME, 'others'] },
+  offered: { file: 'ports-in', fields: ['port', 'service', 'peers', 'failed', ...VOLUME] },
+  used: { file: 'ports-out', fields: ['port', 'service', 'peers', 'failed', ...VOLUME] },
+  asked: { file: 'names', fields: ['name', ...VOLUME] },
+};
 
-async function hostsOf({ scene, ranks, store }: Analysis, filter: string): Promise<HostList> {
-  return listOf(scene, ranks, await store.select(filter));
+async function flowsOf(
+  { store, traffic: { flows } }: Analysis,
+  host: number,
+  filter: string,
+): Promise<Uint32Array> {
+  return (await store.select(filter)).filter((flow) => flows.src[flow] === host || flows.dst[flow] === host);
 }
 
 export function hostsApi(desk: Desk): Handlers<HostsApi> {
+  async function listOf(filter: string, scope: HostScope, search: string): Promise<Listing<HostRow>> {
+    const analysis = desk.analysis();
+    return hostList(
+      analysis,
+      await hostColumns(analysis),
+      await analysis.store.select(filter),
+      scope,
+      search,
+    );
+  }
+
+  function offer<Row>(
+    { file, fields }: Sheet<Row>,
+    listing: Listing<Row>,
+    order: TableOrder | null,
+  ): Promise<Download> {
+    function* cells(): Generator<Cell[]> {
+      for (const row of allRows(listing, order)) yield fields.map((field) => row[field] as Cell);
+    }
+    const header = fields.map((field) => HEADINGS[field] ?? field);
+    return desk.offer(`${file}.csv`, (out) => writeCsv(out, header, cells()));
+  }
+
+  async function exportHostTable<Name extends HostTableName>(
+    address: string,
+    filter: string,
+    table: Name,
+    order: TableOrder | null,
+  ): Promise<Download> {
+    const analysis = desk.analysis();
+    const host = findAddress(analysis.traffic.addresses, address);
+    const tables = hostTables(
+      analysis,
+      await hostColumns(analysis),
+      host,
+      await flowsOf(analysis, host, filter),
+    );
+    return offer<HostTableRows[Name]>(SHEETS[table], tables[table], order);
+  }
+
   return {
-    async hostList(filter, scope, search) {
-      const analysis = desk.analysis();
-      return (await hostsOf(analysis, filter)).top(scope, search, analysis.work.annotations);
-    },
+    hostList: async (filter, scope, search, wanted = FIRST_ROWS) =>
+      firstRows(await listOf(filter, scope, search), wanted),
+    exportHosts: async (filter, scope, search, order) =>
+      offer(HOSTS, await listOf(filter, scope, search), order),
+    exportHostTable,
 
-    async exportHosts(filter, scope, search) {
+    async hostProfile(address, filter, wanted = {}) {
       const analysis = desk.analysis();
-      const hosts = (await hostsOf(analysis, filter)).all(scope, search, analysis.work.annotations);
-      function* rows(): Generator<Cell[]> {
-        for (const { address, name, isInside, flows, flagged, peers, sent, received } of hosts)
-          yield [address, name, isInside ? 'inside' : 'outside', flows, flagged, peers, sent, received];
-      }
-      return desk.offer('hosts.csv', (out) => writeCsv(out, HEADER, rows()));
-    },
-
-    async hostProfile(address, filter) {
-      const analysis = desk.analysis();
-      const selected = await analysis.store.select(filter);
-      const { flows, addresses } = analysis.traffic;
-      const host = findAddress(addresses, address);
+      const host = findAddress(analysis.traffic.addresses, address);
       if (host === NO_ADDRESS) return null;
       return hostProfile(
         analysis,
+        await hostColumns(analysis),
         host,
-        selected.filter((flow) => flows.src[flow] === host || flows.dst[flow] === host),
+        await flowsOf(analysis, host, filter),
+        wanted,
       );
     },
 

@@ -1,86 +1,72 @@
-import type { HostRow, HostScope, Top } from '@shared/api/hosts';
-import type { Annotation } from '@shared/case/casework';
+import type { HostRow, HostScope } from '@shared/api/hosts';
 import { networkContains, parseNetwork } from '@shared/network/addresses';
-import { heaviest, mapTop } from '../../base/columns/heaviest';
+import { derived } from '../../base/derived';
 import { addressText, addressWords, NO_ADDRESS } from '../../traffic/address-book';
 import type { Scene } from '../../traffic/behaviours/scene';
-import { textAt } from '../../traffic/text-dictionary';
-import { directoryOf, Volumes } from './directory';
+import { SIDE } from '../../traffic/sides';
+import type { Analysis } from '../kit/analysis';
+import { directoryOf, Volumes, type HostColumns } from './directory';
+import type { Listing } from './listing';
 
-const HOSTS_LISTED = 2000;
 /** Above any count of flows, so that hosts with flagged flows come first. */
 const FLAGGED_WEIGHT = 2 ** 32;
 
+const countHosts = derived((scene: Scene, ranks: Uint16Array, selected: Uint32Array) => {
+  const { flows, addresses } = scene.traffic;
+  const { pairOf, pairs } = directoryOf(scene);
+  const conversationOf = scene.conversations.of;
+  const isSeen = new Uint8Array(pairs);
+  const [volumes, peers] = [new Volumes(addresses.count, flows, ranks), new Uint32Array(addresses.count)];
+  for (let at = 0; at < selected.length; at++) {
+    const flow = selected[at];
+    const [src, dst, pair] = [flows.src[flow], flows.dst[flow], pairOf[conversationOf[flow]]];
+    const isNew = 1 - isSeen[pair];
+    isSeen[pair] = 1;
+    volumes.add(src, flow, true);
+    peers[src] += isNew;
+    if (dst === src) continue;
+    volumes.add(dst, flow, false);
+    peers[dst] += isNew;
+  }
+  return { volumes, peers };
+});
+
+/** A group is no host, so it is listed only in its own scope, or when it is searched for. */
+function matcher(
+  scene: Scene,
+  hosts: HostColumns,
+  scope: HostScope,
+  search: string,
+): (code: number) => boolean {
+  const { addresses } = scene.traffic;
+  const text = search.trim().toLowerCase();
+  const block = text.includes('/') && parseNetwork(text);
+  const isInScope = (side: number): boolean =>
+    scope === 'all' ? side !== SIDE.group || text !== '' : side === SIDE[scope];
+  const isFound = (code: number): boolean =>
+    block
+      ? networkContains(block, addressWords(addresses, code))
+      : addressText(addresses, code).includes(text) ||
+        hosts.namesOf(code).some((name) => name.toLowerCase().includes(text));
+  return (code) => code !== NO_ADDRESS && isInScope(scene.sides[code]) && (text === '' || isFound(code));
+}
+
 /** The hosts of some flows. */
-export class HostList {
-  private readonly volumes: Volumes;
-  private readonly peers: Uint32Array;
-  private readonly nameOf: Uint32Array;
-
-  constructor(
-    private readonly scene: Scene,
-    ranks: Uint16Array,
-    selected: Uint32Array,
-  ) {
-    const { flows, addresses } = scene.traffic;
-    const { pairOf, pairs, nameOf } = directoryOf(scene);
-    const conversationOf = scene.conversations.of;
-    const isSeen = new Uint8Array(pairs);
-    const [volumes, peers] = [new Volumes(addresses.count, flows, ranks), new Uint32Array(addresses.count)];
-    for (let at = 0; at < selected.length; at++) {
-      const flow = selected[at];
-      const [src, dst, pair] = [flows.src[flow], flows.dst[flow], pairOf[conversationOf[flow]]];
-      const isNew = 1 - isSeen[pair];
-      isSeen[pair] = 1;
-      volumes.add(src, flow, true);
-      peers[src] += isNew;
-      if (dst === src) continue;
-      volumes.add(dst, flow, false);
-      peers[dst] += isNew;
-    }
-    [this.volumes, this.peers, this.nameOf] = [volumes, peers, nameOf];
-  }
-
-  top(scope: HostScope, search: string, annotations: Annotation[]): Top<HostRow> {
-    const [isWanted, { flows, flagged, size }] = [this.matcher(scope, search, annotations), this.volumes];
-    const weightOf = (code: number): number =>
-      isWanted(code) ? flagged[code] * FLAGGED_WEIGHT + flows[code] : 0;
-    return mapTop(heaviest(size, weightOf, HOSTS_LISTED), (code) => this.row(code));
-  }
-
-  *all(scope: HostScope, search: string, annotations: Annotation[]): Generator<HostRow> {
-    const isWanted = this.matcher(scope, search, annotations);
-    for (let code = 0; code < this.volumes.size; code++) if (isWanted(code)) yield this.row(code);
-  }
-
-  private row(code: number): HostRow {
-    const { traffic, inside } = this.scene;
-    return {
-      address: addressText(traffic.addresses, code),
-      name: textAt(traffic.texts, this.nameOf[code]),
-      isInside: inside[code] === 1,
-      peers: this.peers[code],
-      ...this.volumes.of(code),
-    };
-  }
-
-  private matcher(scope: HostScope, search: string, annotations: Annotation[]): (code: number) => boolean {
-    const { traffic, inside } = this.scene;
-    const text = search.trim().toLowerCase();
-    const block = text.includes('/') && parseNetwork(text);
-    const namesGiven = annotations.filter(
-      ({ kind, name }) => kind === 'host' && name?.toLowerCase().includes(text),
-    );
-    const isFound = (code: number): boolean => {
-      if (block) return networkContains(block, addressWords(traffic.addresses, code));
-      const [address, name] = [addressText(traffic.addresses, code), this.nameOf[code]];
-      if (address.includes(text) || namesGiven.some(({ key }) => key === address)) return true;
-      return name !== 0 && textAt(traffic.texts, name).toLowerCase().includes(text);
-    };
-    return (code) =>
-      code !== NO_ADDRESS &&
-      this.volumes.flows[code] > 0 &&
-      (scope === 'all' || (inside[code] === 1) === (scope === 'inside')) &&
-      (text === '' || isFound(code));
-  }
+export function hostList(
+  { scene, ranks }: Analysis,
+  hosts: HostColumns,
+  selected: Uint32Array,
+  scope: HostScope,
+  search: string,
+): Listing<HostRow> {
+  const { volumes, peers } = countHosts(scene, ranks, selected);
+  const { flows, flagged } = volumes;
+  const isWanted = matcher(scene, hosts, scope, search);
+  return {
+    size: volumes.size,
+    weight: (code) => (flows[code] > 0 && isWanted(code) ? flagged[code] * FLAGGED_WEIGHT + flows[code] : 0),
+    row: (code) => ({ ...hosts.of(code), peers: peers[code], ...volumes.of(code) }),
+    numbers: { ...volumes.columns, ...hosts.numbers, peers: (code) => peers[code] },
+    texts: hosts.texts,
+  };
 }
