@@ -126,11 +126,11 @@ export class StreamSession extends Session<StreamDecoder> {
     return this.protocol?.resumesAnywhere ?? this.protocol?.recognise(bytes, this) !== undefined;
   }
 
-  /** The other side is taken to be at its start, unless it has lost or wasted bytes. */
+  /** The other side is taken to be at its start, unless it has lost bytes or spoken otherwise, as MySQL does before TLS. */
   private joinOther(side: number): void {
     const direction = this.directions[side];
     const { unread } = direction;
-    if (direction.hasDropped) return;
+    if (direction.hasDropped || (unread.length > 0 && !this.protocol?.resumesAnywhere)) return;
     direction.isInStep = true;
     if (unread.length > 0) unread.drop(this.feed(side, unread.bytes, direction.packet));
   }
