@@ -16,7 +16,7 @@ export async function decodeEvents(
   const parts = await Promise.all(
     shards.map(async (shard) => {
       const events = await runner.run('events', 'decode', { ...plan, traffic: bare, shard });
-      onProgress(Math.min(1, (done += shard.share)));
+      onProgress(++done / shards.length);
       return events;
     }),
   );

@@ -84,11 +84,15 @@ class ShardDecoder {
 
   /** True if it has paused for the work that a decoder left for later. */
   private replay(): boolean {
-    const { order, traffic } = this.job;
-    const { count } = traffic.packets;
+    const { order, traffic, shard } = this.job;
+    const { count, flow: flowOf } = traffic.packets;
+    const { firstFlow, endFlow } = shard;
     for (let { step } = this; step < count && (this.unfinishedFlows > 0 || this.takesArp); step++) {
+      // Waiting for a few long flows means passing over most of the index, so that has a loop of its own.
+      if (!order && !this.takesArp)
+        while (step < count && (flowOf[step] >= endFlow || flowOf[step] < firstFlow)) step++;
       const row = order ? order[step] : step;
-      if (!this.wants(row)) continue;
+      if (step >= count || !this.wants(row)) continue;
       this.read(row);
       if (this.around.work.length === 0) continue;
       this.step = step + 1;

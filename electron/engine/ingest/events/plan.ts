@@ -2,7 +2,7 @@ import { sharedColumn } from '@shared/base/memory';
 import { ICMP6, PSH, TCP, UDP } from '@shared/network/protocols';
 import { orderOf } from '../../base/columns/order';
 import { findText } from '../../traffic/text-dictionary';
-import type { Traffic } from '../../traffic/traffic';
+import type { Traffic, TrafficFile } from '../../traffic/traffic';
 
 /** Flows that one task decodes. They lie from `firstFlow` up to `endFlow`, among those of other shards. */
 export interface Shard {
@@ -10,7 +10,7 @@ export interface Shard {
   firstFlow: number;
   endFlow: number;
   packets: number;
-  /** Its part of all the packets to decode, and so of the caps. */
+  /** Its part of the caps. */
   share: number;
 }
 
@@ -23,10 +23,12 @@ export interface Plan {
 }
 
 /** Shards follow from the traffic alone, so that caps cut the same on any number of threads. */
-const MAX_SHARDS = 16;
+const MAX_SHARDS = 8;
 const LEAST_SHARD_PACKETS = 100_000;
 /** IPv6 and TCP headers with the usual options. */
 const BARE_SEGMENT_BYTES = 80;
+/** A snap length below this leaves nothing of a TLS hello but its random numbers. */
+const HELLO_SNAP_BYTES = 128;
 const FTP_PORT = 21;
 
 export const isNeighbourDiscovery = (icmpType: number): boolean => icmpType >= 133 && icmpType <= 137;
@@ -37,6 +39,11 @@ function mayHoldEvents({ flows }: Traffic, flow: number): boolean {
   if ((flows.srcFlags[flow] | flows.dstFlags[flow]) & PSH) return true;
   const packets = flows.srcPackets[flow] + flows.dstPackets[flow];
   return flows.srcBytes[flow] + flows.dstBytes[flow] > BARE_SEGMENT_BYTES * packets;
+}
+
+function hasOnlyHeaders({ layout }: TrafficFile): boolean {
+  const interfaces = layout?.sections.flatMap((section) => section.interfaces) ?? [];
+  return interfaces.every(({ snapLength }) => snapLength > 0 && snapLength < HELLO_SNAP_BYTES);
 }
 
 export function hostPairOf({ flows: { src, dst }, addresses }: Traffic, flow: number): number {
@@ -59,9 +66,12 @@ function orderAcrossFiles({ files, packets: { time, count } }: Traffic): Uint32A
 export function planDecoding(traffic: Traffic): Plan {
   const { flows } = traffic;
   const shardOfFlow = sharedColumn(Uint8Array, flows.count);
+  const tls = findText(traffic.texts, 'tls');
+  const cutsHellos = traffic.files.map((file) => traffic.health.cutPackets > 0 && hasOnlyHeaders(file));
   let total = 0;
   for (let flow = 0; flow < flows.count; flow++) {
     if (!mayHoldEvents(traffic, flow)) continue;
+    if (flows.service[flow] === tls && flows.name[flow] === 0 && cutsHellos[flows.file[flow]]) continue;
     shardOfFlow[flow] = 1;
     total += flows.srcPackets[flow] + flows.dstPackets[flow];
   }
@@ -87,7 +97,7 @@ export function planDecoding(traffic: Traffic): Plan {
     shardOfFlow[flow] = shard.id;
     before += packets;
   }
-  if (total > 0) for (const shard of shards) shard.share = shard.packets / total;
+  if (total > 0) for (const shard of shards) shard.share = Math.max(shard.packets / total, 1 / MAX_SHARDS);
   return {
     shards: shards.filter(({ id, packets }) => id === 1 || packets > 0),
     shardOfFlow,

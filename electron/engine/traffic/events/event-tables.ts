@@ -53,7 +53,6 @@ export interface Events extends EventTables {
   cut: Record<string, number>;
 }
 
-const PLACE_TYPES = { flow: Int32Array, file: Uint16Array, record: Uint32Array, time: Float64Array };
 const FIRST_CAPACITY = 256;
 const MAX_EVENTS_PER_KIND = 10_000_000;
 const MAX_TEXT_BYTES = 1 << 30;
@@ -68,45 +67,69 @@ function columnType(type: EventFieldType): ColumnType<Column> {
   return type === 'text' ? Uint32Array : type === 'flag' ? Uint8Array : Float64Array;
 }
 
+interface FieldBuilder {
+  name: string;
+  type: EventFieldType;
+  column: Column;
+  /** Rows tend to repeat the text of the one before, which spares looking it up. */
+  lastText: string;
+  lastCode: number;
+}
+
 class TableBuilder {
   count = 0;
-  private readonly fields: [string, EventField][];
-  private readonly columns: Record<string, Column> = {};
+  private flow = sharedColumn(Int32Array, FIRST_CAPACITY);
+  private file = sharedColumn(Uint16Array, FIRST_CAPACITY);
+  private record = sharedColumn(Uint32Array, FIRST_CAPACITY);
+  private time = sharedColumn(Float64Array, FIRST_CAPACITY);
+  private readonly fields: FieldBuilder[];
 
   constructor(
     kind: EventKind,
     private readonly codeOf: (text: string) => number,
   ) {
-    this.fields = fieldsOfKind(kind);
-    for (const [name, Type] of Object.entries<ColumnType<Column>>(PLACE_TYPES))
-      this.columns[name] = sharedColumn(Type, FIRST_CAPACITY);
-    for (const [name, { type }] of this.fields)
-      this.columns[name] = sharedColumn(columnType(type), FIRST_CAPACITY);
+    this.fields = fieldsOfKind(kind).map(([name, { type }]) => {
+      return {
+        name,
+        type,
+        column: sharedColumn(columnType(type), FIRST_CAPACITY),
+        lastText: '',
+        lastCode: 0,
+      };
+    });
   }
 
   add(place: Place, facts: Partial<Record<string, string | number | boolean>>): void {
-    const { columns } = this;
-    if (this.count === columns.flow.length) this.resize(2 * this.count);
+    if (this.count === this.flow.length) this.resize(2 * this.count);
     const row = this.count++;
-    columns.flow[row] = place.flow;
-    columns.file[row] = place.file;
-    columns.record[row] = place.record;
-    columns.time[row] = place.time;
-    for (const [name, { type }] of this.fields) {
-      const value = facts[name];
-      if (typeof value === 'string') columns[name][row] = this.codeOf(value);
-      else if (value !== undefined) columns[name][row] = Number(value);
-      else if (type !== 'text' && type !== 'flag') columns[name][row] = NaN;
+    this.flow[row] = place.flow;
+    this.file[row] = place.file;
+    this.record[row] = place.record;
+    this.time[row] = place.time;
+    for (const field of this.fields) {
+      const value = facts[field.name];
+      if (typeof value === 'string') {
+        if (value === '') continue;
+        if (value !== field.lastText) field.lastCode = this.codeOf((field.lastText = value));
+        field.column[row] = field.lastCode;
+      } else if (value !== undefined) field.column[row] = Number(value);
+      else if (field.type !== 'text' && field.type !== 'flag') field.column[row] = NaN;
     }
   }
 
   finish(): EventTable {
     this.resize(this.count);
-    return { ...this.columns, count: this.count } as EventTable;
+    const { count, flow, file, record, time } = this;
+    const columns = Object.fromEntries(this.fields.map(({ name, column }) => [name, column]));
+    return { flow, file, record, time, ...columns, count } as EventTable;
   }
 
   private resize(capacity: number): void {
-    for (const name in this.columns) this.columns[name] = resized(this.columns[name], capacity);
+    this.flow = resized(this.flow, capacity);
+    this.file = resized(this.file, capacity);
+    this.record = resized(this.record, capacity);
+    this.time = resized(this.time, capacity);
+    for (const field of this.fields) field.column = resized(field.column, capacity);
   }
 }
 
@@ -138,7 +161,6 @@ export class EventsBuilder {
 
   /** Control characters become %XX, as in the flows' names. */
   private codeOf(text: string): number {
-    if (text === '') return 0;
     if (text.length > MAX_TEXT_LENGTH) this.countCut('texts that were shortened');
     return this.texts.add(text.slice(0, MAX_TEXT_LENGTH).replace(CONTROL_CHARACTERS, escaped));
   }

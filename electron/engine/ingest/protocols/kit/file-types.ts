@@ -68,11 +68,7 @@ function mediaTypeOf(head: Buffer): string {
   return filetypemime(head).find((guess) => !/^text|json|xml$/.test(guess)) ?? UNKNOWN;
 }
 
-const kinds = new Map<string, string>();
-
 export function typeOfContent(head: Buffer): { type: string; mime: string } {
   const mime = mediaTypeOf(head);
-  const type = kinds.get(mime) ?? kindOfMediaType(mime);
-  kinds.set(mime, type);
-  return { type, mime };
+  return { type: kindOfMediaType(mime), mime };
 }

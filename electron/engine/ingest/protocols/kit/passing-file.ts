@@ -4,12 +4,15 @@ import { ByteQueue } from '../../streams/byte-queue';
 import { Reassembler } from '../../streams/reassembler';
 import type { Connection, FileKeeper } from './decoder';
 import { HEAD_BYTES, typeOfContent } from './file-types';
+import { Memo } from './memo';
 
 export interface FileOrigin {
   protocol: string;
   name: string;
   fromClient: boolean;
 }
+
+const types = new Memo<{ type: string; mime: string }>();
 
 /** Hashes and types a file as it passes, and keeps only its head. */
 export class PassingFile {
@@ -55,8 +58,8 @@ export class PassingFile {
     this.pieces?.giveUpBefore(Infinity);
     if (this.size === 0) return '';
     const { protocol, name, fromClient } = this.origin;
-    const { type, mime } = typeOfContent(this.head.bytes);
     const sha256 = this.hash.digest('hex');
+    const { type, mime } = types.get(`${this.head.length} ${sha256}`, () => typeOfContent(this.head.bytes));
     this.keeper?.finish(sha256);
     this.connection.emit('file', this.place, {
       protocol,

@@ -63,8 +63,10 @@ export class StreamSession extends Session<StreamDecoder> {
       direction.isInStep =
         this.decoder?.gap?.(direction.unread.bytes, missing, side === this.clientSide) ?? false;
     }
-    // The start is lost, so the next message may be far off.
-    if (!this.decoder && !direction.hasDropped && direction.unread.length === 0) this.bePatient();
+    if (!this.decoder && !direction.hasDropped && direction.unread.length === 0) {
+      // The start is lost, so the next message may be far off.
+      this.bePatient();
+    }
     direction.unread.drop();
     direction.hasDropped = true;
     if (this.isHandedOver) this.chooseAfresh(side, direction.packet);
