@@ -16,12 +16,15 @@ const TITLES: Record<string, string> = {
   src: 'Source',
   dst: 'Destination',
   dport: 'Port',
+  party: 'Party',
   name: 'Name',
   service: 'Service',
   state: 'State',
   proto: 'Protocol',
   label: 'Label',
 };
+/** A count opens what it counted, and `name` would also match a flow's later names. */
+const FILTERED_AS: Partial<Record<string, string>> = { name: 'first_name' };
 const VALUES_SHOWN = 5;
 const MOST_FIELDS = 12;
 
@@ -49,7 +52,7 @@ export function FieldValues({
 }: FieldValuesProps): ReactElement {
   const vocabulary = useVocabulary();
   const filterTo = (value: string, exclude: boolean): void =>
-    addClause({ text: valueClause(field, value, vocabulary, exclude) });
+    addClause({ text: valueClause(FILTERED_AS[field] ?? field, value, vocabulary, exclude) });
   return (
     <section aria-label={title}>
       <h3 className="row eyebrow">

@@ -40,6 +40,8 @@ const FIXED: FlowColumn[] = [
   { field: 'service', title: 'Service', width: 66 },
   { field: 'state', title: 'State', width: 60 },
   { field: 'name', title: 'Name', width: 150, grows: true },
+  { field: 'party', title: 'Party', width: 150, grows: true },
+  { field: 'way', title: 'Way', width: 70 },
   { field: 'url', title: 'URL', width: 150, grows: true, revealsPayload: true },
   { field: 'status', title: 'Status', width: 60 },
   { field: 'duration', title: 'Duration', width: 74, format: formatDuration },

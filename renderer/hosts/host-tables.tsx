@@ -137,7 +137,7 @@ export function HostTables({ host, filter, tables }: HostTablesProps): ReactElem
           { title: 'Name that it asked for or called', field: 'name', value: (row) => row.name },
           ...VOLUME_COLUMNS,
         ],
-        (row) => `src = ${address} and name = ${quote(row.name)}`,
+        (row) => `src = ${address} and first_name = ${quote(row.name)}`,
       ),
     flows: () => [null, <FlowTable filter={filter} />],
   }[tab]();

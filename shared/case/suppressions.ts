@@ -36,8 +36,10 @@ function filterText({ kind, value }: Rule): string {
   if (kind === 'detector') return `detector = ${quote(text)}`;
   if (kind === 'network') return `host in ${parseNetwork(text) ? text : quote(text)}`;
   if (kind === 'domain') {
+    const domain = quote(bareDomain(text));
     // One harmless name on a socket must not hide the others that it carried.
-    if (/^[^\s/:*]+$/.test(bareDomain(text))) return `all_names under ${quote(bareDomain(text))}`;
+    if (/^[^\s/:*]+$/.test(bareDomain(text)))
+      return `all_names under ${domain} or (party under ${domain} and not name)`;
     throw new UserError(`${shown(text)} is not a domain such as example.com.`);
   }
   const [, before, first, last, after] = PORT.exec(text) ?? [];

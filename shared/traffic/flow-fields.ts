@@ -25,6 +25,9 @@ const BYTE = { max: 255 };
 const PROTOCOLS = { tcp: TCP, udp: UDP, icmp: ICMP, icmp6: ICMP6, sctp: SCTP, igmp: 2, gre: 47, esp: 50 };
 const RESPONSE_CODES = ['noerror', 'formerr', 'servfail', 'nxdomain', 'notimp', 'refused'];
 
+/** How a flow reached its party. */
+export const WAY_NAMES = ['address', 'name', 'look-up', 'proxy', 'resolver'] as const;
+
 /** In the order of their bits. */
 export const TCP_FLAGS = ['fin', 'syn', 'rst', 'psh', 'ack', 'urg'] as const;
 
@@ -48,7 +51,6 @@ export const FLOW_FIELDS = {
   packets: field('number', 'Packets in both directions'),
   src_packets: field('number', 'Packets sent by the caller'),
   dst_packets: field('number', 'Packets sent in reply'),
-  failed: field('flag', 'Refused or never answered'),
   blocked: field('flag', 'A firewall says that it blocked the flow'),
   icmp_type: field('number', 'ICMP type of the first packet', BYTE),
   icmp_code: field('number', 'ICMP code of the first packet', BYTE),
@@ -69,6 +71,9 @@ export const FLOW_FIELDS = {
 
 /** What follows from the traffic as a whole, and from its home networks. */
 export const SCENE_FIELDS = {
+  party: field('text', 'Whom the caller meant to reach, by name; empty if only the address is known'),
+  way: field('choice', 'How it reached its party', { choices: numbered(WAY_NAMES) }),
+  failed: field('flag', 'Refused or never answered'),
   inbound: field('flag', 'From outside to a home network'),
   outbound: field('flag', 'From a home network to outside'),
   internal: field('flag', 'Within the home networks, their multicast and broadcast included'),

@@ -3,11 +3,8 @@ import { analysisOf, finalAnalysis, measureSuppressing } from '@engine/app/analy
 import { Pipeline } from '@engine/app/analysis/pipeline';
 import { NOT_SUPPRESSING } from '@engine/features/kit/analysis';
 import { Database } from '@engine/store/database';
-import { markNetworks } from '@engine/traffic/address-book';
-import { groupConversations } from '@engine/traffic/behaviours/conversations';
-import { sidesOf } from '@engine/traffic/sides';
+import { buildScene } from '@engine/traffic/behaviours/scene';
 import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
-import { networks } from '@shared/network/addresses';
 import { inlineRunner } from './inline-runner';
 
 const HOME = '10.0.0.0/8';
@@ -18,12 +15,7 @@ afterAll(() => tools.database.close());
 
 /** An analysis of ready-made traffic, on which no detector has run. */
 export function analysisOver(traffic, parts = {}) {
-  const scene = {
-    traffic,
-    inside: markNetworks(traffic.addresses, networks(HOME)),
-    sides: sidesOf(traffic, [HOME]),
-    conversations: groupConversations(traffic.flows),
-  };
+  const scene = buildScene(traffic, [HOME]);
   return analysisOf({
     ...tools,
     ...{ settings: DEFAULT_SETTINGS, readOptions: {}, baselinePaths: [], work: NO_CASEWORK },

@@ -67,6 +67,8 @@ test.each([
   ['name under tunnel.example or name under shop.example', [0, 1]],
   ['dns.qry.name = x2.tunnel.example and dns.flags.rcode = 3', [0]],
   ['first_name under tunnel.example', []],
+  ['party = "tunnel.example" and way = resolver', [0]],
+  ['party = "" and way = address', [2]],
   ['name', [0, 1, 3]],
   ['name = ""', [2]],
   ['http.user_agent = ""', [1]],

@@ -5,7 +5,6 @@ import { heaviest } from '@engine/base/columns/heaviest';
 import { hostsApi } from '@engine/features/hosts/handlers';
 import { readIndicators } from '@engine/features/hosts/indicators';
 import { findAddress } from '@engine/traffic/address-book';
-import { isRefusedOrUnanswered } from '@engine/traffic/failure';
 import { findText } from '@engine/traffic/text-dictionary';
 import { ICMP, UDP } from '@shared/network/protocols';
 import { analysisOver, deskOf, findingsOf } from '../../support/analysis';
@@ -118,7 +117,6 @@ test('an address in a Host header is no name, and a ping without a reply has fai
   const { rows } = await hostsApi(deskOf(other)).hostList('', 'all', '10.0.0.2');
   expect(rows).toMatchObject([{ name: 'shop.example' }]);
   expect([...(await other.store.select('failed'))]).toEqual([3]);
-  expect([0, 1, 2, 3, 4].filter((flow) => isRefusedOrUnanswered(odd.flows, flow))).toEqual([3]);
 });
 
 test('hosts and peers are sorted and exported whole, and groups are no outside hosts', async () => {

@@ -2,8 +2,10 @@ import type { Handlers } from '@shared/api';
 import type { FlowRow, FlowsApi } from '@shared/api/flows';
 import { flowKey } from '@shared/case/casework';
 import { derived } from '../../base/derived';
-import { isFilled, valueOf } from '../../traffic/fields/field';
+import type { Scene } from '../../traffic/behaviours/scene';
+import { isFilled, valueOf, type Fields } from '../../traffic/fields/field';
 import { flowFields, tableFields } from '../../traffic/fields/flow-fields';
+import { sceneFields } from '../../traffic/fields/scene-fields';
 import type { Traffic } from '../../traffic/traffic';
 import { assessed, findingAt, type Analysis } from '../kit/analysis';
 import type { Desk } from '../kit/desk';
@@ -11,18 +13,21 @@ import { analysisColumns, trafficColumns, writeFlowsCsv, type FlowColumns } from
 
 const VALUES_SHOWN = 8;
 
-const filledFields = derived((traffic: Traffic): string[] =>
-  Object.entries(flowFields(traffic))
-    .filter(([name, field]) =>
-      name === 'file' ? traffic.files.length > 1 : isFilled(field, traffic.flows.count),
-    )
+const gridFields = (scene: Scene): Fields => {
+  const { party, way } = sceneFields(scene);
+  return { ...flowFields(scene.traffic), party, way };
+};
+
+const filledFields = derived((scene: Scene, { files, flows }: Traffic): string[] =>
+  Object.entries(gridFields(scene))
+    .filter(([name, field]) => (name === 'file' ? files.length > 1 : isFilled(field, flows.count)))
     .map(([name]) => name),
 );
 
 function flowRows(analysis: Analysis, wanted: Uint32Array): FlowRow[] {
   const { traffic, suppressing, store } = analysis;
   const fields = Object.entries({
-    ...flowFields(traffic),
+    ...gridFields(analysis.scene),
     score: store.catalogue.fields.score,
     ...tableFields(traffic),
   });
@@ -48,9 +53,9 @@ function inputColumns(traffic: Traffic): FlowColumns {
 export function flowsApi(desk: Desk): Handlers<FlowsApi> {
   return {
     flowFields() {
-      const { traffic, store } = desk.analysis();
+      const { scene, traffic, store } = desk.analysis();
       const { columns, groupings } = store.catalogue.vocabulary;
-      return { columns, groupings, filled: [...filledFields(traffic), 'score'] };
+      return { columns, groupings, filled: [...filledFields(scene, traffic), 'score'] };
     },
 
     async flowPage(filter, ordering, from, count) {

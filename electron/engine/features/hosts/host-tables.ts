@@ -2,7 +2,7 @@ import type { HostTableRows, PeerRow, ServiceRow } from '@shared/api/hosts';
 import { allOf } from '@shared/filter/write';
 import { ABSENT, protocolName } from '@shared/network/protocols';
 import { portOf, protoOf, SERVICE_COUNT, serviceOf } from '../../network/ports';
-import { isRefusedOrUnanswered } from '../../traffic/failure';
+import { FAILED } from '../../traffic/behaviours/attempts';
 import { textAt } from '../../traffic/text-dictionary';
 import type { Analysis } from '../kit/analysis';
 import { directoryOf, Volumes, type HostColumns } from './directory';
@@ -23,7 +23,7 @@ function servicesOf({ scene, ranks }: Analysis, rows: Uint32Array, asCaller: boo
     volumes.add(service, flow, asCaller);
     peers[service] += 1 - isSeen[conversations.of[flow]];
     isSeen[conversations.of[flow]] = 1;
-    if (isRefusedOrUnanswered(flows, flow)) failed[service]++;
+    if (scene.census.result[flow] === FAILED) failed[service]++;
     named[service] ||= flows.service[flow];
   }
   const nameOf = (service: number): string => textAt(texts, named[service]);

@@ -29,7 +29,7 @@ function signReader({ traffic, census, behaviours }: Scene): [Sign[], (flow: num
   const byService = new Int16Array(SERVICE_COUNT).fill(-1);
   for (const { kind, what, protocols = [], domains = [], services = [] } of POLICY_ITEMS) {
     for (const name of protocols) byText.set(name, add(kind, what, 'content', `service = ${quote(name)}`));
-    for (const name of domains) byText.set(name, add(kind, what, 'name', `name under ${quote(name)}`));
+    for (const name of domains) byText.set(name, add(kind, what, 'name', `first_name under ${quote(name)}`));
     const sign = add(kind, what, 'port');
     for (const service of services) byService[service] = sign;
   }

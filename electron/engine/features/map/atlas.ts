@@ -12,6 +12,8 @@ import type { EndIndex } from './end-index';
 /** What every map of a case is drawn from. A "place" is an address's position in numeric order. */
 export interface Atlas extends EndIndex {
   flows: FlowTable;
+  /** Per flow, how the attempt ended. */
+  results: Uint8Array;
   addresses: AddressBook;
   order: AddressOrder;
 }
@@ -31,9 +33,19 @@ export interface Shown {
 }
 
 const atlasIn = derived(
-  async ({ traffic: { flows, addresses }, inside }: Scene, order: AddressOrder, runner: Runner) => {
-    const index = await runner.run('map', 'indexEnds', { flows, addresses, places: order.places, inside });
-    return { ...index, flows, addresses, order };
+  async (
+    { traffic: { flows, addresses }, inside, census: { result: results } }: Scene,
+    order: AddressOrder,
+    runner: Runner,
+  ) => {
+    const index = await runner.run('map', 'indexEnds', {
+      flows,
+      results,
+      addresses,
+      places: order.places,
+      inside,
+    });
+    return { ...index, flows, results, addresses, order };
   },
 );
 

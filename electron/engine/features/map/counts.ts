@@ -2,7 +2,7 @@ import type { MapOverview } from '@shared/api/map';
 import { ALL_IPV4, networkOfBlock } from '@shared/charts/ip-space';
 import { heaviest } from '../../base/columns/heaviest';
 import { NO_ADDRESS } from '../../traffic/address-book';
-import { isRefusedOrUnanswered } from '../../traffic/failure';
+import { FAILED } from '../../traffic/behaviours/attempts';
 import type { FlowTable } from '../../traffic/flow-table';
 import { LIT, type Atlas, type Shown } from './atlas';
 
@@ -10,7 +10,10 @@ const [AS_SOURCE, AS_DESTINATION] = [1, 2];
 const LISTED_PORTS = 30;
 
 /** The lit flows, and their distinct addresses. */
-export function countLit({ flows, addresses, order }: Atlas, shown: Shown): Omit<MapOverview, 'homeBlocks'> {
+export function countLit(
+  { flows, results, addresses, order }: Atlas,
+  shown: Shown,
+): Omit<MapOverview, 'homeBlocks'> {
   const [{ src, dst }, { marks, from, to }, { places }] = [flows, shown, order];
   const { low, high } = order.placesIn(networkOfBlock(ALL_IPV4));
   const hasIpv6 = high - low + 1 < addresses.count - 1;
@@ -21,7 +24,7 @@ export function countLit({ flows, addresses, order }: Atlas, shown: Shown): Omit
   for (let flow = from; flow < to; flow++) {
     if (marks[flow] !== LIT) continue;
     lit++;
-    if (isRefusedOrUnanswered(flows, flow)) failures++;
+    if (results[flow] === FAILED) failures++;
     if (!(roles[src[flow]] & AS_SOURCE)) {
       roles[src[flow]] |= AS_SOURCE;
       sources++;

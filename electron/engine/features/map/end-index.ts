@@ -1,6 +1,6 @@
 import { sharedColumn } from '@shared/base/memory';
 import type { AddressBook } from '../../traffic/address-book';
-import { isRefusedOrUnanswered } from '../../traffic/failure';
+import { FAILED } from '../../traffic/behaviours/attempts';
 import type { FlowTable } from '../../traffic/flow-table';
 
 /** The low bits of an end. The rest is its flow. */
@@ -24,13 +24,15 @@ export interface EndIndex {
 
 interface IndexJob {
   flows: FlowTable;
+  /** Per flow, how the attempt ended. */
+  results: Uint8Array;
   addresses: AddressBook;
   /** Per address code. */
   places: Uint32Array;
   inside: Uint8Array;
 }
 
-export function indexEnds({ flows, addresses, places, inside }: IndexJob): EndIndex {
+export function indexEnds({ flows, results, addresses, places, inside }: IndexJob): EndIndex {
   const { count, src, dst, srcBytes, dstBytes } = flows;
   const index = {
     offsets: sharedColumn(Uint32Array, addresses.count + 1),
@@ -55,9 +57,7 @@ export function indexEnds({ flows, addresses, places, inside }: IndexJob): EndIn
     const to = next[places[dst[flow]]]++;
     const stays = inside[src[flow]] === inside[dst[flow]];
     ends[from] =
-      (flow << FLAG_BITS) |
-      (isRefusedOrUnanswered(flows, flow) ? HAS_FAILED : 0) |
-      (stays ? STAYS_IN_REALM : 0);
+      (flow << FLAG_BITS) | (results[flow] === FAILED ? HAS_FAILED : 0) | (stays ? STAYS_IN_REALM : 0);
     ends[to] = ends[from] | IS_DESTINATION;
     bytes[from] = bytes[to] = srcBytes[flow] + dstBytes[flow];
   }

@@ -9,8 +9,7 @@ import { findText, textAt, TextDictionaryBuilder, type TextDictionary } from '..
 import type { Traffic } from '../traffic';
 import { LookUps } from './look-ups';
 
-/** How a flow reached its party. */
-export const WAY_NAMES = ['address', 'name', 'look-up', 'proxy', 'resolver'] as const;
+/** Places in WAY_NAMES. */
 export const WAY = { address: 0, name: 1, lookUp: 2, proxy: 3, resolver: 4 } as const;
 
 /** Whom each flow's client meant to reach. */

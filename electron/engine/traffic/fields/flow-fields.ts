@@ -5,7 +5,6 @@ import type { Provides } from '@shared/traffic/capture';
 import { FLOW_FIELDS, TCP_FLAGS, type FlowFieldName } from '@shared/traffic/flow-fields';
 import { derived } from '../../base/derived';
 import { addressText } from '../address-book';
-import { isRefusedOrUnanswered } from '../failure';
 import { isUnused } from '../gather';
 import type { Traffic } from '../traffic';
 import {
@@ -65,7 +64,6 @@ function sourcesOf({ flows, addresses, texts, files, provides }: Traffic): Recor
     src_packets: sized(srcPackets),
     dst_packets: sized(dstPackets),
     blocked: [flows.blocked],
-    failed: [(flow) => Number(isRefusedOrUnanswered(flows, flow))],
     icmp_type: [flows.icmpType, NUMBER_LABELS],
     icmp_code: [flows.icmpCode, NUMBER_LABELS],
     status: [(flow) => (reply[flow] >= FIRST_STATUS ? reply[flow] : NaN), NUMBER_LABELS, lacksReplies],
