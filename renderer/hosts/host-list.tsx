@@ -15,8 +15,8 @@ import { HostLink } from '../widgets/host-link';
 import { Panel } from '../widgets/panel';
 import { Empty, Loaded } from '../widgets/states';
 import { Table, type TableColumn } from '../widgets/table';
+import { useWanted } from '../widgets/use-wanted';
 import { NAME_COLUMN, VOLUME_COLUMNS } from './host-columns';
-import { useWanted } from './use-wanted';
 
 const SCOPES: Record<HostScope, string> = {
   all: 'All',

@@ -20,9 +20,9 @@ import { hideTip, showTip } from '../widgets/chart-tip';
 import { Facts, Legend, Panel } from '../widgets/panel';
 import { Sized } from '../widgets/sized';
 import { Empty, Loaded } from '../widgets/states';
+import { useWanted } from '../widgets/use-wanted';
 import { View } from '../widgets/view';
 import { HostTables } from './host-tables';
-import { useWanted } from './use-wanted';
 import styles from './hosts.module.css';
 
 const SLICES = 144;

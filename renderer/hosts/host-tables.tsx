@@ -22,8 +22,8 @@ import { HostLink } from '../widgets/host-link';
 import layout from '../widgets/layout.module.css';
 import { Empty } from '../widgets/states';
 import { Table, type TableColumn } from '../widgets/table';
+import type { Wanted } from '../widgets/use-wanted';
 import { NAME_COLUMN, VOLUME_COLUMNS } from './host-columns';
-import type { Wanted } from './use-wanted';
 
 type Tab = HostTableName | 'flows';
 

@@ -6,7 +6,8 @@ import { capitalised, formatBytes, formatCount, plural } from '@shared/base/unit
 import { api } from '../engine/connection';
 import { useSummary, useTimeZone } from '../stores/case';
 import { useKept } from '../stores/kept';
-import { addClause, useFilter } from '../stores/selection';
+import { addClause, currentFilter, useFilter } from '../stores/selection';
+import { attempt } from '../stores/toasts';
 import { useEngine } from '../stores/use-engine';
 import { Segmented } from '../widgets/fields';
 import { Found } from '../widgets/found';
@@ -18,8 +19,11 @@ import { View } from '../widgets/view';
 
 const LABEL = 'policy inventory';
 
-function showFlows({ filter, what, host }: PolicyUse): void {
-  addClause({ text: filter, label: `${what} on ${host}`, origin: 'inventory' }, 'flows');
+const ORIGIN = 'inventory';
+
+async function showFlows(use: PolicyUse): Promise<void> {
+  const text = await attempt(api.inventoryFilter(currentFilter(ORIGIN), use));
+  if (text) addClause({ text, label: `${use.what} on ${use.host}`, origin: ORIGIN }, 'flows');
 }
 
 function columnsOf(zone: string, hasTimes: boolean): TableColumn<PolicyUse>[] {
@@ -106,7 +110,7 @@ function Uses({
 }
 
 export function InventoryView(): ReactElement {
-  const filter = useFilter('inventory');
+  const filter = useFilter(ORIGIN);
   const query = useEngine(() => api.policyInventory(filter), [filter]);
   return (
     <View

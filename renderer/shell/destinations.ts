@@ -75,11 +75,10 @@ async function findInTraffic(typed: string): Promise<Destination[]> {
       about: [name, plural(flows, 'flow')].filter(Boolean).join(' · '),
       run: () => go({ view: 'hosts', focus: address, clauses: [] }),
     })),
-    ...(names.at(0)?.values ?? []).slice(0, MOST_OF_A_KIND).map(({ value, flows }): Destination => ({
+    ...(names.at(0)?.values ?? []).slice(0, MOST_OF_A_KIND).map(({ value }): Destination => ({
       kind: 'Name',
       icon: Globe,
       title: value,
-      about: plural(flows, 'flow'),
       run: () => go({ view: 'flows', focus: null, clauses: [{ text: `name = ${quote(value)}` }] }),
     })),
   ];
@@ -107,13 +106,14 @@ export function useDestinations(typed: string): { destinations: Destination[]; i
     about: [capitalised(severity), ...names, ...peers].join(' · '),
     run: () => showView('findings', key),
   }));
-  const isFilter = typed !== '' && !filterError(typed, vocabulary);
+  // Whatever else is typed may be part of a name that only a DNS or HTTP event holds.
+  const text = filterError(typed, vocabulary) ? `name contains ${quote(typed)}` : typed;
   const filter: Destination = {
     kind: 'Filter',
     icon: ListFilter,
-    title: typed,
-    about: 'Filter every view',
-    run: () => addClause({ text: typed }),
+    title: text,
+    about: 'Show these flows',
+    run: () => addClause({ text }, 'flows'),
   };
   const isFresh = data?.typed === typed;
   return {
@@ -122,7 +122,7 @@ export function useDestinations(typed: string): { destinations: Destination[]; i
       ...narrowed(COMMANDS, typed),
       ...(isFresh ? data.found : []),
       ...narrowed(findings, typed).slice(0, 2 * MOST_OF_A_KIND),
-      ...(isFilter ? [filter] : []),
+      ...(typed === '' ? [] : [filter]),
     ],
     isLoading: !isFresh && !error,
   };

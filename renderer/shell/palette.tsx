@@ -76,11 +76,6 @@ function Finder(): ReactElement {
           </li>
         ))}
       </ul>
-      {destinations.length === 0 && !isLoading && (
-        <p className="padded faint" role="status">
-          No host, name, listed finding or command matches.
-        </p>
-      )}
     </>
   );
 }

@@ -121,9 +121,13 @@ export function removeClauses(matches: (clause: Clause) => boolean): void {
   go({ clauses: useSelection.getState().clauses.filter((clause) => !matches(clause)) });
 }
 
+const filterOf = ({ clauses }: Place, exceptOrigin?: string): string =>
+  allOf(...clauses.filter(({ origin }) => !origin || origin !== exceptOrigin).map(({ text }) => text));
+
+export const currentFilter = (exceptOrigin?: string): string =>
+  filterOf(useSelection.getState(), exceptOrigin);
+
 /** The shared filter. A brush names its own origin, so that it still shows what lies outside itself. */
 export function useFilter(exceptOrigin?: string): string {
-  return useSelection(({ clauses }) =>
-    allOf(...clauses.filter(({ origin }) => !origin || origin !== exceptOrigin).map(({ text }) => text)),
-  );
+  return useSelection((place) => filterOf(place, exceptOrigin));
 }

@@ -36,4 +36,6 @@ export interface Inventory {
 
 export interface InventoryApi {
   policyInventory(filter: string): Inventory;
+  /** Matches, within `filter`, just the flows that the use counts. */
+  inventoryFilter(filter: string, use: PolicyUse): string;
 }

@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
+import { inventoryApi } from '@engine/features/inventory/handlers';
 import { takeInventory } from '@engine/features/inventory/inventory';
 import { UDP } from '@shared/network/protocols';
+import { analysisOver, deskOf } from '../../support/analysis';
 import { amidBackground, host, PC, REFUSED, series, STRANGER } from '../../support/behaviours';
+import { sceneOf } from '../../support/traffic';
 
 function inventory(...specs: object[]) {
   const scene = amidBackground(specs.map((spec) => ({ src: PC, dst: STRANGER, start: 50, ...spec })));
@@ -32,4 +35,21 @@ test('lists each kind of use, and how it is known', () => {
 test('leaves out probes, mere look-ups, and a port whose content says otherwise', () => {
   const lookup = { proto: UDP, dport: 53, name: 'www.teamviewer.com' };
   expect(inventory({ ...REFUSED, dport: 23 }, lookup, { dport: 9001, service: 'http' })).toEqual([]);
+});
+
+test('a count opens just the flows that it counts', async () => {
+  const ssh = (start: number, more = {}) => ({ src: PC, dst: STRANGER, start, dport: 22, ...more });
+  const scene = sceneOf([
+    ssh(1),
+    ssh(2),
+    ssh(3, { service: 'http' }),
+    ssh(4, { dport: 2200, service: 'ssh' }),
+  ]);
+  const analysis = analysisOver(scene.traffic, { scene });
+  const api = inventoryApi(deskOf(analysis));
+  const { uses } = await api.policyInventory('');
+  const filters = await Promise.all(uses.map((use) => api.inventoryFilter('', use)));
+  expect(uses.map(({ flows }) => flows)).toEqual([2, 1]);
+  expect(await Promise.all(filters.map((filter) => analysis.store.count(filter)))).toEqual([2, 1]);
+  expect(filters[1]).toContain('service = "ssh"');
 });

@@ -9,7 +9,7 @@ import { SIDE } from '../../traffic/sides';
 import { textAt } from '../../traffic/text-dictionary';
 import type { Traffic } from '../../traffic/traffic';
 import type { Analysis } from '../kit/analysis';
-import type { Listing } from './listing';
+import type { Listing } from '../kit/listing';
 
 /** What holds of each host whatever the filter. */
 interface Directory {

@@ -13,11 +13,11 @@ import { writeCsv, type Cell } from '../../base/csv';
 import { findAddress, NO_ADDRESS } from '../../traffic/address-book';
 import type { Analysis } from '../kit/analysis';
 import type { Desk } from '../kit/desk';
+import { allRows, firstRows, type Listing } from '../kit/listing';
 import { hostColumns } from './directory';
 import { hostList } from './host-list';
 import { hostProfile } from './host-profile';
 import { hostTables } from './host-tables';
-import { allRows, firstRows, type Listing } from './listing';
 import { lookFor } from './look-for';
 
 interface Sheet<Row> {

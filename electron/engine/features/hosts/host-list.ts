@@ -5,8 +5,8 @@ import { addressText, addressWords, NO_ADDRESS } from '../../traffic/address-boo
 import type { Scene } from '../../traffic/behaviours/scene';
 import { SIDE } from '../../traffic/sides';
 import type { Analysis } from '../kit/analysis';
+import type { Listing } from '../kit/listing';
 import { directoryOf, Volumes, type HostColumns } from './directory';
-import type { Listing } from './listing';
 
 /** Above any count of flows, so that hosts with flagged flows come first. */
 const FLAGGED_WEIGHT = 2 ** 32;

@@ -11,9 +11,9 @@ import { plural } from '@shared/base/units';
 import { textAt } from '../../traffic/text-dictionary';
 import type { Traffic } from '../../traffic/traffic';
 import type { Analysis } from '../kit/analysis';
+import { firstRows } from '../kit/listing';
 import { serverNameTest, Volumes, type HostColumns } from './directory';
 import { hostTables } from './host-tables';
-import { firstRows } from './listing';
 
 const NAMES_LISTED = 12;
 

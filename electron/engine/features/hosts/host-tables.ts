@@ -5,8 +5,8 @@ import { portOf, protoOf, SERVICE_COUNT, serviceOf } from '../../network/ports';
 import { FAILED } from '../../traffic/behaviours/attempts';
 import { textAt } from '../../traffic/text-dictionary';
 import type { Analysis } from '../kit/analysis';
+import type { Listing } from '../kit/listing';
 import { directoryOf, Volumes, type HostColumns } from './directory';
-import type { Listing } from './listing';
 
 export type HostTables = { [Name in keyof HostTableRows]: Listing<HostTableRows[Name]> };
 

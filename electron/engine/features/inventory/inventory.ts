@@ -59,8 +59,13 @@ function signReader({ traffic, census, behaviours }: Scene): [Sign[], (flow: num
   return [signs, signOf];
 }
 
+/** With the flows of each use. */
+export interface TakenInventory extends Inventory {
+  members: Map<PolicyUse, Rows>;
+}
+
 /** Lists what a site may have rules about, per inside host. Unlike a finding, it need not be unusual. */
-export function takeInventory(scene: Scene, selected: Rows): Inventory {
+export function takeInventory(scene: Scene, selected: Rows): TakenInventory {
   const { src, dst, start, srcBytes, dstBytes } = scene.traffic.flows;
   const [signs, signOf] = signReader(scene);
   const offers = (flow: number): boolean => scene.inside[dst[flow]] === 1;
@@ -96,6 +101,7 @@ export function takeInventory(scene: Scene, selected: Rows): Inventory {
       filter: allOf(oneOf(offers(first) ? 'dst' : 'src', [host]), what, 'not failed'),
     };
   });
+  const members = new Map(uses.map((use, at) => [use, groups[at].flows]));
   uses.sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind));
-  return { uses, leftOut: groups.length - uses.length };
+  return { uses, members, leftOut: groups.length - uses.length };
 }

@@ -2,7 +2,7 @@ import { useMemo, useState } from 'react';
 import { FIRST_ROWS, type RowsWanted, type Top } from '@shared/api/hosts';
 import type { TableOrder } from '@shared/network/table-order';
 import { useKept } from '../stores/kept';
-import type { WholeTable } from '../widgets/table';
+import type { WholeTable } from './table';
 
 export interface Wanted {
   wanted: RowsWanted;
