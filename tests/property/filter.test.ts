@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { FAILED } from '@engine/traffic/behaviours/attempts';
 import { filterError, parseFilter } from '@shared/filter/parse';
 import { allOf, clausesOf, fieldName, negate, quote } from '@shared/filter/write';
 import { networkContains, parseAddress, parseNetwork } from '@shared/network/addresses';
@@ -99,7 +100,7 @@ const { filter } = fc.letrec((tie) => ({
       (flow) => COMPARE[operator](flow.start, tenths / 10),
     ]),
     one([
-      ['failed', (flow) => (flow.state ? flow.state !== 'SF' : flow.dstPackets === 0)],
+      ['failed', (flow) => analysis.scene.census.result[flows.indexOf(flow)] === FAILED],
       ['outbound', (flow) => isHome(flow.src) && !isHome(flow.dst) && flow.dst !== '224.0.0.251'],
       ['state = rej', (flow) => flow.state === 'REJ'],
       ['tcp.port != 22', (flow) => flow.proto === 6 && flow.sport !== 22 && flow.dport !== 22],

@@ -40,7 +40,7 @@ const ipv6 = () =>
 const FLOWS: FlowSpec[] = Array.from({ length: 1500 }, (_, start) => {
   const address = start % 5 === 0 ? ipv6 : ipv4;
   const [dport, state] = [[22, 80, 443][below(3)], below(3) ? 'SF' : 'S0'];
-  return { start, src: address(), dst: address(), dport, state, srcBytes: below(900), dstBytes: below(5000) };
+  return { start, src: address(), dst: address(), dport, state, srcBytes: below(600), dstBytes: below(5000) };
 });
 FLOWS.push({
   start: 1500,

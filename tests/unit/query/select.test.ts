@@ -31,7 +31,16 @@ const traffic = trafficOf([
     reply: 404,
     dstBytes: 2e6,
   },
-  { start: 2, src: '192.0.2.1', dst: '10.0.0.9', dport: 445, state: 'S0', srcFlags: 2, dstBytes: 0 },
+  {
+    start: 2,
+    src: '192.0.2.1',
+    dst: '10.0.0.9',
+    dport: 445,
+    state: 'S0',
+    srcFlags: 2,
+    srcPackets: 1,
+    dstBytes: 0,
+  },
   { start: 7200, src: '2001:db8::1', dst: '2001:db8::2', dport: 22, duration: 600, tunnel: 2 },
   { start: 7201, src: '10.0.0.9', dst: '192.0.2.7', proto: ICMP, icmpType: 8 },
 ]);

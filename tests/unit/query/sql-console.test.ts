@@ -14,7 +14,7 @@ const HOSTILE = `x'); DROP VIEW flows; --`;
 const HALF_YEAR = 180 * 86400;
 const traffic = trafficOf([
   { start: 0, src: '10.0.0.1', dst: '2001:db8::1', name: HOSTILE, srcPackets: 1, dstPackets: 3 },
-  { start: HALF_YEAR, src: '10.0.0.2', dst: '192.0.2.1', state: 'S0' },
+  { start: HALF_YEAR, src: '10.0.0.2', dst: '192.0.2.1', state: 'S0', srcPackets: 1, dstPackets: 0 },
 ]);
 const analysis = analysisOver(traffic, {
   ...findingsOf(2, { scan: { flows: [1], bits: 20 } }),
@@ -30,7 +30,7 @@ test('shows flows as plain text and signed numbers, in local time with its summe
     ),
   ).toEqual([
     ['2023-11-14 23:13:20', 'tcp', '2001:db8::1', HOSTILE, -2, null],
-    ['2024-05-13 00:13:20', 'tcp', '192.0.2.1', null, -1, 1],
+    ['2024-05-13 00:13:20', 'tcp', '192.0.2.1', null, 1, 1],
   ]);
   const joined =
     'SELECT src, key, lof FROM selected JOIN findings ON rank = finding JOIN scores USING (flow) -- why';
