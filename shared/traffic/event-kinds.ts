@@ -80,6 +80,7 @@ export const EVENT_KINDS = {
       request: text('Kind of request: AS, TGS or AP for Kerberos, else the mechanism'),
       service: text('The service that a ticket is for'),
       cipher: text('The ticket’s cipher'),
+      asked_cipher: text('The cipher that the client put first'),
       error: text('The server’s error, by name'),
       workstation: text('The client’s name for its machine'),
       server_name: text('The server’s name for its machine'),
@@ -155,8 +156,8 @@ export const EVENT_KINDS = {
     title: 'Addresses',
     about: 'One row per message of ARP, neighbour discovery or DHCP',
     fields: {
-      protocol: text('arp, nd or dhcp'),
-      action: text('ask, answer, announce, probe or router; for DHCP, its message type'),
+      protocol: text('arp, nd or dhcp; frame for the first packet of a neighbour'),
+      action: text('ask, answer, announce, probe, router or send; for DHCP, its message type'),
       address: text('The address that the sender claims, or is given'),
       mac: text('The hardware address that goes with it'),
       target: text('The address asked for, or answered to; for DHCP, the server'),

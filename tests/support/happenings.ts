@@ -1,3 +1,5 @@
+import { assembleFindings } from '@engine/detect/findings/assemble';
+import { assess } from '@engine/detect/tasks';
 import { buildScene } from '@engine/traffic/behaviours/scene';
 import { EventsBuilder, NO_FLOW, type EventFacts } from '@engine/traffic/events/event-tables';
 import type { EventKind } from '@shared/traffic/event-kinds';
@@ -44,3 +46,10 @@ export function trafficWith(happenings: Happening[]) {
 }
 
 export const sceneWith = (happenings: Happening[]) => buildScene(trafficWith(happenings), ['10.0.0.0/8']);
+
+/** The findings of medium or high severity that these detectors make. */
+export function alarms(ids: string[], happenings: Happening[]) {
+  const scene = sceneWith(happenings);
+  const { set } = assembleFindings(scene, Object.fromEntries(ids.map((id) => [id, assess({ id, scene })])));
+  return set.findings.filter(({ severity }) => severity !== 'low');
+}

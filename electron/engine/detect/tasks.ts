@@ -39,8 +39,8 @@ function infoOf(detector: Detector): DetectorInfo {
   return { id, version, title, description, unit, family, needs, late, general, quotesContent, learnsWith };
 }
 
-function whatIsLacking({ needs }: Detector, { flows, provides }: Traffic): string | undefined {
-  if (flows.count === 0) return 'there is no traffic';
+function whatIsLacking({ needs, withoutFlows }: Detector, { flows, provides }: Traffic): string | undefined {
+  if (flows.count === 0 && !withoutFlows) return 'there is no traffic';
   const lacking = needs.find((need): need is keyof Provides => need !== 'baseline' && !provides[need]);
   return lacking && LACKING[lacking];
 }

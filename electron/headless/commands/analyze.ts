@@ -26,7 +26,7 @@ interface Flags extends AnalysisFlags {
 }
 
 function printFindings({ listed, traffic }: Assessed, known?: Known): void {
-  if (traffic.flows.count === 0) return console.log('No traffic to judge.');
+  if (traffic.flows.count + traffic.events.link.count === 0) return console.log('No traffic to judge.');
   if (listed.length === 0) return console.log('Nothing unusual.');
   printTable(
     ['Rank', 'Severity', 'Bits', 'Flows', 'Finding'],

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { buildScene } from '@engine/traffic/behaviours/scene';
 import { tasks } from '@engine/detect/tasks';
+import { buildScene } from '@engine/traffic/behaviours/scene';
 import {
   amidBackground,
   analyse,
@@ -12,7 +12,7 @@ import {
   series,
   STRANGER,
 } from '../../support/behaviours';
-import { EPOCH, sceneOf, trafficOf } from '../../support/traffic';
+import { sceneOf, trafficOf } from '../../support/traffic';
 import { fires, silent } from './pairs';
 
 const titles = (...args: Parameters<typeof analyse>) => analyse(...args).listed.map(({ title }) => title);
@@ -56,35 +56,6 @@ describe('new listeners', () => {
         title.includes('accept'),
       );
     expect([news(80), news(22)]).toEqual([[], ['10.1.0.7 began to accept connections on TCP port 22']]);
-  });
-});
-
-describe('address conflicts', () => {
-  function conflicts(...claims: [address: number, mac: string, from: number, to: number][]) {
-    const traffic = trafficOf(background(500));
-    traffic.claims = claims.map(([address, mac, from, to]) => ({
-      address,
-      mac,
-      count: 20,
-      start: EPOCH + from,
-      end: EPOCH + to,
-    }));
-    return analyse(buildScene(traffic)).listed.filter(({ kind }) => kind === 'address-conflict');
-  }
-
-  test("finds a host that takes a neighbour's address beside its own", () => {
-    const findings = conflicts(
-      [1, '02:00:00:00:00:01', 0, 3600],
-      [2, '02:00:00:00:00:02', 0, 3600],
-      [1, '02:00:00:00:00:02', 900, 1200],
-    );
-    expect(findings).toMatchObject([
-      { severity: 'high', flows: 0, span: { start: EPOCH + 900, end: EPOCH + 1200 } },
-    ]);
-  });
-
-  test('is silent on an address that was handed on', () => {
-    expect(conflicts([1, '02:00:00:00:00:01', 0, 800], [1, '02:00:00:00:00:02', 900, 3600])).toEqual([]);
   });
 });
 

@@ -1,4 +1,5 @@
 import type { Detector } from '../kit/detector';
+import { accountsDetector } from './accounts';
 import { alertDetector } from './alert';
 import { arpDetector } from './arp';
 import { beaconDetector } from './beacon';
@@ -11,15 +12,21 @@ import { fanOutDetector } from './fan-out';
 import { floodDetector } from './flood';
 import { guessingDetector } from './guessing';
 import { icmpDetector } from './icmp';
+import { impostorDetector } from './impostor';
+import { industrialDetector } from './industrial';
 import { isolationDetector } from './isolation';
 import { listenerDetector } from './listener';
 import { lofDetector } from './lof';
 import { noveltyDetector } from './novelty';
 import { payloadDetector } from './payload';
 import { profileDetector } from './profile';
+import { reconnaissanceDetector } from './reconnaissance';
+import { remoteExecutionDetector } from './remote-execution';
 import { routineDetector } from './routine';
 import { scanDetector } from './scan';
+import { secretsDetector } from './secrets';
 import { serviceDetector } from './service';
+import { shareDamageDetector } from './share-damage';
 import { sightingDetector } from './sighting';
 import { simplicityDetector } from './simplicity';
 import { uploadDetector } from './upload';
@@ -49,6 +56,13 @@ export const DETECTORS: readonly Detector[] = [
   fanOutDetector,
   serviceDetector,
   listenerDetector,
+  accountsDetector,
+  remoteExecutionDetector,
+  secretsDetector,
+  reconnaissanceDetector,
+  shareDamageDetector,
+  industrialDetector,
+  impostorDetector,
   arpDetector,
   alertDetector,
   routineDetector,

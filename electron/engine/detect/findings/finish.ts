@@ -12,6 +12,8 @@ import {
 import { sum, tallyValues, topRow, type Rows } from '../../base/columns/rows';
 import { NO_ADDRESS } from '../../traffic/address-book';
 import type { Scene } from '../../traffic/behaviours/scene';
+import { addressCodes } from '../../traffic/events/readers';
+import { identitiesOf } from '../../traffic/identities/identities';
 import type { FlowId } from '../../traffic/ids';
 import { textAt } from '../../traffic/text-dictionary';
 import { address, lifetime } from '../kit/words';
@@ -20,6 +22,9 @@ import { identify } from './identity';
 
 const ACTIVITY_SLICES = 48;
 const FEW = 5;
+const LONGEST_NAME = 40;
+/** Of a host: not a block, and not with a port or a remark after it. */
+const WRITTEN_ADDRESS = /(?<=^| )[\da-f]*[.:][\da-f.:]*[\da-f](?=$|,| [^(])/g;
 
 function activityOf({ traffic }: Scene, flows: Rows): number[] {
   const activity = new Array<number>(ACTIVITY_SLICES).fill(0);
@@ -59,6 +64,15 @@ export function settleSeverities(set: FindingSet): void {
   }
 }
 
+/** Puts the name of each inside host beside its address. */
+function withNames({ traffic, inside }: Scene, title: string): string {
+  return title.replace(WRITTEN_ADDRESS, (written) => {
+    const host = addressCodes(traffic)(written);
+    const name = inside[host] ? identitiesOf(traffic).nameOf(host) : '';
+    return name && name.length <= LONGEST_NAME && !title.includes(name) ? `${written} (${name})` : written;
+  });
+}
+
 function findingOf(scene: Scene, draft: Draft): Omit<Finding, 'key' | 'behaviours'> {
   const { flows: table, texts, span } = scene.traffic;
   const {
@@ -79,7 +93,8 @@ function findingOf(scene: Scene, draft: Draft): Omit<Finding, 'key' | 'behaviour
   const named = flows.filter((flow) => table.name[flow] !== 0);
   const start = table.start[flows[0]];
   return {
-    ...{ title, why, couldAlsoBe, checkNext, severity, comparison, subject, filter, stage },
+    title: withNames(scene, title),
+    ...{ why, couldAlsoBe, checkNext, severity, comparison, subject, filter, stage },
     ...peersOf(scene, draft),
     kind,
     evidence,

@@ -76,6 +76,8 @@ export interface DetectorInfo {
   needs: (keyof Provides | 'baseline')[];
   /** Slow enough that the window shows findings before it ends. */
   late?: boolean;
+  /** It can judge a capture that has no flows, only ARP. */
+  withoutFlows?: boolean;
   /** It knows the shape of no attack. */
   general?: boolean;
   /** Its reasons quote captured content, which a report may have to withhold. */

@@ -8,6 +8,7 @@ import {
 } from '@shared/api/hosts';
 import type { TimeRange } from '@shared/base/time';
 import { plural } from '@shared/base/units';
+import { identitiesOf } from '../../traffic/identities/identities';
 import { textAt } from '../../traffic/text-dictionary';
 import type { Traffic } from '../../traffic/traffic';
 import type { Analysis } from '../kit/analysis';
@@ -90,10 +91,9 @@ export function hostProfile(
       host,
       rows.filter((flow) => flows.dst[flow] === host),
     ),
-    hardware: traffic.claims
-      .filter((claim) => claim.address === host)
-      .slice(0, NAMES_LISTED)
-      .map(({ mac }) => mac),
+    hardware: identitiesOf(traffic)
+      .of(host)
+      .hardware.map(({ value }) => value),
     span: spanOf(traffic, rows),
     peerList,
     offered: firstRows(tables.offered, wanted.offered ?? FIRST_ROWS),

@@ -13,13 +13,14 @@ export async function decodeEvents(
   const bare = { ...traffic, claims: [] };
   const { shards, ...plan } = await runner.run('events', 'plan', bare);
   let done = 0;
-  const parts = await Promise.all(
-    shards.map(async (shard) => {
+  const parts = await Promise.all([
+    runner.run('events', 'senders', bare),
+    ...shards.map(async (shard) => {
       const events = await runner.run('events', 'decode', { ...plan, traffic: bare, shard });
       onProgress(++done / shards.length);
       return events;
     }),
-  );
+  ]);
   traffic.events = await runner.run('events', 'join', parts);
   countLogins(traffic.flows, traffic.events);
   const cuts = Object.entries(traffic.events.cut).map(([what, count]) => `${what} (${formatCount(count)})`);

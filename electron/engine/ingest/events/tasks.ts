@@ -2,10 +2,12 @@ import type { Events } from '../../traffic/events/event-tables';
 import { concatEvents, orderEventsByTime } from '../assembly/merge-events';
 import { decodeShard, type ShardJob } from './decode-shard';
 import { planDecoding } from './plan';
+import { readSenders } from './senders';
 
 export const tasks = {
   plan: planDecoding,
   decode: (job: ShardJob): Promise<Events> => decodeShard(job),
+  senders: readSenders,
   join: (parts: Events[]): Events =>
     orderEventsByTime(
       parts.length === 1

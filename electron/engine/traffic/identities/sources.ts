@@ -1,6 +1,7 @@
 import { systemIn } from '../../network/systems';
 import { isMachineAccount } from '../../network/windows-codes';
 import { addressCodes, eventTexts, textReader } from '../events/readers';
+import { findText } from '../text-dictionary';
 import type { Traffic } from '../traffic';
 import { Ledger } from './ledger';
 
@@ -91,15 +92,11 @@ function noteSoftware(traffic: Traffic, ledger: Ledger): void {
   const { http, mail, link, dns } = traffic.events;
   const { src } = traffic.flows;
   const hostOf = textReader(traffic, addressCodes(traffic));
-  const text = eventTexts(traffic);
 
-  // A host registers a NetBIOS name with its own address. Suffix 20 is a machine's; 00 may be its workgroup's.
-  const registered = ledger.source('names', 'NetBIOS', (name) =>
-    hostName(/^(.*)<20>$/.exec(name)?.[1] ?? ''),
-  );
+  const registered = ledger.source('names', 'NetBIOS', hostName);
+  const registration = findText(traffic.events.texts, 'REGISTER');
   for (let row = 0; row < dns.count; row++)
-    if (dns.answers[row] && text(dns.protocol[row]) === 'nbns')
-      registered(hostOf(dns.answers[row]), dns.query[row], dns.time[row]);
+    if (dns.type[row] === registration) registered(hostOf(dns.answers[row]), dns.query[row], dns.time[row]);
 
   const greeting = ledger.source('names', 'Mail greeting', hostName);
   for (let row = 0; row < mail.count; row++)

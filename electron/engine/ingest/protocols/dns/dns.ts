@@ -40,6 +40,14 @@ function netbiosName(encoded: string): string {
     .toLowerCase();
 }
 
+/** A host that registers or refreshes a name of its own, not a group's, gives its address (RFC 1002, 4.2.2). */
+function readRegistration(bytes: Buffer, at: number, question: Facts): void {
+  if (![5, 8, 9, 15].includes((bytes[2] >> 3) & 15)) return;
+  question.type = 'REGISTER';
+  if (record.read(bytes, 0, at, bytes.length) > 0 && record.length === 6 && bytes[record.data] < 0x80)
+    question.answers = formatIpv4(bytes.readInt32BE(record.data + 2));
+}
+
 /** Pairs the questions of a flow with their responses. */
 class DnsDecoder {
   private readonly protocol: string;
@@ -69,6 +77,7 @@ class DnsDecoder {
     const place = this.connection.here();
     if (M.isResponse(bytes, 0)) return this.answer(bytes, at, size, asked, { place, questions });
     if (asked) this.report(asked);
+    if (this.protocol === 'nbns' && questions.length === 1) readRegistration(bytes, at, questions[0]);
     for (const question of questions) question.query_bytes = size;
     if (questions.length > 0) this.keep(id, { place, questions });
   }

@@ -25,11 +25,12 @@ const principal = (name?: Ber): string | undefined =>
     ?.children.map(({ text }) => text)
     .join('/');
 
+const cipherOf = (code?: Ber): string | undefined => code && kerberosCipher(code.integer);
+
 function ticketFacts(ticket?: Ber): Facts {
-  const cipher = ticket?.inner?.field(3)?.field(0)?.integer;
   return {
     service: principal(ticket?.inner?.field(2)),
-    cipher: cipher === undefined ? undefined : kerberosCipher(cipher),
+    cipher: cipherOf(ticket?.inner?.field(3)?.field(0)),
   };
 }
 
@@ -43,6 +44,7 @@ function requestFacts(message: Ber, isFirstTicket: boolean): Facts {
     domain: body?.field(2)?.text,
     service: principal(body?.field(3)),
     workstation: machine?.field(1)?.text.trim(),
+    asked_cipher: cipherOf(body?.field(8)?.inner),
     unproved: isFirstTicket && body !== undefined && !hasProof,
   };
 }

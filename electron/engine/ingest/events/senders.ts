@@ -1,0 +1,65 @@
+import { networkContains, networks, PRIVATE_IPV4 } from '@shared/network/addresses';
+import { addressText, addressWords } from '../../traffic/address-book';
+import { EventsBuilder, NO_FLOW, type Events } from '../../traffic/events/event-tables';
+import type { Traffic } from '../../traffic/traffic';
+import { CapturedPackets } from '../capture/packet-store';
+import { CaptureSurroundings } from './capture-surroundings';
+
+const PRIVATE = networks(...PRIVATE_IPV4);
+const MOST_PRIVATE = 5000;
+/** Enough to unmask the routers, and to cover a small network of public addresses. */
+const MOST_OTHERS = 500;
+
+/** By address code, the first packet that each sent. */
+function firstPackets({ packets, flows, addresses }: Traffic): Map<number, number> {
+  const isSeen = new Uint8Array(addresses.count);
+  const first = new Map<number, number>();
+  const left = [MOST_OTHERS, MOST_PRIVATE];
+  for (let packet = 0; packet < packets.count; packet++) {
+    const flow = packets.flow[packet];
+    const host = flow === NO_FLOW ? 0 : packets.fromResponder[packet] ? flows.dst[flow] : flows.src[flow];
+    if (host === 0 || isSeen[host] || flows.tunnel[flow]) continue;
+    isSeen[host] = 1;
+    const words = addressWords(addresses, host);
+    const isPrivate = PRIVATE.some((network) => networkContains(network, words));
+    if (words[3] !== 0 && left[Number(isPrivate)]-- > 0) first.set(host, packet);
+  }
+  return first;
+}
+
+/**
+ * The hardware address behind each IPv4 address, for captures that hold no ARP or DHCP of it. One that sends for
+ * several is a router's, and is left out.
+ */
+export function readSenders(traffic: Traffic): Events {
+  const events = new EventsBuilder();
+  const store = new CapturedPackets(traffic);
+  const around = new CaptureSurroundings(store, events);
+  const byMac = new Map<string, { address: string; packet: number } | null>();
+  try {
+    for (const [host, packet] of firstPackets(traffic)) {
+      const address = addressText(traffic.addresses, host);
+      if (address.includes(':')) continue;
+      store.load(packet, 0);
+      const mac = around.senderMac();
+      // Each router on the way takes one off a time to live that began at a round number.
+      const { bytes, ipAt } = store.packet;
+      const isNeighbour = [32, 64, 128, 255, 1, 2, 4].includes(bytes[ipAt + 8]);
+      byMac.set(mac, byMac.has(mac) || !isNeighbour ? null : { address, packet });
+    }
+  } finally {
+    store.close();
+  }
+  for (const [mac, sender] of byMac) {
+    if (!sender || !/[^0:]/.test(mac)) continue;
+    const place = { ...around.placeOf(sender.packet), flow: NO_FLOW };
+    events.add('link', place, {
+      protocol: 'frame',
+      action: 'send',
+      address: sender.address,
+      mac,
+      frame_mac: mac,
+    });
+  }
+  return events.finish();
+}
