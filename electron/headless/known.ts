@@ -1,13 +1,19 @@
+import { runTask } from '@engine/app/analysis/tasks';
+import type { Runner, UntypedRun } from '@engine/base/pool/runner';
 import type { Assessed } from '@engine/features/kit/analysis';
 import { effectOf } from '@engine/features/rules/effect';
-import { applyRules, matchingRules, type Known } from '@engine/features/rules/known';
+import { applyRules, matchingRules, matchTests, type Known } from '@engine/features/rules/known';
 import { mergeRules } from '@engine/features/rules/rule-book';
 import { readRuleFiles } from '@engine/features/rules/rule-files';
-import { sidOf } from '@engine/features/rules/snort/signature';
-import type { Rule, UnusableRule } from '@shared/api/rules';
+import { sidOf } from '@engine/features/rules/snort/language/signature';
+import { causesOf, type Rule, type UnusableRule } from '@shared/api/rules';
 import { isoTime } from '@shared/base/time';
 import { formatCount, plural } from '@shared/base/units';
 import { printTable, warn } from './terminal';
+
+const runHere: UntypedRun = (module, name, input) => runTask(module, name, input, () => {});
+const THIS_THREAD: Runner = { threads: 1, run: runHere as Runner['run'] };
+const NAMED_ONE_BY_ONE = 3;
 
 /** Rules fail for the same few reasons, so each reason is told once. */
 function warnOfProblems({ matches }: Known): void {
@@ -18,6 +24,17 @@ function warnOfProblems({ matches }: Known): void {
     warn(
       `“${first}”${others.length > 0 ? ` and ${plural(others.length, 'other rule')}` : ''} cannot apply. ${problem}`,
     );
+}
+
+/** A published set has hundreds, which get one line. */
+function warnOfUnusable(unusable: UnusableRule[], usable: number): void {
+  if (unusable.length <= NAMED_ONE_BY_ONE)
+    for (const { file, line, name, reason } of unusable)
+      warn(`${file}:${line}: “${name}” is not used. ${reason}`);
+  else {
+    const share = `${formatCount(unusable.length)} of ${plural(usable + unusable.length, 'rule')}`;
+    warn(`${share} are left out, for ${causesOf(unusable)}; --json names each`);
+  }
 }
 
 function knownJson(analysis: Assessed, known: Known | undefined, unusable: UnusableRule[]): object {
@@ -63,13 +80,19 @@ export interface LoadedRules {
 }
 
 export async function loadRules(paths: string[]): Promise<LoadedRules> {
-  const { rules: read, unusable } = await readRuleFiles(paths);
-  for (const { file, line, name, reason } of unusable)
-    warn(`${file}:${line}: “${name}” is not used. ${reason}`);
+  const { rules: read, unusable, warnings } = await readRuleFiles(paths);
+  warnings.forEach(warn);
+  warnOfUnusable(unusable, read.length);
   const { rules } = mergeRules([], read);
   return {
     rules,
     async apply(analysis) {
+      // This thread has parsed the rules already, and has nothing else to do. The matches are kept with the scene.
+      await matchTests(
+        { ...analysis, runner: THIS_THREAD },
+        rules.filter(({ filter }) => filter === ''),
+        rules,
+      );
       const known = await applyRules(analysis);
       if (known) warnOfProblems(known);
       return { known, json: () => knownJson(analysis, known, unusable), print: () => printKnown(known) };

@@ -89,9 +89,15 @@ function MatchedBytes({ signature, flow }: { signature: string; flow: number }):
         matched ? (
           <div className="stack grow" style={{ gap: 0 }}>
             <p className={`soft ${styles.tools}`}>
-              What the {matched.fromResponder ? 'server' : 'client'} sent from frame{' '}
-              {formatCount(matched.frame)} on, with the rule’s contents marked. Pick a flow under Flows to see
-              its own.
+              {matched.buffer ? (
+                <>
+                  <code>{matched.buffer}</code> of what
+                </>
+              ) : (
+                'What'
+              )}{' '}
+              the {matched.fromResponder ? 'server' : 'client'} sent from frame {formatCount(matched.frame)}{' '}
+              on, with the rule’s contents marked. Pick a flow under Flows to see its own.
             </p>
             <HexDump
               label="Matched bytes"

@@ -1,4 +1,4 @@
-import { BookMarked, Download, FileCode, ListFilter, Plus, Undo2, Upload } from 'lucide-react';
+import { BookMarked, Download, FileCode, FolderOpen, ListFilter, Plus, Undo2, Upload } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
 import type { NewRule, RuleImport } from '@shared/api/rules';
 import { api } from '../engine/connection';
@@ -45,8 +45,8 @@ export function RulesView(): ReactElement {
     const rule = await attempt(api.rule(id));
     if (rule) setEditing({ rule, id });
   }
-  const importFiles = (): Promise<void> =>
-    withFiles({ title: 'Import rule books or Snort rules', choose: 'files' }, async (files) =>
+  const importRules = (choose: 'files' | 'folder'): Promise<void> =>
+    withFiles({ title: 'Import rule books, or Snort or Suricata rules', choose }, async (files) =>
       setImported(await changeBook(api.importRules(files))),
     );
   const draft = (more: Partial<NewRule>): void =>
@@ -60,9 +60,10 @@ export function RulesView(): ReactElement {
           onClick={() => restoreRules(deleted)}
         />
       )}
-      <Button icon={Upload} onClick={importFiles}>
+      <Button icon={Upload} onClick={() => importRules('files')}>
         Import…
       </Button>
+      <IconButton icon={FolderOpen} label="Import a folder of rules" onClick={() => importRules('folder')} />
       <Menu
         items={[
           {
@@ -109,7 +110,7 @@ export function RulesView(): ReactElement {
           length === 0 ? (
             <Empty icon={BookMarked} title="The rule book is empty" actions={ways}>
               Write what you already know as a filter, save a pattern or a leaf of a tree, or import a rule
-              book or Snort rules.
+              book, or a set of Snort or Suricata rules as it was published.
             </Empty>
           ) : (
             <div className={styles.layout}>

@@ -1,5 +1,6 @@
 import type { Download, FileHandle } from '../base/handles';
 import type { TimeRange, TimeSeries } from '../base/time';
+import { formatCount } from '../base/units';
 import type { Severity } from '../findings/finding';
 import type { Top } from './hosts';
 
@@ -60,6 +61,8 @@ export interface RuleEffect extends RuleOutcome {
 export interface MatchedBytes {
   frame: number;
   fromResponder: boolean;
+  /** Such as `http.uri`. Absent for the payload as it was sent. */
+  buffer?: string;
   bytes: Uint8Array;
   marks: { start: number; end: number }[];
 }
@@ -79,6 +82,8 @@ export interface UnusableRule {
   /** Its message, or else how it begins. */
   name: string;
   reason: string;
+  /** The first option or feature that Oddflow does not check, if that is the reason. */
+  needs?: string;
 }
 
 export interface RuleImport {
@@ -87,6 +92,8 @@ export interface RuleImport {
   updated: number;
   present: number;
   unusable: UnusableRule[];
+  /** Files that could not be read, or were named and hold no rules: one line each. */
+  warnings: string[];
   /** Variables that no file defined, and what was taken for each. */
   assumed: Record<string, string>;
 }
@@ -102,7 +109,7 @@ export interface RulesApi {
   /** Gives what `restoreRules` takes. */
   deleteRules(ids: string[]): Rule[];
   restoreRules(rules: Rule[]): void;
-  /** Rule books and Snort files. If one is refused, none is imported. */
+  /** Rule books, and rule sets as files, folders or archives. If a book is refused, nothing is imported. */
   importRules(files: FileHandle[]): RuleImport;
   exportRules(ids: string[]): Download;
   /** By id, for the enabled rules that match something or cannot apply. */
@@ -110,4 +117,14 @@ export interface RulesApi {
   ruleEffect(test: RuleTest, selection: string): RuleEffect;
   matchedBytes(signature: string, flow: number): MatchedBytes | null;
   knownSummary(): KnownSummary;
+}
+
+/** Why rules were left out, the commonest cause first: "lookaround in pcre (225), asn1 (4), other causes (2)". */
+export function causesOf(unusable: UnusableRule[], most = 8): string {
+  const counts = new Map<string, number>();
+  for (const { needs = 'other causes' } of unusable) counts.set(needs, (counts.get(needs) ?? 0) + 1);
+  const causes = [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .map(([cause, count]) => `${cause} (${formatCount(count)})`);
+  return causes.slice(0, most).join(', ') + (causes.length > most ? ` and ${causes.length - most} more` : '');
 }

@@ -26,7 +26,13 @@ export function formatAddress(words: AddressWords): string {
   return new ipaddr.IPv6(words.flatMap((word) => [word >>> 16, word & 0xffff])).toRFC5952String();
 }
 
+const DOTTED = /^(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,2})$/;
+
 export function parseAddress(text: string): AddressWords | null {
+  // Block lists hold these by the hundred thousand, and the library takes ten times as long.
+  const parts = DOTTED.exec(text)?.slice(1).map(Number);
+  if (parts?.every((part) => part < 256))
+    return [0, 0, IPV4_MARK, parts.reduce((sum, part) => 256 * sum + part)];
   const valid = text.includes(':') ? ipaddr.IPv6.isValid(text) : ipaddr.IPv4.isValidFourPartDecimal(text);
   if (!valid) return null;
   const bytes = new DataView(Uint8Array.from(ipaddr.parse(text).toByteArray()).buffer);

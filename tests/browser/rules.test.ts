@@ -25,7 +25,7 @@ describe.skipIf(!BROWSER)('the Rules view', () => {
     await window.show('Rules');
     await window.choose([writeCapture(SNORT_RULES, 'local.rules')], () => button('Import…').click());
     await shown('2 rules added.');
-    expect(await page.getByRole('dialog').innerText()).toMatch(/Needs a regular expression.*pcre/s);
+    expect(await page.getByRole('dialog').innerText()).toMatch(/Needs a look ahead.*pcre/s);
     await button('Done').click();
     await shown('2 of 2 rules match');
     await region('Rule book').getByText('Password file').click();

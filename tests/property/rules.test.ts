@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { decodeStored, encodeStored } from '@engine/base/stored/stored-file';
 import { FlowSet, intersect } from '@engine/features/rules/flow-set';
 import { mergeRules, RULE_BOOK_FORMAT } from '@engine/features/rules/rule-book';
-import { matchSignatures } from '@engine/features/rules/snort/match';
-import { parseSignature } from '@engine/features/rules/snort/parse-rule';
-import { readSnortRules } from '@engine/features/rules/snort/read-rules';
+import { parseSignature } from '@engine/features/rules/snort/language/parse-rule';
+import { readSnortRules } from '@engine/features/rules/snort/language/read-rules';
+import { matchSignatures } from '@engine/features/rules/snort/matching/match';
 import { UserError } from '@shared/base/errors';
 import { readCapture, udpExchange } from '../support/captures';
 import { damaged } from '../support/damage';
@@ -14,7 +14,7 @@ import { SNORT_RULES } from '../unit/rules/site';
 const word = (minLength: number, maxLength: number) =>
   fc.string({ unit: fc.constantFrom('a', 'b', 'A', '\0'), minLength, maxLength, size: 'max' });
 const content = fc.record({
-  text: word(1, 5),
+  text: fc.oneof(word(1, 3), word(1, 7)),
   negated: fc.constantFrom(false, false, true),
   nocase: fc.boolean(),
   relative: fc.boolean(),
@@ -46,7 +46,7 @@ function byBacktracking(payload: string, [first, ...rest], cursor = 0): boolean 
       : [],
   );
   return first.negated
-    ? start < payload.length && places.length === 0 && byBacktracking(payload, rest, cursor)
+    ? places.length === 0 && byBacktracking(payload, rest, cursor)
     : places.some((at) => byBacktracking(payload, rest, at + first.text.length));
 }
 

@@ -133,7 +133,11 @@ export const command = withAnalysisOptions(
     .option('--json <out>', 'write the result as JSON; - is standard output')
     .option('--flows <out>', 'write one CSV row per flow, with its scores')
     .option('--events <out>', 'write one JSON line per event: DNS, HTTP, TLS, logins, files…')
-    .option('--rules <file>', 'list the matches of a rule book or of Snort rules; repeatable', collect)
+    .option(
+      '--rules <path>',
+      'a rule book, or Snort or Suricata rules: file, folder or archive; repeatable',
+      collect,
+    )
     .option('--html <out>', 'write the self-contained report')
     .option(
       '--report <out>',

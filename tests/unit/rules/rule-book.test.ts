@@ -123,7 +123,6 @@ describe('through the API', () => {
       [book.slice(0, -30), 'damaged'],
       [book.replace('"version": 1', '"version": 2'), 'newer Oddflow'],
       [book.replace('inbound and name = shop.example', ''), 'damaged'],
-      ['time,src\n', 'no rule book'],
     ];
     for (const [text, words] of bad)
       await expect(api.importRules(await handles(snortFile, writeCapture(text, 'theirs')))).rejects.toThrow(
@@ -164,7 +163,7 @@ describe('analyze --rules', () => {
     const book = writeCapture(JSON.stringify({ oddflow: 'rule book', version: 1, data: { rules } }), 'ours');
     const { stdout, stderr, status } = analyze('--rules', snortFile, '--rules', book, '--json', '-');
     expect(status).toBe(0);
-    expect(stderr).toContain('local.rules:3: “Needs a regular expression” is not used. It needs pcre');
+    expect(stderr).toContain('local.rules:3: “Needs a look ahead” is not used. It needs lookaround');
     const { known, findings } = JSON.parse(stdout);
     expect(known).toMatchObject({
       flows: CALLS + 3,

@@ -42,5 +42,5 @@ export function writeSite(): string {
 
 export const SNORT_RULES = `alert tcp $EXTERNAL_NET any -> $HOME_NET $HTTP_PORTS (msg:"Password file"; flow:established,to_server; content:"/etc/passwd"; nocase; sid:1000001; rev:1;)
 alert tcp $HOME_NET any -> any 6667 (msg:"Chat of ${BOT}"; sid:1000002;)
-alert tcp any any -> any any (msg:"Needs a regular expression"; content:"GET"; pcre:"/x/"; sid:1000003;)
+alert tcp any any -> any any (msg:"Needs a look ahead"; content:"GET"; pcre:"/x(?=y)/"; sid:1000003;)
 `;

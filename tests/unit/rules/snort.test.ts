@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { matchedBytes, matchSignatures } from '@engine/features/rules/snort/match';
-import { parseSignature } from '@engine/features/rules/snort/parse-rule';
-import { readSnortRules } from '@engine/features/rules/snort/read-rules';
+import { parseSignature } from '@engine/features/rules/snort/language/parse-rule';
+import { readSnortRules } from '@engine/features/rules/snort/language/read-rules';
+import { matchedBytes, matchSignatures } from '@engine/features/rules/snort/matching/match';
 import { ACK, ICMP, PSH, SYN, UDP } from '@shared/network/protocols';
 import {
   bytesOf,
@@ -54,6 +54,13 @@ describe('a header', () => {
     ['alert udp ( sid:1; )', [2]],
     ['alert http ( sid:1; )', [0]],
     ['alert tcp any any -> any any ( service:ssh; )', [1, 3]],
+    ['alert tcp any any -> any 23 ( flow:to_server; service:http; )', [0, 1]],
+    ['alert http any any -> any 23', []],
+    ['alert tcp any any -> any any (flags:S; dsize:0; ttl:>60; seq:0;)', [1]],
+    ['alert tcp any any -> any any (flags:+F,12;)', [0, 3]],
+    ['alert tcp any any -> any any (flags:*RU;)', []],
+    ['alert icmp any any -> any any (itype:8; icode:<1; icmp_id:1; icmp_seq:1;)', [4]],
+    ['alert icmp any any -> any any (itype:0;)', []],
   ])('%s', async (rule, flows) => {
     expect(await flowsOf(frames, rule)).toEqual([flows]);
   });
@@ -78,6 +85,43 @@ describe('contents', () => {
     ['content:"GET"; content:!"Host";', 'GET / Host', false],
     ['content:"GET"; content:!"Host"; within:5;', 'GET / Host', true],
     ['content:!"x";', 'abc', true],
+    ['content:"bc"; content:!"x"; distance:0;', 'abc', true],
+    ['content:"ABC"; fast_pattern:only;', 'abc', true],
+    ['content:"ABC"; fast_pattern:only; metadata:dialect suricata;', 'abc', false],
+    ['content:"b"; pkt_data; content:"a"; within:1;', 'ab', true],
+    ['content:"ab"; startswith; content:"b"; endswith;', 'abab', true],
+    ['content:"b"; startswith;', 'ab', false],
+    ['content:"a"; endswith;', 'ab', false],
+    ['content:"c"; isdataat:4,relative;', 'abcdefgh', true],
+    ['content:"c"; isdataat:5,relative;', 'abcdefgh', false],
+    ['content:"c"; isdataat:5,relative; metadata:dialect suricata;', 'abcdefgh', true],
+    ['content:"c"; isdataat:!1,relative; metadata:dialect suricata;', 'abcd', false],
+    ['isdataat:!3;', 'abc', true],
+    ['byte_test:2,=,0x0102,1;', '\0\x01\x02', true],
+    ['byte_test:2,>,0x0200,1,little;', '\0\x01\x02', true],
+    ['byte_test:2,<,9,2;', '\0\0\0', false],
+    ['byte_test:1,!&,0x80,0;', '\x7f', true],
+    ['byte_test:1,=,5,0,bitmask 0x70;', '\xd3', true],
+    ['content:"n="; byte_test:4,>,254,0,relative,string,hex;', 'n=1;n=ff', true],
+    ['byte_jump:1,0; content:"x"; within:1;', '\x02..x', true],
+    ['byte_jump:1,0,align; content:"x"; within:1;', '\x02....x', true],
+    ['byte_jump:1,0,multiplier 2,from_beginning,post_offset -1; content:"x"; within:1;', '\x02..x', true],
+    ['byte_jump:1,0;', '\x09..', false],
+    ['byte_extract:1,0,n; content:"x"; distance:n; within:1;', '\x02..x', true],
+    ['byte_extract:1,0,n; byte_test:1,=,n,1;', '\x02\x03', false],
+    ['dsize:3<>5;', 'abc', true],
+    ['dsize:3<>5; metadata:dialect snort3;', 'abc', false],
+    ['dsize:>2; content:"a"; depth:1;', 'ab', false],
+    ['pcre:"/^a\\x2e\\xe9$/i";', 'A.\xe9\n', true],
+    ['pcre:"/^a$/E";', 'a\n', false],
+    ['pcre:"/a b # why/x";', 'ab', true],
+    ['pcre:"/b/A";', 'ab', false],
+    ['pcre:!"/b/";', 'ab', false],
+    ['content:"="; pcre:"/^\\d+;/R";', 'a=b=12;', true],
+    ['pcre:"/a+/"; content:"b"; within:1;', 'a.aab', true],
+    ['pcre:"/^x{1200}y/";', `${'x'.repeat(1200)}y`, true],
+    ['pcre:"/^x{1201,}/";', `${'x'.repeat(1200)}y`, false],
+    ['pcre:"/^(a+)+$/";', `${'a'.repeat(1000)}!`, false],
   ])('%s in %j: %s', async (options, payload, matches) => {
     expect(await flowsOf(udpExchange(web, payload), any(options))).toEqual([matches ? [0] : []]);
   });
@@ -130,14 +174,16 @@ describe('contents', () => {
 });
 
 test.each([
-  [any('content:"a"; pcre:"/a;b/"; http_uri;'), 'It needs pcre, http_uri,'],
+  [any('content:"a"; asn1:x; byte_math:y;'), 'It needs asn1, byte_math,'],
   [any('content:"a", http_uri;'), 'modifier "http_uri"'],
-  [any('file_data; content:"a";'), 'file_data'],
-  [any('flowbits:isset,x;'), 'flowbits'],
-  [any('threshold:type both, track by_src, count 10, seconds 60;'), 'threshold'],
+  [any('pcre:"/(a);\\1/";'), 'a back reference in pcre'],
+  [any('pcre:"/a(?!b)/";'), 'lookaround in pcre'],
+  [any('pcre:"/(a{900}){900}/";'), 'very long count'],
+  [any('pcre:"/(a/";'), 'never closed'],
+  [any('dns.query; content:"a"; http.uri; content:"b";'), 'unlike things'],
+  [any('byte_test:2,=,1,0,dce;'), 'byte_test with dce'],
   [any('flow:not_established;'), 'flow:not_established'],
   [any('gid:3; sid:1;'), 'gid:3'],
-  [any('content:"a"; pkt_data; content:"b"; distance:0;'), 'pkt_data'],
   [any('content:"a"; within:length;'), 'within is not a number'],
   [any('content:"abc"; depth:2;'), 'longer than'],
   [any('content:"a"; depth:2; distance:1;'), 'mixes'],
@@ -169,7 +215,7 @@ alert http
   # content:"no";
   content:"a", nocase; sid:4
 )
-alert tcp any any -> any any (msg:"Regular"; pcre:"/x/"; sid:5;)
+alert tcp any any -> any any (msg:"Regular"; asn1:x; sid:5;)
 alert tcp $LOOP any -> any any (sid:6;)
 include more.rules
 alert tcp any any -> any 8`;
@@ -182,9 +228,9 @@ alert tcp any any -> any 8`;
   expect(rules[0].signature).toMatch(
     /^alert tcp !\[10.0.0.0\/8\] any -> \[10.0.0.0\/8\] \$HTTP_PORTS \(.*content:"\$WEB \*\/\*"/,
   );
-  expect(parseSignature(rules[1].signature!).contents).toMatchObject([{ text: 'a', nocase: true }]);
+  expect(parseSignature(rules[1].signature!).chains[0].steps).toMatchObject([{ text: 'a', nocase: true }]);
   expect(unusable).toMatchObject([
-    { file: 'a.rules', line: 12, sid: 5, name: 'Regular', reason: expect.stringContaining('pcre') },
+    { file: 'a.rules', line: 12, sid: 5, name: 'Regular', reason: expect.stringContaining('asn1') },
     { line: 13, reason: '$LOOP is defined by itself.' },
     { line: 14, name: 'include more.rules' },
     { line: 15, reason: expect.stringContaining('cut short') },

@@ -8,8 +8,8 @@ import { parseRuleFilter } from './filter-rules';
 import { intersect } from './flow-set';
 import { applyRules, forgetDrafts, knownFindings, matchingRules, matchTests } from './known';
 import { mergeRules, RULE_BOOK_FORMAT, testKey, type RuleBook } from './rule-book';
-import { parseSignature } from './snort/parse-rule';
-import { sidOf } from './snort/signature';
+import { parseSignature } from './snort/language/parse-rule';
+import { sidOf } from './snort/language/signature';
 
 function withId(rules: Rule[], id: string): Rule {
   const rule = rules.find((each) => each.id === id);
@@ -92,9 +92,9 @@ export function rulesApi(desk: Desk, book: RuleBook): Handlers<RulesApi> {
 
     async importRules(files) {
       const paths = files.map((file) => desk.files.pathOf(file));
-      const { rules, unusable, assumed } = await desk.analysis().runner.run('rules', 'readRuleFiles', paths);
+      const { rules, ...notes } = await desk.analysis().runner.run('rules', 'readRuleFiles', paths);
       const { added, updated, present } = await book.change((old) => mergeRules(old, rules));
-      return { added, updated, present, unusable, assumed };
+      return { added, updated, present, ...notes };
     },
 
     async exportRules(ids) {
@@ -113,8 +113,9 @@ export function rulesApi(desk: Desk, book: RuleBook): Handlers<RulesApi> {
 
     async ruleEffect(test, selection) {
       const analysis = desk.analysis();
-      forgetDrafts(analysis, await book.rules());
-      const [[match], limit] = await Promise.all([matchTests(analysis, [test]), limiter(selection)]);
+      const rules = await book.rules();
+      forgetDrafts(analysis, rules);
+      const [[match], limit] = await Promise.all([matchTests(analysis, [test], rules), limiter(selection)]);
       return effectOf(analysis, { ...match, flows: limit(match.flows) });
     },
 

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Rule, RuleTest } from '@shared/api/rules';
 import { derived } from '../../base/derived';
 import type { Scene } from '../../traffic/behaviours/scene';
@@ -18,24 +19,47 @@ const MOST_DRAFTS = 32;
 
 const signatureMatches = derived<[Scene], Map<string, Promise<RuleMatch>>>(() => new Map());
 
+const SETS_BITS = /flowbits\s*:\s*(set|unset|toggle)\b/;
+const TESTS_BITS = /flowbits\s*:\s*is/;
+
+/** The enabled rules that change flowbits, and a text that stands for them. */
+const settersOf = derived((book: Rule[]) => {
+  const texts = book.flatMap(({ enabled, signature = '' }) =>
+    enabled && SETS_BITS.test(signature) ? signature : [],
+  );
+  return { texts, stamp: createHash('sha256').update(texts.join('\n')).digest('hex') };
+});
+
+/** What a rule matches depends on its text and, if it tests flowbits, on the rules that set them. */
+const keyOf = (signature: string, book: Rule[]): string =>
+  TESTS_BITS.test(signature) ? settersOf(book).stamp + signature : signature;
+
 /** Each Snort rule is matched once per case, and all that are new in one task. The store keeps the filters' results. */
-export function matchTests(analysis: Analysis, tests: RuleTest[]): Promise<RuleMatch[]> {
+export function matchTests(analysis: Analysis, tests: RuleTest[], book: Rule[]): Promise<RuleMatch[]> {
   const kept = signatureMatches(analysis.scene);
-  const signatures = [
-    ...new Set(tests.flatMap(({ signature }) => (signature && !kept.has(signature) ? signature : []))),
-  ];
-  if (signatures.length > 0) {
+  const asked = new Set(
+    tests.flatMap(({ signature }) => (signature && !kept.has(keyOf(signature, book)) ? signature : [])),
+  );
+  if (asked.size > 0) {
     const { traffic, homeNetworks } = analysis.scene;
-    const matches = analysis.runner.run('rules', 'matchSignatures', { traffic, homeNetworks, signatures });
+    const signatures = [...asked];
+    const testsBits = signatures.some((text) => TESTS_BITS.test(text));
+    const helpers = testsBits ? settersOf(book).texts.filter((text) => !asked.has(text)) : [];
+    const matches = analysis.runner.run('rules', 'matchSignatures', {
+      traffic,
+      homeNetworks,
+      signatures,
+      helpers,
+    });
     signatures.forEach((text, at) => {
-      const match = matches.then((all) => all[at]);
-      kept.set(text, match);
-      match.catch(() => kept.get(text) === match && kept.delete(text));
+      const [key, match] = [keyOf(text, book), matches.then((all) => all[at])];
+      kept.set(key, match);
+      match.catch(() => kept.get(key) === match && kept.delete(key));
     });
   }
   return Promise.all(
     tests.map(async ({ filter, signature }) => {
-      const first = signature ? await kept.get(signature) : undefined;
+      const first = signature ? await kept.get(keyOf(signature, book)) : undefined;
       if (first && (first.problem || filter.trim() === '')) return first;
       const second = await matchFilter(analysis, filter);
       return !first || second.problem ? second : { ...first, flows: intersect(first.flows, second.flows) };
@@ -46,7 +70,7 @@ export function matchTests(analysis: Analysis, tests: RuleTest[]): Promise<RuleM
 /** Frees the matches of earlier drafts, the oldest first. */
 export function forgetDrafts({ scene }: Analysis, rules: Rule[]): void {
   const kept = signatureMatches(scene);
-  const inBook = new Set(rules.map(({ signature }) => signature));
+  const inBook = new Set(rules.map(({ signature = '' }) => keyOf(signature, rules)));
   for (const key of [...kept.keys()].filter((each) => !inBook.has(each)).slice(0, -MOST_DRAFTS))
     kept.delete(key);
 }
@@ -65,7 +89,10 @@ const tallyOf = derived(
 const findKnown = derived(async (analysis: Analysis, book: Rule[]): Promise<Known | undefined> => {
   const rules = book.filter(({ enabled }) => enabled);
   if (rules.length === 0) return undefined;
-  const matches = (await matchTests(analysis, rules)).map((match, at) => ({ ...match, rule: rules[at] }));
+  const matches = (await matchTests(analysis, rules, book)).map((match, at) => ({
+    ...match,
+    rule: rules[at],
+  }));
   const matching = matches.filter(({ flows }) => flows.length > 0);
   return { ...(await tallyOf(analysis.traffic.flows, analysis, matching)), matches };
 });

@@ -6,7 +6,8 @@ import { RULE_ORIGINS, type NewRule, type Rule, type RuleImport, type RuleTest }
 import { whileLocked } from '../../base/stored/lock';
 import { readStored, writeStored, type StoredFormat } from '../../base/stored/stored-file';
 import { takingTurns } from '../../base/turns';
-import { revisionOf, sidOf } from './snort/signature';
+import { withoutDialect } from './snort/language/dialect';
+import { revisionOf, sidOf } from './snort/language/signature';
 
 const RULE = z
   .object({
@@ -39,6 +40,10 @@ function lineageOf({ name, signature = '' }: NewRule): string | undefined {
   return sid === undefined ? undefined : `${sid} ${name}`;
 }
 
+/** The same rule, now with the language that its file showed. */
+const statesDialect = (rule: RuleTest, own: RuleTest): boolean =>
+  withoutDialect(rule.signature ?? '') === own.signature;
+
 /** Adds what the book lacks. Nothing of it is replaced but a Snort rule by its later revision. */
 export function mergeRules(book: Rule[], incoming: (NewRule & Partial<Rule>)[]): Merged {
   const merged: Merged = { rules: [...book], added: 0, updated: 0, present: 0 };
@@ -55,7 +60,7 @@ export function mergeRules(book: Rule[], incoming: (NewRule & Partial<Rule>)[]):
       (own && (own.signature === rule.signature || revision(own) > revision(rule)))
     ) {
       merged.present++;
-    } else if (own && place !== undefined && revision(rule) > revision(own)) {
+    } else if (own && place !== undefined && (revision(rule) > revision(own) || statesDialect(rule, own))) {
       rules[place] = { ...own, signature: rule.signature };
       merged.updated++;
     } else {

@@ -1,5 +1,5 @@
 import { readRuleFiles } from './rule-files';
-import { matchedBytes, matchSignatures } from './snort/match';
+import { matchedBytes, matchSignatures } from './snort/matching/match';
 import { tally } from './tally';
 
 export const tasks = { readRuleFiles, matchSignatures, matchedBytes, tally };

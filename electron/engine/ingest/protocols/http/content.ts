@@ -78,6 +78,7 @@ export class Content {
       const file = this.open();
       if (this.hasHoles) file.gap();
     }
+    this.connection.httpWatcher?.body(bytes, this.fromClient);
     this.file?.add(bytes);
     this.form?.add(bytes);
   }

@@ -127,6 +127,7 @@ class HttpDecoder implements StreamDecoder {
 
   private request(bytes: Buffer, end: number, side: Side, fromClient: boolean): void {
     const headers = readHeaders(bytes, line.feed + 1, end);
+    this.connection.httpWatcher?.head(bytes.subarray(0, end), fromClient);
     const exchange = this.begin(2);
     const { facts } = exchange;
     facts.method = bytes.toString('latin1', 0, line.target - 1);
@@ -154,6 +155,7 @@ class HttpDecoder implements StreamDecoder {
     this.mayHaveLostResponses = false;
     const exchange = this.unanswered.shift() ?? this.begin(1);
     const headers = readHeaders(bytes, STATUS_LINE_BYTES, end);
+    this.connection.httpWatcher?.head(bytes.subarray(0, end), fromClient);
     const { facts } = exchange;
     this.logins.response(status, headers);
     facts.status = status;
@@ -197,6 +199,7 @@ class HttpDecoder implements StreamDecoder {
   ): void {
     if (length === 0) {
       exchange.facts[isRequest ? 'request_bytes' : 'response_bytes'] = 0;
+      this.connection.httpWatcher?.end(fromClient);
       return this.settle(exchange);
     }
     const content = new Content(this.connection, headers, exchange.facts.uri, fromClient);
@@ -208,6 +211,7 @@ class HttpDecoder implements StreamDecoder {
     const { body, exchange, isRequest } = side.message;
     side.message = undefined;
     const type = body.content.finish(reachedEnd);
+    this.connection.httpWatcher?.end(side === this.client);
     const size = reachedEnd || body.content.size > 0 ? body.content.size : NaN;
     if (isRequest) exchange.facts.request_bytes = size;
     else {

@@ -23,8 +23,17 @@ export interface FileKeeper {
   finish(sha256: string): void;
 }
 
+/** Is shown the HTTP messages of a flow, of which events keep only a few facts. */
+export interface HttpWatcher {
+  head(bytes: Buffer, fromClient: boolean): void;
+  /** After undoing chunks and compression. */
+  body(bytes: Buffer, fromClient: boolean): void;
+  end(fromClient: boolean): void;
+}
+
 /** One flow, as its decoder sees it. */
 export interface Connection extends Witness {
+  readonly httpWatcher?: HttpWatcher;
   /** Whether either end has this port. A hint for messages too plain to be known by content alone. */
   hasPort(port: number): boolean;
   isOriginator(fromClient: boolean): boolean;

@@ -1,6 +1,6 @@
 import type { EventKind } from '@shared/traffic/event-kinds';
 import type { EventFacts, Place } from '../../../traffic/events/event-tables';
-import type { Connection, FileKeeper, Protocol, StreamDecoder, Witness } from './decoder';
+import type { Connection, FileKeeper, HttpWatcher, Protocol, StreamDecoder, Witness } from './decoder';
 
 export type Opener = (connection: Connection) => StreamDecoder;
 
@@ -21,6 +21,7 @@ const PATIENT_TRIES = 1000;
 export abstract class Session<Decoder extends { end?(): void }> implements Connection {
   /** Nothing more is wanted of the flow. */
   isDone = false;
+  httpWatcher?: HttpWatcher;
   protected protocol?: Protocol<Decoder>;
   protected decoder?: Decoder;
   protected clientSide = 0;

@@ -1,13 +1,14 @@
 import { sumOf } from '@shared/base/statistics';
 import { networks, type Network } from '@shared/network/addresses';
 import { STATE, TCP } from '@shared/network/protocols';
-import { groupByCode, type Groups } from '../../../base/columns/groups';
-import { AddressOrder } from '../../../store/address-order';
-import type { FlowTable } from '../../../traffic/flow-table';
-import { findText } from '../../../traffic/text-dictionary';
-import type { Traffic } from '../../../traffic/traffic';
+import { groupByCode, type Groups } from '../../../../base/columns/groups';
+import { AddressOrder } from '../../../../store/address-order';
+import type { FlowTable } from '../../../../traffic/flow-table';
+import { findText } from '../../../../traffic/text-dictionary';
+import type { Traffic } from '../../../../traffic/traffic';
+import { SERVICES } from '../language/parse-header';
+import type { Choice, End, Scope } from '../language/signature';
 import { complement, includes, union, type Range } from './ranges';
-import type { Choice, End, Signature } from './signature';
 
 /** One of a flow's four addresses and ports, as a place from 1. Where the flow has none, it is 0. */
 interface Axis {
@@ -21,12 +22,17 @@ interface Limit {
   ranges: Range[];
 }
 
-/** A signature's header, made ready for one case. */
+/** A flow must be within all limits and, if any are named, have one of the services, by their text codes. */
+interface Way {
+  limits: Limit[];
+  services?: number[];
+}
+
+/** A rule's scope, made ready for one case. */
 export interface Header {
-  signature: Signature;
-  /** What a flow must pass for the packets of its originator, and of its responder: any one of these lists. */
-  sides: Limit[][][];
-  services: number[][];
+  scope: Scope;
+  /** What a flow must pass for the packets of its originator, and of its responder: any one of these. */
+  sides: Way[][];
 }
 
 const PORT_PLACES = 65_537;
@@ -39,6 +45,8 @@ export class HeaderMatcher {
   private readonly home: Range[];
   /** Of the originator and the responder. */
   private readonly ends: Record<keyof End, Axis>[];
+  private readonly headers = new Map<Scope, Header>();
+  private readonly resolved = new Map<Choice, Range[]>();
   private readonly textCodes = new Map<string, number>([['', 0]]);
 
   constructor(
@@ -59,36 +67,18 @@ export class HeaderMatcher {
     this.home = union(networks(...homeNetworks).map((network) => this.rangeOf(network)));
   }
 
-  prepare(signature: Signature): Header {
-    const { from, to, bothWays, sender } = signature;
-    const limits = (first: number): Limit[] =>
-      [from, to].flatMap((end, at) =>
-        (['ports', 'addresses'] as const)
-          .filter((part) => end[part].kind !== 'any')
-          .map((part) => {
-            const axis = this.ends[first ^ at][part];
-            return { axis, ranges: this.resolve(end[part], { start: 1, end: axis.count }) };
-          }),
-      );
-    const ways = [limits(0), limits(1)];
-    return {
-      signature,
-      sides: ['client', 'server'].map((role, side) =>
-        sender && sender !== role ? [] : bothWays ? ways : [ways[side]],
-      ),
-      services: signature.services.map((names) => names.flatMap((name) => this.codeOf(name))),
-    };
+  prepare(scope: Scope): Header {
+    const header = this.headers.get(scope) ?? { scope, sides: this.sidesOf(scope) };
+    this.headers.set(scope, header);
+    return header;
   }
 
   /** Whether the packets that one side of a flow sent pass the header. */
-  passes({ signature, sides, services }: Header, flow: number, side: number): boolean {
-    const { proto, service } = this.flows;
-    return (
-      (signature.protocols.length === 0 || signature.protocols.includes(proto[flow])) &&
-      sides[side].some((way) => way.every(({ axis, ranges }) => includes(ranges, axis.places[flow]))) &&
-      services.every((codes) => codes.includes(service[flow])) &&
-      (!signature.established || this.isEstablished(flow))
-    );
+  passes({ scope, sides }: Header, flow: number, side: number): boolean {
+    if (scope.protocols.length > 0 && !scope.protocols.includes(this.flows.proto[flow])) return false;
+    for (const way of sides[side])
+      if (this.takes(way, flow)) return !scope.established || this.isEstablished(flow);
+    return false;
   }
 
   /** Visits the flows with a packet that passes, some twice. It looks only at those within its narrowest limit. */
@@ -97,13 +87,51 @@ export class HeaderMatcher {
       const check = (flow: number): void => {
         if ((side === 0 || this.isAnswered(flow)) && this.passes(header, flow, side)) visit(flow);
       };
-      for (const way of ways) {
+      for (const { limits } of ways) {
         const size = (parts: Uint32Array[]): number => sumOf(parts, ({ length }) => length);
-        const [fewest] = way.map((limit) => flowsWithin(limit)).sort((a, b) => size(a) - size(b));
+        const [fewest] = limits.map((limit) => flowsWithin(limit)).sort((a, b) => size(a) - size(b));
         if (fewest) fewest.forEach((flows) => flows.forEach(check));
         else for (let flow = 0; flow < this.flows.count; flow++) check(flow);
       }
     });
+  }
+
+  private takes({ limits, services }: Way, flow: number): boolean {
+    if (services && !services.includes(this.flows.service[flow])) return false;
+    for (const { axis, ranges } of limits) if (!includes(ranges, axis.places[flow])) return false;
+    return true;
+  }
+
+  /** Ways that no flow of the case can take are left out. */
+  private sidesOf({ from, to, bothWays, sender, service, servicesOverPorts }: Scope): Way[][] {
+    const limitsOf = (part: keyof End, first: number): Limit[] =>
+      [from, to].flatMap((end, at) => {
+        const axis = this.ends[first ^ at][part];
+        return end[part].kind === 'any' ? [] : { axis, ranges: this.rangesOf(end[part], axis) };
+      });
+    const codesOf = (names: string[]): number[] => names.flatMap((name) => this.codeOf(name));
+    const waysOf = (first: number): Way[] => {
+      const addresses = limitsOf('addresses', first);
+      const limits = [...limitsOf('ports', first), ...addresses];
+      if (service) return [{ limits, services: codesOf([service]) }];
+      // Where Oddflow has no name for any of the services, the ports are all that there is to go by.
+      if (!servicesOverPorts.some((name) => SERVICES.includes(name))) return [{ limits }];
+      return [
+        { limits: addresses, services: codesOf(servicesOverPorts) },
+        { limits, services: codesOf(['']) },
+      ];
+    };
+    const isOpen = ({ limits, services }: Way): boolean =>
+      services?.length !== 0 && limits.every((limit) => flowsWithin(limit).some(({ length }) => length > 0));
+    return ['client', 'server'].map((role, side) =>
+      sender && sender !== role ? [] : (bothWays ? [0, 1] : [side]).flatMap(waysOf).filter(isOpen),
+    );
+  }
+
+  private rangesOf(choice: Choice, axis: Axis): Range[] {
+    const ranges = this.resolved.get(choice) ?? this.resolve(choice, { start: 1, end: axis.count });
+    this.resolved.set(choice, ranges);
+    return ranges;
   }
 
   private isAnswered(flow: number): boolean {

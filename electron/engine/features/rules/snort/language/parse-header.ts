@@ -2,23 +2,50 @@ import { UserError } from '@shared/base/errors';
 import { shown } from '@shared/filter/values';
 import { parseNetwork } from '@shared/network/addresses';
 import { ICMP, ICMP6, TCP, UDP } from '@shared/network/protocols';
-import type { Choice, End, Signature } from './signature';
+import type { Choice, End, Scope } from './signature';
 import { DEFAULT_VARIABLES, HOME } from './variables';
 
 type Subject = 'address' | 'port';
 
 /** What Snort would do on a match makes no difference here. */
-export const MATCHING_ACTIONS = ['alert', 'log', 'drop', 'sdrop', 'block', 'reject', 'react', 'rewrite'];
+export const MATCHING_ACTIONS = [
+  'alert',
+  'log',
+  'drop',
+  'sdrop',
+  'block',
+  'reject',
+  'react',
+  'rewrite',
+  'rejectsrc',
+  'rejectdst',
+  'rejectboth',
+];
 const PROTOCOLS = new Map([
   ['ip', []],
   ['tcp', [TCP]],
+  ['tcp-pkt', [TCP]],
+  ['tcp-stream', [TCP]],
   ['udp', [UDP]],
+  ['icmpv6', [ICMP6]],
+  ['file', []],
   ['icmp', [ICMP, ICMP6]],
 ]);
-const SERVICES =
-  'dhcp dns ftp http imap irc mqtt mysql ntp pop3 quic rdp sip smb smtp snmp ssh telnet tftp tls'.split(' ');
+export const SERVICES = [
+  ...'dce-rpc dhcp dnp3 dns ftp http ike imap irc kerberos ldap modbus mqtt mysql nbns netbios ntp pop3'.split(
+    ' ',
+  ),
+  ...'postgresql quic rdp rtsp sip smb smtp snmp ssdp ssh syslog telnet tftp tls vnc'.split(' '),
+];
 const SERVICE_SPELLINGS = new Map([
   ['ssl', 'tls'],
+  ['http1', 'http'],
+  ['dcerpc', 'dce-rpc'],
+  ['netbios-ns', 'nbns'],
+  ['netbios-dgm', 'netbios'],
+  ['pgsql', 'postgresql'],
+  ['rfb', 'vnc'],
+  ['krb5', 'kerberos'],
   ['netbios-ssn', 'smb'],
 ]);
 const LAST_PORT = 65_535;
@@ -34,11 +61,20 @@ function readPorts(word: string): Choice | null {
   return low <= high && high <= LAST_PORT ? { kind: 'ports', low, high } : null;
 }
 
+const usualChoices = new Map<string, Choice>();
+
+/** Thousands of rules name the same long lists. */
+function usualChoice(text: string, subject: Subject): Choice {
+  const choice = usualChoices.get(subject + text) ?? new Words(text).choice(subject);
+  usualChoices.set(subject + text, choice);
+  return choice;
+}
+
 function readWord(word: string, subject: Subject): Choice {
   if (word === 'any') return { kind: 'any' };
   if (word === `$${HOME}` && subject === 'address') return { kind: 'home' };
   const usual = word.startsWith('$') ? DEFAULT_VARIABLES.get(word.slice(1)) : undefined;
-  if (usual) return new Words(usual).choice(subject);
+  if (usual) return usualChoice(usual, subject);
   if (word.startsWith('$') && word !== `$${HOME}`)
     throw new UserError(`The variable ${shown(word)} is not defined.`);
   const network = subject === 'address' && parseNetwork(word);
@@ -87,8 +123,8 @@ class Words {
   }
 }
 
-/** What stands before the options, as a signature that has none. */
-export function parseHeader(text: string): Signature {
+/** What stands before the options, as the scope of a rule that has none. */
+export function parseHeader(text: string): Scope {
   const words = new Words(text);
   const action = words.next();
   if (action === 'pass')
@@ -99,20 +135,20 @@ export function parseHeader(text: string): Signature {
   const protocols = PROTOCOLS.get(protocol);
   if (!protocols && !SERVICES.includes(serviceName(protocol)))
     throw new UserError(`The protocol ${shown(protocol)} is not supported.`);
-  const signature: Signature = {
+  const scope: Scope = {
     protocols: protocols ?? [],
-    services: protocols ? [] : [[serviceName(protocol)]],
+    service: protocols ? undefined : serviceName(protocol),
+    servicesOverPorts: [],
     from: ANYWHERE,
     to: ANYWHERE,
     bothWays: false,
     established: false,
-    contents: [],
   };
   // Snort 3 lets a rule name only its protocol or service.
-  if (words.isEmpty) return signature;
+  if (words.isEmpty) return scope;
   const [from, arrow] = [words.end(), words.next()];
   if (arrow !== '->' && arrow !== '<>') throw new UserError(`Expected -> or <>, not ${shown(arrow)}.`);
   const to = words.end();
   if (!words.isEmpty) throw new UserError(`Expected its options in brackets, not ${shown(words.next())}.`);
-  return { ...signature, from, to, bothWays: arrow === '<>' };
+  return { ...scope, from, to, bothWays: arrow === '<>' };
 }

@@ -1,16 +1,17 @@
 import { UserError } from '@shared/base/errors';
 import { shown } from '@shared/filter/values';
-import { foldCase, type Content } from './signature';
+import type { AmountReader } from './numbers';
+import { foldCase, type Content, type Dialect } from './signature';
 
-const LARGEST_COUNT = 65_535;
 const QUOTED = /^(!?)\s*"((?:[^"\\]|\\.)*)"\s*(?:,(.*))?$/s;
 const PIECE = /\|([^|]*)\||\\(.)|[^|\\]+|\|/gsu;
 /** They tell Snort how to search, and not what for. */
 const HINTS = ['rawbytes', 'fast_pattern', 'fast_pattern_offset', 'fast_pattern_length'];
 const POSITIONS = ['offset', 'depth', 'distance', 'within'];
-export const MODIFIERS = ['nocase', ...POSITIONS, ...HINTS];
+export const MODIFIERS = new Set(['nocase', 'startswith', 'endswith', ...POSITIONS, ...HINTS]);
 
 function bytesOf(quoted: string): string {
+  if (!/[|\\\x80-\uffff]/.test(quoted)) return quoted;
   if (quoted.includes('\uFFFD')) throw new UserError('A content is not UTF-8. Write such bytes in hex.');
   return quoted.replace(PIECE, (piece, digits?: string, escaped?: string) => {
     if (piece === '|') throw new UserError('The hex bytes of a content are never closed.');
@@ -26,10 +27,13 @@ function bytesOf(quoted: string): string {
 export class ContentBuilder {
   private readonly text: string;
   private readonly negated: boolean;
-  private readonly positions = new Map<string, number>();
-  private nocase = false;
+  private readonly given: Partial<Record<string, string>> = {};
 
-  constructor(value: string) {
+  constructor(
+    value: string,
+    private readonly dialect: Dialect,
+    private readonly amountOf: AmountReader,
+  ) {
     const parts = QUOTED.exec(value);
     if (!parts) throw new UserError('A content must stand in double quotes.');
     this.negated = parts[1] === '!';
@@ -42,25 +46,36 @@ export class ContentBuilder {
   }
 
   modify(name: string, value: string): void {
-    if (!MODIFIERS.includes(name)) throw new UserError(`The modifier ${shown(name)} is not supported.`);
-    // Snort's fast matcher ignores case, and with "only" nothing checks after it.
-    if (name === 'nocase' || (name === 'fast_pattern' && value === 'only')) this.nocase = true;
-    if (!POSITIONS.includes(name)) return;
-    if (!/^-?\d+$/.test(value) || Math.abs(Number(value)) > LARGEST_COUNT)
-      throw new UserError(`Its ${name} is not a number up to ${LARGEST_COUNT}.`);
-    if (this.positions.has(name)) throw new UserError(`A content has ${name} twice.`);
-    this.positions.set(name, Number(value));
+    if (!MODIFIERS.has(name)) throw new UserError(`The modifier ${shown(name)} is not supported.`);
+    if (POSITIONS.includes(name) && name in this.given) throw new UserError(`A content has ${name} twice.`);
+    this.given[name] = value;
   }
 
-  finish(): Content {
-    const { text, negated, nocase } = this;
-    const [offset, depth, distance, within] = POSITIONS.map((name) => this.positions.get(name));
+  finish(ignoresCase: boolean): Content {
+    const { text, negated, given } = this;
+    const [offset, depth, distance, within] = POSITIONS.map((name) => {
+      const value = given[name];
+      return value === undefined ? undefined : this.amountOf(value, name);
+    });
     const relative = (distance ?? within) !== undefined;
-    if (relative && (offset ?? depth) !== undefined)
+    if (relative && ((offset ?? depth) !== undefined || 'startswith' in given))
       throw new UserError('A content mixes offset or depth with distance or within.');
-    const reach = depth ?? within ?? Infinity;
-    if (reach < text.length) throw new UserError('A content is longer than its depth or within.');
-    const skip = offset ?? distance ?? 0;
-    return { text: nocase ? foldCase(text) : text, negated, nocase, relative, skip, reach };
+    const reach = 'startswith' in given ? text.length : (depth ?? within ?? Infinity);
+    if (typeof reach === 'number' && reach < text.length)
+      throw new UserError('A content is longer than its depth or within.');
+    // Snort 2's fast matcher ignores case, and with "only" nothing checks after it. Suricata ignores the "only".
+    const nocase =
+      ignoresCase || 'nocase' in given || (given.fast_pattern === 'only' && this.dialect !== 'suricata');
+    return {
+      kind: 'content',
+      text: nocase ? foldCase(text) : text,
+      negated,
+      nocase,
+      relative,
+      skip: offset ?? distance ?? 0,
+      reach,
+      endsBuffer: 'endswith' in given,
+      isFast: 'fast_pattern' in given,
+    };
   }
 }

@@ -1,4 +1,4 @@
-import { firstPassing } from '../../../base/columns/order';
+import { firstPassing } from '../../../../base/columns/order';
 
 /** Whole numbers from `start` up to but without `end`. */
 export interface Range {

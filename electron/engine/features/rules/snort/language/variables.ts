@@ -3,18 +3,28 @@ import { UserError } from '@shared/base/errors';
 /** Left open in a stored rule, and filled in by each case. */
 export const HOME = 'HOME_NET';
 
-const SERVERS = ['DNS', 'FTP', 'HTTP', 'SIP', 'SMTP', 'SQL', 'SSH', 'TELNET'];
+const SERVERS = ['DNS', 'FTP', 'HTTP', 'SIP', 'SMTP', 'SQL', 'SSH', 'TELNET', 'DC'];
+const INDUSTRIAL = ['DNP3', 'ENIP', 'MODBUS'].flatMap((name) => [`${name}_CLIENT`, `${name}_SERVER`]);
+const HTTP_PORTS =
+  '80,81,311,383,591,593,901,1220,1414,1741,1830,2301,2381,2809,3037,3128,3702,4343,4848,5250,6988,7000,7001,' +
+  '7144,7145,7510,7777,7779,8000,8008,8014,8028,8080,8085,8088,8090,8118,8123,8180,8181,8243,8280,8300,8800,' +
+  '8888,8899,9000,9060,9080,9090,9091,9443,9999,11371,34443,34444,41080,50002,55555';
 
-/** For variables that no imported file defines. */
+/** For variables that no imported file defines. The ports are those of Snort's own configuration. */
 export const DEFAULT_VARIABLES: ReadonlyMap<string, string> = new Map([
   ['EXTERNAL_NET', `!$${HOME}`],
   ...SERVERS.map((service): [string, string] => [`${service}_SERVERS`, `$${HOME}`]),
-  ['HTTP_PORTS', '[80,3128,8000,8008,8080,8888]'],
+  ...INDUSTRIAL.map((name): [string, string] => [name, `$${HOME}`]),
+  ['AIM_SERVERS', '$EXTERNAL_NET'],
+  ['HTTP_PORTS', `[${HTTP_PORTS}]`],
   ['FILE_DATA_PORTS', '[$HTTP_PORTS,110,143]'],
-  ['FTP_PORTS', '21'],
+  ['FTP_PORTS', '[21,2100,3535]'],
   ['SSH_PORTS', '22'],
-  ['SIP_PORTS', '[5060,5061]'],
-  ['ORACLE_PORTS', '1521'],
+  ['SIP_PORTS', '[5060,5061,5600]'],
+  ['ORACLE_PORTS', '1024:'],
+  ['GTP_PORTS', '[2123,2152,3386]'],
+  ['DNP3_PORTS', '20000'],
+  ['MODBUS_PORTS', '502'],
   ['SHELLCODE_PORTS', '!80'],
 ]);
 

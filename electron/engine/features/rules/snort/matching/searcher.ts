@@ -1,0 +1,206 @@
+import { UserError } from '@shared/base/errors';
+import { SYN } from '@shared/network/protocols';
+import type { FlowSet } from '../../flow-set';
+import { PAYLOAD, type Subject } from '../language/buffers';
+import type { Signature } from '../language/signature';
+import type { Header, HeaderMatcher } from './headers';
+import type { Piece } from './piece';
+import type { RateCounter } from './rates';
+import type { PieceReader } from './replay';
+import { keyOf, Shortlist } from './shortlist';
+import { followChains } from './steps';
+
+export interface Search {
+  signature: Signature;
+  header: Header;
+  found: FlowSet;
+  counter?: RateCounter;
+  /** Why it was given up. */
+  problem?: string;
+}
+
+interface Entry {
+  search: Search;
+  /** Rules that test flowbits come after those that may set them in the same piece. */
+  order: number;
+  /** Where the payload must have which byte, in either case; or -1. */
+  gateAt: number;
+  gateByte: number;
+  /** The number of the last piece that it was tried on. */
+  tried: number;
+}
+
+/** The rules of one subject. */
+interface Group {
+  shortlists: [buffer: string, Shortlist<Entry>][];
+  /** Those without a content long enough to wait for, which are tried wherever their header passes. */
+  keyless: [Header, Entry[]][];
+  /** By side of an open flow, the keyless rules whose header passes. */
+  passing: Map<number, Entry[][]>;
+}
+
+/** For so few headers, as in a preview, testing them costs less than fetching the packets. */
+const FEW_HEADERS = 8;
+const ANY_CASE = 0x20;
+
+function file<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  if (!lists.get(key)?.push(value)) lists.set(key, [value]);
+}
+
+function entryOf(search: Search, place: number): Entry {
+  const { chains, bitTests } = search.signature;
+  const entry = {
+    search,
+    order: place + (bitTests.length > 0 ? 2 ** 28 : 0),
+    gateAt: -1,
+    gateByte: 0,
+    tried: 0,
+  };
+  for (const step of chains.find(({ buffer }) => buffer === PAYLOAD)?.steps ?? []) {
+    if (step.kind !== 'content' || step.negated || step.relative || step.reach !== step.text.length) continue;
+    if (typeof step.skip === 'number')
+      return { ...entry, gateAt: step.skip, gateByte: step.text.charCodeAt(0) | ANY_CASE };
+  }
+  return entry;
+}
+
+function groupOf(entries: Entry[]): Group {
+  const [keyed, keyless] = [new Map<string, { text: string; rule: Entry }[]>(), new Map<Header, Entry[]>()];
+  for (const rule of entries) {
+    const key = keyOf(rule.search.signature.chains);
+    if (key) file(keyed, key.buffer, { text: key.content.text, rule });
+    else file(keyless, rule.search.header, rule);
+  }
+  return {
+    shortlists: [...keyed].map(([buffer, list]) => [buffer, new Shortlist(list)]),
+    keyless: [...keyless],
+    passing: new Map(),
+  };
+}
+
+/** Tries all rules on each piece, and adds its flow to those that match. */
+export class Searcher implements PieceReader {
+  readonly subjects: Subject[];
+  private readonly groups = new Map<Subject, Group>();
+  private readonly headers: Header[];
+  private readonly bitsOfFlow = new Map<number, Set<string>>();
+  private readonly testedBits: Set<string>;
+  private readonly candidates: Entry[] = [];
+  private pieces = 0;
+
+  constructor(
+    private readonly matcher: HeaderMatcher,
+    searches: Search[],
+    private readonly onFound?: (piece: Piece) => void,
+  ) {
+    const bySubject = new Map<Subject, Entry[]>();
+    for (const entry of searches.map(entryOf))
+      for (const subject of entry.search.signature.subjects) file(bySubject, subject, entry);
+    for (const [subject, entries] of bySubject) this.groups.set(subject, groupOf(entries));
+    this.subjects = [...bySubject.keys()];
+    this.headers = [...new Set(searches.map(({ header }) => header))];
+    this.testedBits = new Set(
+      searches.flatMap(({ signature }) => signature.bitTests.flatMap(({ bits }) => bits)),
+    );
+  }
+
+  wants(flow: number): boolean {
+    const { headers, matcher } = this;
+    const passes = (header: Header): boolean =>
+      matcher.passes(header, flow, 0) || matcher.passes(header, flow, 1);
+    return headers.length > FEW_HEADERS || headers.some(passes);
+  }
+
+  forget(flow: number): void {
+    this.bitsOfFlow.delete(flow);
+    for (const { passing } of this.groups.values()) {
+      passing.delete(2 * flow);
+      passing.delete(2 * flow + 1);
+    }
+  }
+
+  visit(piece: Piece): void {
+    const group = this.groups.get(piece.subject);
+    if (!group) return;
+    const { candidates, matcher } = this;
+    const { flow, side } = piece.origin;
+    const { packet } = piece;
+    const number = ++this.pieces;
+    for (const [buffer, shortlist] of group.shortlists) {
+      if (packet && buffer === PAYLOAD) shortlist.sweep(packet.bytes, packet.at, packet.end, candidates);
+      else {
+        const bytes = piece.bytesOf(buffer);
+        if (bytes) shortlist.sweep(bytes, 0, bytes.length, candidates);
+      }
+    }
+    let kept = 0;
+    for (const entry of candidates) {
+      if (entry.tried !== number && matcher.passes(entry.search.header, flow, side))
+        candidates[kept++] = entry;
+      entry.tried = number;
+    }
+    candidates.length = kept;
+    this.addKeyless(group, piece);
+    if (candidates.length > 1) candidates.sort((a, b) => a.order - b.order);
+    for (const { search } of candidates) this.attempt(search, piece);
+    candidates.length = 0;
+  }
+
+  /** Adds those that the cheapest tests do not rule out. */
+  private addKeyless({ keyless, passing }: Group, piece: Piece): void {
+    const { flow, side, row } = piece.origin;
+    let lists = passing.get(2 * flow + side);
+    if (!lists) {
+      lists = [];
+      for (const [header, entries] of keyless)
+        if (this.matcher.passes(header, flow, side)) lists.push(entries);
+      if (row >= 0) passing.set(2 * flow + side, lists);
+    }
+    const { packet } = piece;
+    const bytes = packet?.bytes ?? (piece.subject === 'turn' ? piece.bytesOf(PAYLOAD) : undefined);
+    const [start, end] = [packet?.at ?? 0, packet?.end ?? bytes?.length ?? 0];
+    for (const entries of lists) {
+      for (const entry of entries) {
+        const at = start + entry.gateAt;
+        if (bytes && entry.gateAt >= 0 && (at >= end || (bytes[at] | ANY_CASE) !== entry.gateByte)) continue;
+        if (!bytes || start < end || entry.search.signature.chains.length === 0) this.candidates.push(entry);
+      }
+    }
+  }
+
+  private attempt(search: Search, piece: Piece): void {
+    const { signature, found, counter } = search;
+    const { origin, packet } = piece;
+    if (signature.bitTests.length > 0) {
+      const set = this.bitsOfFlow.get(origin.flow);
+      for (const { bits, isSet } of signature.bitTests)
+        if (!bits.some((bit) => !!set?.has(bit) === isSet)) return;
+    }
+    if (packet) {
+      if (signature.scope.established && packet.tcpFlags & SYN && packet.payloadBytes === 0) return;
+      for (const passes of signature.packetTests) if (!passes(packet)) return;
+    }
+    if (search.problem || (!counter && signature.bitChanges.length === 0 && found.has(origin.flow))) return;
+    try {
+      if (!followChains(signature.chains, piece)) return;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      search.problem = error.message;
+      return;
+    }
+    this.changeBits(signature, origin.flow);
+    if (signature.isSilent) return;
+    for (const flow of counter?.add(origin) ?? [origin.flow]) found.add(flow);
+    this.onFound?.(piece);
+  }
+
+  private changeBits({ bitChanges }: Signature, flow: number): void {
+    for (const { change, bit } of bitChanges) {
+      if (!this.testedBits.has(bit)) continue;
+      const bits = this.bitsOfFlow.get(flow) ?? new Set();
+      this.bitsOfFlow.set(flow, bits);
+      if (change === 'set' || (change === 'toggle' && !bits.has(bit))) bits.add(bit);
+      else bits.delete(bit);
+    }
+  }
+}
