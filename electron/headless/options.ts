@@ -14,6 +14,7 @@ export interface ReadingFlags {
   to?: string;
   threads?: number;
   password?: string;
+  netflow?: boolean;
 }
 
 export interface AnalysisFlags extends ReadingFlags {
@@ -55,6 +56,7 @@ export function withReadingOptions(command: Command): Command {
     .addOption(
       new Option('--password <text>', 'of a zip archive (default: asked for)').env('ODDFLOW_PASSWORD'),
     )
+    .option('--netflow', 'read the flows that NetFlow or IPFIX datagrams in a capture report')
     .option('--from <time>', 'read only traffic from this ISO 8601 time on')
     .option('--to <time>', 'read only traffic before this ISO 8601 time')
     .option('--threads <count>', 'worker threads (default: one per core, up to 8)', wholeNumber(1, 64))
@@ -78,6 +80,7 @@ export async function settingsOf(flags: AnalysisFlags, base = DEFAULT_SETTINGS):
     timeZone: flags.timeZone ?? base.timeZone,
     home: flags.home ?? base.home,
     labelColumn: flags.label ?? base.labelColumn,
+    netflow: flags.netflow ?? base.netflow,
   };
   if (flags.map) {
     const { readMappings } = await import('@engine/ingest/tables/planning/saved-mappings');

@@ -1,3 +1,5 @@
+import type { Traffic } from '@engine/traffic/traffic';
+
 /** Captured text may hold escape sequences, which a terminal would obey. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD');
@@ -6,6 +8,14 @@ export function printable(text: string): string {
 export function warn(message: string): void {
   clearProgress();
   process.stderr.write(`oddflow: ${printable(message)}\n`);
+}
+
+export function warnOfInput({ health, files }: Traffic): void {
+  health.warnings.forEach(warn);
+  if (health.holdsNetflow)
+    warn(
+      `${files[0].name}: it holds NetFlow or IPFIX datagrams; read the flows that they report with --netflow`,
+    );
 }
 
 /** One line that rewrites itself. Logs and pipes get none. */

@@ -12,7 +12,7 @@ import type { Rule } from '@shared/api/rules';
 import { NO_CASEWORK } from '@shared/case/casework';
 import { settingsOf, type AnalysisFlags } from './options';
 import { temporaryFolder } from './temporary-folder';
-import { clearProgress, showProgress, warn } from './terminal';
+import { clearProgress, showProgress, warn, warnOfInput } from './terminal';
 
 /** Its files are looked for where they were, and beside the case file. */
 async function loadCase(path: string, runner: Runner): Promise<SavedCase> {
@@ -52,7 +52,7 @@ export async function withAnalysis(
     await pipeline.run(inputs);
     const analysis = await finalAnalysis(pipeline, inputs, saved?.work ?? NO_CASEWORK, tools);
     clearProgress();
-    analysis.traffic.health.warnings.forEach(warn);
+    warnOfInput(analysis.traffic);
     for (const status of analysis.findings.set.detectors) {
       if (!status.ran && analysis.failures.includes(status.id))
         warn(`detector ${status.id}: ${status.reason}`);

@@ -60,7 +60,7 @@ function HomeNetworks({ inUse, given }: { inUse: string[]; given: boolean }): Re
 
 export function SettingsPanel(): ReactElement {
   const { settings, homeNetworks } = useCase((state) => state.status) as CaseStatus;
-  const { span, provides } = useSummary();
+  const { span, provides, health } = useSummary();
   const [choosingRange, setChoosingRange] = useState(false);
   const { timeZone, range } = settings;
   const shownRange = range ?? (span && { start: span.start, end: span.end + 1 });
@@ -87,6 +87,20 @@ export function SettingsPanel(): ReactElement {
             </div>
             {choosingRange && <RangeDialog initial={shownRange} onClose={() => setChoosingRange(false)} />}
           </div>
+        )}
+        {(health.holdsNetflow || settings.netflow) && (
+          <Field
+            label="NetFlow and IPFIX"
+            hint="The capture holds datagrams that report flows seen elsewhere."
+          >
+            <select
+              value={`${!!settings.netflow}`}
+              onChange={({ target }) => change({ netflow: target.value === 'true' })}
+            >
+              <option value="false">Read the packets</option>
+              <option value="true">Read the flows that they report</option>
+            </select>
+          </Field>
         )}
         <TableMappings />
       </div>

@@ -1,9 +1,11 @@
 import { TriangleAlert, X } from 'lucide-react';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { plural } from '@shared/base/units';
+import { api } from '../engine/connection';
 import { ProblemActions } from '../start/problem-actions';
 import { useCase, useSummary } from '../stores/case';
 import { showView } from '../stores/selection';
+import { attempt } from '../stores/toasts';
 import { Button, IconButton } from '../widgets/button';
 import styles from './shell.module.css';
 
@@ -22,7 +24,9 @@ function Banner({ text, children }: { text: string; children?: ReactNode }): Rea
 export function Banners(): ReactElement {
   const problem = useCase(({ status }) => status?.problem);
   const saveError = useCase(({ status }) => status?.saveError);
-  const { warnings } = useSummary().health;
+  const { warnings, holdsNetflow } = useSummary().health;
+  const isUndecided = useCase(({ status }) => status?.settings.netflow === undefined);
+  const [declined, setDeclined] = useState(false);
   const [dismissed, setDismissed] = useState('');
   return (
     <>
@@ -38,6 +42,14 @@ export function Banners(): ReactElement {
           }
         >
           <ProblemActions problem={problem} />
+        </Banner>
+      )}
+      {holdsNetflow && isUndecided && !declined && (
+        <Banner text="This capture holds NetFlow or IPFIX datagrams. What you see is the datagrams, not the traffic that they tell of.">
+          <Button onClick={() => attempt(api.changeSettings({ netflow: true }))}>
+            Read the flows that they report
+          </Button>
+          <IconButton icon={X} label="Keep the packets" onClick={() => setDeclined(true)} />
         </Banner>
       )}
       {warnings.length > 0 && dismissed !== warnings.join() && (

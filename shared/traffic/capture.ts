@@ -37,6 +37,8 @@ export interface Health {
   /** Packets of which the snap length kept only a part. */
   cutPackets: number;
   duplicatePackets: number;
+  /** Some datagrams are NetFlow or IPFIX, whose flows could be read in place of the packets. */
+  holdsNetflow?: boolean;
   /** The coarsest step of the input's clock, in seconds. */
   clockPrecision: number;
 }

@@ -6,7 +6,7 @@ import { decodeEvents } from './events/decode-events';
 import { withPasswords } from './files/passwords';
 import { readSource } from './files/read-source';
 import type { InputFile, ReadOptions, ReadWork } from './files/source';
-import { CAPTURES, SOURCES } from './registry';
+import { CAPTURES, NETFLOW, SOURCES } from './registry';
 
 /** The part of the progress bar that unpacking takes, where there is any. */
 const UNPACKING_SHARE = 0.5;
@@ -36,7 +36,8 @@ export async function readTraffic(paths: string[], options: ReadOptions, work: R
     if (files.length === 0) continue;
     const share = sharePerByte * bytesOf(files);
     const readShare = index === CAPTURES && !options.withoutEvents ? share * (1 - DECODING_SHARE) : share;
-    const { traffic: part, ...notes } = await readSource(await SOURCES[index](), files, options, {
+    const source = await (index === CAPTURES && options.netflow ? NETFLOW : SOURCES[index])();
+    const { traffic: part, ...notes } = await readSource(source, files, options, {
       runner,
       onProgress: ({ done, glimpse }) => onProgress?.({ done: before + readShare * done, glimpse }),
     });

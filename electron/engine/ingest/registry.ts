@@ -8,3 +8,6 @@ export const SOURCES: (() => Promise<Source>)[] = [
 
 /** Its place among the sources. */
 export const CAPTURES = 0;
+
+/** Takes the place of captures where the user asks for it. */
+export const NETFLOW = async (): Promise<Source> => (await import('./netflow/netflow-source')).netflowSource;

@@ -6,7 +6,7 @@ import type { Traffic } from '@engine/traffic/traffic';
 import { settingsOf, withReadingOptions, type ReadingFlags } from '../options';
 import { Outputs } from '../outputs';
 import { temporaryFolder } from '../temporary-folder';
-import { clearProgress, showProgress, warn } from '../terminal';
+import { clearProgress, showProgress, warnOfInput } from '../terminal';
 import { writeEvents } from '../write-events';
 
 interface Flags extends ReadingFlags {
@@ -43,7 +43,7 @@ async function inspect(files: string[], flags: Flags): Promise<void> {
   ]);
   const timings = { read: (performance.now() - started) / 1000 };
   clearProgress();
-  traffic.health.warnings.forEach(warn);
+  warnOfInput(traffic);
   await outputs.writeJson('result', () => ({ capture: captureJson(traffic), timings }));
   await outputs.write('flows', (out) => writeFlows(out, traffic));
   await outputs.write('events', (out) => writeEvents(out, traffic));

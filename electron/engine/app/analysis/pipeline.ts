@@ -67,9 +67,9 @@ export class Pipeline {
     return [...this.failed];
   }
 
-  readOptions({ timeZone, range, mappings, labelColumn }: Settings): ReadOptions {
+  readOptions({ timeZone, range, mappings, labelColumn, netflow }: Settings): ReadOptions {
     const { scratchFolder, asFolder } = this.options;
-    return { timeZone, range, mappings, labelColumn, scratchFolder, asFolder };
+    return { timeZone, range, mappings, labelColumn, netflow, scratchFolder, asFolder };
   }
 
   async run(inputs: Inputs, signal?: AbortSignal): Promise<void> {

@@ -10,6 +10,7 @@ const TASK_MODULES: { [Module in TaskModule]: () => Promise<{ tasks: TaskModules
   rules: () => import('../../features/rules/tasks'),
   capture: () => import('../../ingest/capture/tasks'),
   events: () => import('../../ingest/events/tasks'),
+  netflow: () => import('../../ingest/netflow/tasks'),
   packets: () => import('../../features/packets/tasks'),
   tables: () => import('../../ingest/tables/tasks'),
   clusters: () => import('../../features/clusters/tasks'),

@@ -217,6 +217,7 @@ function mergeHealth(parts: Health[]): Health {
   for (const part of parts) {
     for (const [reason, count] of Object.entries(part.skipped)) tally(health.skipped, reason, count);
     for (const [name, count] of Object.entries(part.malformed)) tally(health.malformed, name, count);
+    if (part.holdsNetflow) health.holdsNetflow = true;
     health.cutPackets += part.cutPackets;
     health.duplicatePackets += part.duplicatePackets;
     health.clockPrecision = Math.max(health.clockPrecision, part.clockPrecision);

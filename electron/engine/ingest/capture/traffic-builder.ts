@@ -1,6 +1,6 @@
 import type { TimeRange } from '@shared/base/time';
 import { IPV4_MARK } from '@shared/network/addresses';
-import { ABSENT } from '@shared/network/protocols';
+import { ABSENT, UDP } from '@shared/network/protocols';
 import type { Glimpse } from '@shared/traffic/capture';
 import { KeyIndex } from '../../base/columns/key-index';
 import { AddressBookBuilder } from '../../traffic/address-book';
@@ -23,6 +23,7 @@ import type { CaptureRecord } from './containers/container';
 import { Copies } from './copies';
 import { Defragmenter } from './fragments';
 import { decode } from './layers/decode';
+import { isFlowExport } from './layers/flow-export';
 import { CLAIM, FLOW, FRAGMENT, Packet, type Layer } from './layers/packet';
 
 /** Columns are reserved for files this dense, and grow beyond that. Pages never written cost no memory. */
@@ -148,6 +149,8 @@ export class TrafficBuilder {
     }
     if (packet.fault !== '') tally(this.health.malformed, packet.fault, packet.packets);
     const flow = this.assembler.add(packet);
+    if (packet.opensFlow && packet.proto === UDP && isFlowExport(packet.view, packet.at, packet.end))
+      this.health.holdsNetflow = true;
     if (packet.opensFlow && packet.tunnels > 0) this.keepTunnel(flow, packet);
     if (packet.at < packet.end && packet.sport !== ABSENT) this.inspector.see(flow, packet);
     return flow;

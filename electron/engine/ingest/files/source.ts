@@ -18,6 +18,8 @@ export interface ReadOptions {
   labelColumn?: string;
   /** Spares decoding what happens inside the connections of captures. */
   withoutEvents?: boolean;
+  /** Read captures as the flows that their NetFlow and IPFIX datagrams report. */
+  netflow?: boolean;
   /** The files were chosen together, as a folder's are, so one that is of no use is skipped. */
   asFolder?: boolean;
 }

@@ -137,7 +137,7 @@ class Unpacker {
 
   private noteLocked({ name }: InputFile): void {
     const tried = !!this.options.passwords?.length;
-    const message = `${name}: ${tried ? 'the password does not fit' : 'it needs a password'}`;
+    const message = `${name}: ${tried ? 'the password does not fit' : 'it needs a password'}; give it with --password`;
     if (this.result.faults.at(-1)?.message !== message)
       this.result.faults.push(new NeedsAnswer(message, { kind: 'password', name, tried }));
   }
