@@ -7,7 +7,7 @@ import { settingOf, SETTINGS, TRAITS, type Trait, type Usual } from '@engine/det
 import { isJittered, rhythmOf } from '@engine/traffic/behaviours/rhythm';
 import { ROLE } from '@engine/traffic/behaviours/roles';
 import type { Scene } from '@engine/traffic/behaviours/scene';
-import { spreadOverClients, spreadOverParties, spreadOverServices } from '@engine/traffic/behaviours/spreads';
+import { SPREADS } from '@engine/traffic/behaviours/spreads';
 
 /** What one network shows: the values of each "setting measure", and for each trait who has it among those who could. */
 export interface Sample {
@@ -17,6 +17,9 @@ export interface Sample {
 
 /** A quantile is well counted while this many rows, of two networks or more, lie at or above it. */
 const FEWEST_ROWS = 4;
+
+/** A setting of which there are few rows leans on what hosts do in the others. */
+const BORROWED_SHARE = 0.1;
 
 function add<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value) {
   if (!lists.has(key)) lists.set(key, []);
@@ -59,11 +62,7 @@ export function sampleOf(scene: Scene): Sample {
     if (role[behaviour] === ROLE.plain && isOutbound(scene, behaviour))
       noteTraits(scene, behaviour, certified, sample.traits);
   }
-  for (const { groups, measures } of [
-    spreadOverParties(scene),
-    spreadOverServices(scene),
-    spreadOverClients(scene),
-  ]) {
+  for (const { groups, measures } of SPREADS.map((spread) => spread(scene))) {
     for (let group = 0; group < groups.count; group++) {
       const [first] = membersOf(groups, group);
       if (isCompared(first)) note(first, measures, group);
@@ -75,9 +74,15 @@ export function sampleOf(scene: Scene): Sample {
 /** A row weighs one over the root of its network's rows, so that one large network does not define what is usual. */
 const weightOf = (rows: unknown[]) => 1 / Math.sqrt(rows.length);
 
-export function fitTail(networks: number[][], least: number): number[] {
-  const rows = networks
-    .flatMap((values, network) => values.map((value) => ({ value, network, weight: weightOf(values) })))
+/** Each list is one network's values, with the share of its weight that it lends. */
+export function fitTail(
+  lists: { network: number; values: number[]; share: number }[],
+  least: number,
+): number[] {
+  const rows = lists
+    .flatMap(({ network, values, share }) =>
+      values.map((value) => ({ value, network, weight: share * weightOf(values) })),
+    )
     .sort((a, b) => b.value - a.value);
   const total = rows.reduce((sum, { weight }) => sum + weight, 0);
   const tail: number[] = [];
@@ -101,14 +106,23 @@ function fitTrait(networks: boolean[][]): number {
 }
 
 export function fitUsual(samples: Sample[]): Usual {
+  const listsOf = (setting: string, measure: MeasureName) =>
+    Object.keys(SETTINGS)
+      .filter(
+        (other) => other === setting || (other !== 'routine' && other !== 'inbound' && setting !== 'routine'),
+      )
+      .flatMap((other) =>
+        samples.map(({ values }, network) => ({
+          network,
+          values: values.get(`${other} ${measure}`) ?? [],
+          share: other === setting ? 1 : BORROWED_SHARE,
+        })),
+      );
   const tailsOf = (setting: string) =>
     Object.fromEntries(
       (Object.keys(MEASURES) as MeasureName[]).map((measure) => [
         measure,
-        fitTail(
-          samples.map(({ values }) => values.get(`${setting} ${measure}`) ?? []),
-          MEASURES[measure].least,
-        ),
+        fitTail(listsOf(setting, measure), MEASURES[measure].least),
       ]),
     );
   const traitOf = (trait: Trait) =>

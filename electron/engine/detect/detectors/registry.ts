@@ -22,6 +22,7 @@ import { payloadDetector } from './payload';
 import { profileDetector } from './profile';
 import { reconnaissanceDetector } from './reconnaissance';
 import { remoteExecutionDetector } from './remote-execution';
+import { rareRepeatsDetector } from './rare-repeats';
 import { routineDetector } from './routine';
 import { scanDetector } from './scan';
 import { secretsDetector } from './secrets';
@@ -40,6 +41,7 @@ export const DETECTORS: readonly Detector[] = [
   simplicityDetector,
   isolationDetector,
   profileDetector,
+  rareRepeatsDetector,
   noveltyDetector,
   sightingDetector,
   beaconDetector,

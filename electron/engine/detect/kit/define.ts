@@ -1,13 +1,14 @@
 import { sharedColumn } from '@shared/base/memory';
-import { sumOf } from '@shared/base/statistics';
+import { largest, sumOf } from '@shared/base/statistics';
 import type { TimeRange } from '@shared/base/time';
 import { formatCount, plural } from '@shared/base/units';
 import type { Account, Reason } from '@shared/findings/finding';
 import { FAINT_BITS } from '@shared/findings/ranking';
-import type { Rows } from '../../base/columns/rows';
+import { splitRows, type Rows } from '../../base/columns/rows';
 import { ROLE } from '../../traffic/behaviours/roles';
 import type { Scene } from '../../traffic/behaviours/scene';
 import type { Claim, Detector, DetectorInfo } from './detector';
+import { behaviourIdentity, conversationIdentity } from './words';
 
 /** A reason whose sentence is only written if it is going to be read. */
 export interface Clue {
@@ -53,6 +54,7 @@ const ORDINARY_BEHAVIOURS = 64;
 const SETTLED_BITS = 100;
 const THRESHOLD_BITS = 4;
 const MOST_DESCRIBED = 1000;
+const MOST_MEMBERS = 16;
 const MOST_HABITS = 5000;
 
 export const clue = (bits: number, text: () => string): Clue => ({ bits, text });
@@ -117,10 +119,32 @@ function weigh(scene: Scene, candidates: Candidate[]): Weighed[] {
     .sort((a, b) => b.bits - a.bits);
 }
 
-function claimOf({ candidate, search, bits: own }: Weighed, habits: Habits): Claim {
+/** A candidate's behaviours by name, each with its share of the flows. The busiest stand for all. */
+function sharesOf(scene: Scene, { flows }: Candidate): { names: string[]; share: number }[] {
+  const sets = splitRows(flows, 1, scene.behaviours.of)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MOST_MEMBERS);
+  const total = sumOf(sets, ({ length }) => length);
+  return sets.map((own) => ({
+    names: [behaviourIdentity(scene, scene.behaviours.of[own[0]]), conversationIdentity(scene, own[0])],
+    share: own.length / total,
+  }));
+}
+
+/** Matched by overlap, so that it does not matter which of its behaviours came first. */
+function habitBits(scene: Scene, candidate: Candidate, identity: string, habits: Habits): number {
+  const members = sharesOf(scene, candidate);
+  const known = ({ names }: { names: string[] }): number =>
+    Math.max(...names.map((name) => habits[name] ?? 0));
+  const isMember = members.some(({ names }) => names.includes(identity));
+  const overlap = sumOf(members, (member) => (known(member) > 0 ? member.share : 0));
+  return Math.max(isMember ? 0 : (habits[identity] ?? 0), overlap * largest(members.map(known)));
+}
+
+function claimOf(scene: Scene, { candidate, search, bits: own }: Weighed, habits?: Habits): Claim {
   const description = candidate.describe();
   const habit = clue(
-    -Math.min(own, habits[description.identity] ?? 0),
+    habits ? -Math.min(own, habitBits(scene, candidate, description.identity, habits)) : 0,
     () => 'The baseline shows the same behaviour.',
   );
   const clues = [...candidate.clues.toSorted((a, b) => b.bits - a.bits), search, habit];
@@ -156,21 +180,24 @@ export function behaviourDetector({ find, facts, ...about }: Definition): Detect
       for (const fact of facts?.(scene) ?? []) habits[fact] = SETTLED_BITS;
       if (typeof candidates === 'string') return habits;
       for (const { candidate } of weigh(scene, candidates).slice(0, MOST_HABITS)) {
-        const { identity } = candidate.describe();
-        habits[identity] = Math.max(habits[identity] ?? 0, totalBits(candidate.clues));
+        for (const name of [
+          candidate.describe().identity,
+          ...sharesOf(scene, candidate).map(({ names }) => names[0]),
+        ])
+          habits[name] = Math.max(habits[name] ?? 0, totalBits(candidate.clues));
       }
       return habits;
     },
 
-    score(scene, { model = {} }) {
-      const candidates = find(scene, model);
+    score(scene, { model }) {
+      const candidates = find(scene, model ?? {});
       if (typeof candidates === 'string') return { abstains: candidates };
       const flowScores = sharedColumn(Float32Array, scene.traffic.flows.count);
       const claims: Claim[] = [];
       for (const weighed of weigh(scene, candidates)) {
         let { bits } = weighed;
         if (claims.length < MOST_DESCRIBED) {
-          const behaviour = claimOf(weighed, model);
+          const behaviour = claimOf(scene, weighed, model);
           bits = behaviour.bits;
           // One that the baseline explains still holds its flows, or they would come back as outliers.
           claims.push(behaviour);

@@ -64,10 +64,10 @@ export const MEASURES = {
     phrase: (bytes) => `reads ${formatBytes(bytes)}`,
   },
   unanswered: counting(
-    'Unanswered packets',
+    'Unanswered packets a minute',
     'failures',
     100,
-    (packets) => `sends ${formatCount(packets)} packets, and next to nothing comes back`,
+    (packets) => `sends ${formatCount(packets)} packets a minute, and next to nothing comes back`,
   ),
   burst: counting(
     `Flows in ${BURST_SECONDS} s`,
@@ -104,6 +104,12 @@ export const MEASURES = {
     'width',
     4,
     (ports) => `tries ${plural(ports, 'closed port')} of one host`,
+  ),
+  deadEnds: counting(
+    'Contacts in vain',
+    'width',
+    8,
+    (contacts) => `makes ${formatCount(contacts)} contacts that come to nothing`,
   ),
   rush: counting(
     `Unserved flows in ${BURST_SECONDS} s`,

@@ -3,13 +3,14 @@ import type { Severity } from '@shared/findings/finding';
 import { FAINT_BITS } from '@shared/findings/ranking';
 import { UDP } from '@shared/network/protocols';
 import { distinct, type Rows } from '../../base/columns/rows';
+import { derived } from '../../base/derived';
 import { protoOf, type PortKind } from '../../network/ports';
 import { ROLE } from '../../traffic/behaviours/roles';
 import type { Scene } from '../../traffic/behaviours/scene';
 import type { BehaviourId } from '../../traffic/ids';
 import { isInbound, isOddConnection, isOddService, isOutbound, portKindOf } from './channels';
 import { clue, type Clue } from './define';
-import type { MeasureName } from './measures';
+import { MEASURES, type MeasureName } from './measures';
 import { isNameless, isSelfSigned, isVendorLink } from './traits';
 import { settingOf, tailBits, USUAL, type Trait } from './usual';
 import { partyOf, serviceWords } from './words';
@@ -61,8 +62,9 @@ export function serviceClue(scene: Scene, chosen: Rows): Clue {
 
 /** Many hosts with one party share a program, but bots do too: so it helps only a channel that hides nothing. */
 function isCommonProgram(scene: Scene, behaviour: BehaviourId): boolean {
-  const { clients, party, served } = scene.census;
-  if (clients[behaviour] < PRIOR_HOSTS / 2 || isNameless(scene, behaviour)) return false;
+  const { clients, party, served, activeHosts } = scene.census;
+  const enough = Math.max(PRIOR_HOSTS / 2, Math.min(PRIOR_HOSTS, activeHosts / 2));
+  if (clients[behaviour] < enough || isNameless(scene, behaviour)) return false;
   const kind = portKindOf(scene, behaviour);
   if (kind === 'usual' || party[behaviour] !== 0) return kind !== 'inside only';
   return kind !== 'inside only' && served[behaviour] > 0 && clients[behaviour] >= PRIOR_HOSTS;
@@ -80,6 +82,20 @@ export function isStandingLink(scene: Scene, behaviour: BehaviourId): boolean {
   if (!isOddService(scene, behaviour) || protoOf(service[behaviour]) === UDP) return true;
   return party[behaviour] !== 0 || (served[behaviour] > failed[behaviour] && !isNameless(scene, behaviour));
 }
+
+/** Where nearly every timer and standing connection is one that several hosts have, a host's own counts for more. */
+const lonelyBits = derived((scene: Scene): number => {
+  const { clients, role } = scene.census;
+  const { beats, life } = scene.profiles;
+  let [standing, lonely] = [PRIOR_HOSTS, PRIOR_HOSTS * 2 ** -USUAL.traits.lonely];
+  for (let behaviour = 0; behaviour < clients.length; behaviour++) {
+    if (beats[behaviour] === 0 && life[behaviour] < MEASURES.life.least) continue;
+    if (role[behaviour] !== ROLE.plain || !isOutbound(scene, behaviour)) continue;
+    standing++;
+    if (clients[behaviour] <= 1) lonely++;
+  }
+  return Math.max(USUAL.traits.lonely, Math.log2(standing / lonely));
+});
 
 function partyClues(scene: Scene, behaviour: BehaviourId): Clue[] {
   const { clients, party, activeHosts, lookedUpShare, role } = scene.census;
@@ -100,7 +116,7 @@ function partyClues(scene: Scene, behaviour: BehaviourId): Clue[] {
         : 'It asks for the server by its address, not by a name.',
     ),
     clue(
-      isAlone ? traits.lonely : 0,
+      isAlone ? lonelyBits(scene) : 0,
       () => `None of the other ${plural(activeHosts - 1, 'host')} here calls ${name()}.`,
     ),
     clue(
@@ -140,8 +156,9 @@ export function settingClues(scene: Scene, chosen: Rows, behaviour: BehaviourId 
   const { clients, role } = scene.census;
   const clues = conductClues(scene, chosen, behaviour);
   if (isInbound(scene, behaviour)) return clues;
+  const bystanders = Math.max(0, clients[behaviour] - distinct(chosen, scene.census.src));
   const sharing = clue(
-    -(isCommonProgram(scene, behaviour) ? 3 : 1 / 2) * Math.log2(Math.max(1, clients[behaviour])),
+    isCommonProgram(scene, behaviour) ? -3 * Math.log2(clients[behaviour]) : -Math.log2(1 + bystanders),
     () => `${plural(clients[behaviour], 'host')} here call the same party.`,
   );
   if (!isOutbound(scene, behaviour)) {
@@ -168,10 +185,18 @@ export function isEverydayUpload(scene: Scene, behaviour: BehaviourId, bytes: nu
 
 /** What is at stake if a channel is what it seems. `isDisguised`: it takes pains not to look like one. */
 export function stakeOf(scene: Scene, behaviour: BehaviourId, isDisguised = false): Severity {
-  const { role, party } = scene.census;
+  const { role, party, src, isAppliance } = scene.census;
   if (isVendorLink(scene, behaviour) || role[behaviour] === ROLE.relay) return 'low';
-  if (isDisguised && isOutbound(scene, behaviour))
-    return scene.census.isAppliance[scene.census.src[behaviour]] ? 'medium' : 'high';
+  const isOpaque = party[behaviour] === 0 && !isNameless(scene, behaviour) && !isOddService(scene, behaviour);
+  // Vendors and appliances use jitter too, so it tells only where they can be ruled out.
+  if (
+    isDisguised &&
+    isOutbound(scene, behaviour) &&
+    !isOpaque &&
+    !isAppliance[src[behaviour]] &&
+    !isCommonProgram(scene, behaviour)
+  )
+    return 'high';
   if (isStandingLink(scene, behaviour)) return 'low';
   const isHidden = party[behaviour] === 0 || portKindOf(scene, behaviour) === 'inside only';
   return isOddConnection(scene, behaviour) && isHidden ? 'high' : 'medium';

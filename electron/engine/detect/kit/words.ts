@@ -2,11 +2,11 @@ import { formatCount, formatDuration, plural } from '@shared/base/units';
 import { allOf, oneOf, quote } from '@shared/filter/write';
 import { ABSENT, protocolName } from '@shared/network/protocols';
 import { tallyValues, topRow, uniqueRows, type Rows } from '../../base/columns/rows';
-import { portOf, protoOf } from '../../network/ports';
+import { portOf, protoOf, serviceOf } from '../../network/ports';
 import { addressText } from '../../traffic/address-book';
 import { WAY } from '../../traffic/behaviours/parties';
 import type { Scene } from '../../traffic/behaviours/scene';
-import type { BehaviourId } from '../../traffic/ids';
+import type { BehaviourId, FlowId } from '../../traffic/ids';
 import { textAt } from '../../traffic/text-dictionary';
 
 /** A filter lists at most this many values; beyond that it leaves the field open. */
@@ -162,4 +162,10 @@ export function over(scene: Scene, flows: Rows): string {
 export function behaviourIdentity(scene: Scene, behaviour: BehaviourId): string {
   const { src, service } = scene.census;
   return `${address(scene, src[behaviour])} > ${partyOf(scene, behaviour)} ${serviceWords(service[behaviour])}`;
+}
+
+/** The same by address, as baselines of version 1 know a behaviour. */
+export function conversationIdentity(scene: Scene, flow: FlowId): string {
+  const { src, dst, proto, dport } = scene.traffic.flows;
+  return `${address(scene, src[flow])} > ${address(scene, dst[flow])} ${serviceWords(serviceOf(proto[flow], dport[flow]))}`;
 }

@@ -5,6 +5,7 @@ import { KeyIndex } from '../../base/columns/key-index';
 import type { Rows } from '../../base/columns/rows';
 import { protoOf } from '../../network/ports';
 import type { FlowTable } from '../flow-table';
+import type { BehaviourId } from '../ids';
 import { findText } from '../text-dictionary';
 import { SERVED } from './attempts';
 import type { Counted } from './census';
@@ -21,7 +22,7 @@ export interface Profiles {
   /** Bytes sent beyond those received, and the other way round. */
   sent: Float32Array;
   received: Float32Array;
-  /** Packets sent beyond any that came back, outside TCP's transfers. */
+  /** Packets a minute to which next to nothing comes back, outside TCP's transfers. */
   unanswered: Float32Array;
   /** The most flows begun within BURST_SECONDS. */
   burst: Float32Array;
@@ -42,6 +43,14 @@ export function burstOf({ start }: FlowTable, flows: Rows): number {
     most = Math.max(most, last - first + 1);
   }
   return most;
+}
+
+function minutesOf(
+  { traffic: { flows }, behaviours: { offsets, members } }: Counted,
+  behaviour: BehaviourId,
+): number {
+  const [first, last] = [members[offsets[behaviour]], members[offsets[behaviour + 1] - 1]];
+  return (flows.start[last] + (flows.duration[last] || 0) - flows.start[first]) / 60;
 }
 
 function measureConnections({ traffic, behaviours, census }: Counted, { life, open }: Profiles): void {
@@ -111,7 +120,7 @@ export function profileBehaviours(scene: Counted): Profiles {
       srcBytes[behaviour] > 0 &&
       10 * dstPackets[behaviour] < srcPackets[behaviour]
     )
-      unanswered[behaviour] = srcPackets[behaviour];
+      unanswered[behaviour] = srcPackets[behaviour] / Math.max(1, minutesOf(scene, behaviour));
     if (
       !traffic.provides.times ||
       behaviours.offsets[behaviour + 1] - behaviours.offsets[behaviour] < FEWEST_CALLS

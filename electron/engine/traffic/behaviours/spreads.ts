@@ -38,26 +38,26 @@ function countOutcomes(
   const [served, dead] = [new Float32Array(count), new Float32Array(count)];
   for (let behaviour = 0; behaviour < of.length; behaviour++) {
     if (census.served[behaviour] > 0) served[of[behaviour]]++;
-    else dead[of[behaviour]]++;
+    else if (census.failed[behaviour] > 0) dead[of[behaviour]]++;
   }
   return [served, dead];
 }
 
 /** One client on one service: how many parties it reached, and how many it tried in vain. */
-export function spreadOverParties(scene: Counted): Spread<'parties' | 'deadParties'> {
+function spreadOverParties(scene: Counted): Spread<'parties' | 'deadParties'> {
   const groups = groupBy(scene, scene.census.src, (behaviour) => scene.census.service[behaviour]);
   const [parties, deadParties] = countOutcomes(scene, groups);
   return { groups, measures: { parties, deadParties } };
 }
 
 /** One client at one address: how many services it tried in vain. */
-export function spreadOverServices(scene: Counted): Spread<'deadServices'> {
+function spreadOverServices(scene: Counted): Spread<'deadServices'> {
   const groups = groupBy(scene, scene.census.src, (behaviour) => scene.census.dst[behaviour]);
   return { groups, measures: { deadServices: countOutcomes(scene, groups)[1] } };
 }
 
 /** All clients of one address that it did not serve: the most flows that they began in a burst. */
-export function spreadOverClients(scene: Counted): Spread<'rush'> {
+function spreadOverClients(scene: Counted): Spread<'rush'> {
   const { dst, served, role } = scene.census;
   const isServed = (behaviour: BehaviourId): number =>
     Number(served[behaviour] > 0 && role[behaviour] !== ROLE.reply);
@@ -70,3 +70,11 @@ export function spreadOverClients(scene: Counted): Spread<'rush'> {
   }
   return { groups, measures: { rush } };
 }
+
+/** One client, whatever it calls: how many of its behaviours came to nothing. */
+function spreadOverAll(scene: Counted): Spread<'deadEnds'> {
+  const groups = groupBy(scene, scene.census.src, () => 0);
+  return { groups, measures: { deadEnds: countOutcomes(scene, groups)[1] } };
+}
+
+export const SPREADS = [spreadOverParties, spreadOverServices, spreadOverClients, spreadOverAll];

@@ -21,7 +21,8 @@ export interface Beat {
   pace: string;
   /** One sentence on how regular it is. */
   regularity: () => string;
-  isJittered: boolean;
+  /** Its jitter is wide, and it is kept up for long. */
+  isDisguised: boolean;
   /** The same for calls of about the same period and size, whichever party they go to; 0 without a timer. */
   signature: number;
   clues: Clue[];
@@ -59,7 +60,7 @@ function timedBeat(scene: Scene, chosen: Rows, flows: Rows): Beat | undefined {
     calls: calls.length,
     pace: `${tolerance > 0.02 ? 'about ' : ''}every ${formatDuration(period)}`,
     regularity: () => describeGaps(rhythm),
-    isJittered: jittered,
+    isDisguised: jittered && tolerance > 0.1 && beats * period >= watched,
     signature: 1000 * roughly(period) + roughly(median(valuesOf(calls, table.srcBytes))),
     clues: [
       measuredClue(scene, chosen[0], 'beats', beats),
@@ -86,7 +87,7 @@ function untimedBeat(scene: Scene, chosen: Rows, flows: Rows): Beat | undefined 
     calls,
     pace: 'again and again in the same way',
     regularity: () => `${alike.text()} The answers are as alike.`,
-    isJittered: false,
+    isDisguised: false,
     signature: 0,
     clues: [measuredClue(scene, chosen[0], 'calls', calls), alike],
   };

@@ -63,7 +63,7 @@ function candidateOf(
           `Find out who runs ${inbound ? from.examples : to.examples}.`,
           'Sort the flows by size: a call that is larger than the rest may have carried a command or its result.',
         ],
-        severity: stakeOf(scene, lead, beat.isJittered),
+        severity: stakeOf(scene, lead, beat.isDisguised),
         comparison: compare(attempts[lead]),
         subject: inbound ? to.first : from.first,
         filter,

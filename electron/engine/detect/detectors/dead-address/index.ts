@@ -68,7 +68,7 @@ function find(scene: Scene): Candidate[] {
           period > 0 ? RELENTLESS_BITS : 0,
           () => `It retries about every ${formatDuration(period)}, and never backs off.`,
         ),
-        ...settingClues(scene, calls, lead).filter(({ bits }) => bits > 0 || !isRelentless(lead)),
+        ...settingClues(scene, calls, lead),
       ],
       describe() {
         const { from, to, on, filter } = endsOf(scene, calls);

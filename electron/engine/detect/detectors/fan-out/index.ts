@@ -17,6 +17,7 @@ import {
   type Candidate,
 } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
+import { DISCOUNT_BITS } from '../../kit/setting';
 import { over, endsOf } from '../../kit/words';
 
 const USUAL_TARGETS = 2;
@@ -158,6 +159,12 @@ function candidatesAmong(scene: Scene, contacts: Rows, mail: boolean): Candidate
           rivals === 0
             ? 'No other host here comes close.'
             : `Of the other hosts here, ${formatCount(rivals)} ${rivals === 1 ? 'comes' : 'come'} close.`,
+        ),
+        clue(
+          2 * countRows(chosen, (behaviour) => scene.profiles.beats[behaviour] > 0) > chosen.length
+            ? -2 * DISCOUNT_BITS
+            : 0,
+          () => 'It visits them on a schedule, as a monitor does.',
         ),
       ],
       describe: () => describe(scene, chosen, mail, compare(reached)),

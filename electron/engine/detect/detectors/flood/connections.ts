@@ -10,6 +10,7 @@ import type { BehaviourId } from '../../../traffic/ids';
 import { firstFlow } from '../../kit/channels';
 import { clue, doublings } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
+import { measuredClue } from '../../kit/usual';
 import { lifetime } from '../../kit/words';
 
 import { ONE_WAY_BITS, type Flood } from './flood';
@@ -74,7 +75,7 @@ export function connectionFloods(scene: Scene): Flood[] {
       !empty &&
       isSized(chosen[0]) &&
       sum(chosen, scene.census.dstBytes) < 2 * HEADER_BYTES * sum(chosen, scene.census.dstPackets);
-    const held = starved ? doublings(open, USUAL.heldOpen, 3) : 0;
+    const held = starved && open > USUAL.heldOpen ? measuredClue(scene, chosen[0], 'open', open).bits : 0;
     // A resolver that is down also gets many unanswered questions.
     const usualRate = USUAL.connectionRate * (role[chosen[0]] === ROLE.housekeeping ? 10 : 1);
     const fast = doublings(rate, usualRate, 2);
@@ -86,10 +87,12 @@ export function connectionFloods(scene: Scene): Flood[] {
         flows,
         load: plural(total, empty ? 'connection attempt' : 'connection'),
         pace,
+        isServed: !empty && !starved,
         clues: [
           clue(Math.max(fast, held), () => `The load reaches ${pace.replace('up to ', '')}.`),
           clue(doublings(total, USUAL.connections, 1.5), () => `There are ${formatCount(total)} in all.`),
           clue(empty ? ONE_WAY_BITS : 0, () => 'Hardly any of them becomes a working connection.'),
+          clue(held > fast ? ONE_WAY_BITS : 0, () => 'The server has hardly anything to say on them.'),
         ],
         comparison: () => compare(load[dst[chosen[0]]]),
       },

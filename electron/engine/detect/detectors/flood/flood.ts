@@ -12,6 +12,8 @@ export interface Flood {
   load: string;
   /** "up to 400 a second" */
   pace: string;
+  /** Its requests get real answers, as those of a busy client do. */
+  isServed?: boolean;
   clues: Clue[];
   comparison: () => Comparison | null;
 }

@@ -53,7 +53,7 @@ function candidateOf(scene: Scene, campaign: Flood[]): Candidate {
             ? `Find out who runs ${from.examples}.`
             : `See what reached ${from.first} just before it began.`,
         ],
-        severity: inbound ? 'medium' : 'high',
+        severity: inbound || worst.isServed ? 'medium' : 'high',
         comparison: comparison(),
         subject: inbound || from.count > 1 ? victim : from.first,
         filter,

@@ -32,10 +32,13 @@ function find(scene: Scene): Candidate[] | string {
   );
 
   // Unasked replies to one inside host are one event, however many hosts send them.
-  const eventOf = (flow: FlowId): number =>
-    isReply(flow) && isInbound(scene, of[flow]) ? -table.dst[flow] : of[flow];
+  const isReflected = (flow: FlowId): boolean => isReply(flow) && isInbound(scene, of[flow]);
+  // Either end of a tunnel may begin a flow.
+  const lower = (flow: FlowId): number => (isReflected(flow) ? 0 : Math.min(src[flow], table.dst[flow]));
+  const higher = (flow: FlowId): number =>
+    isReflected(flow) ? table.dst[flow] : Math.max(src[flow], table.dst[flow]);
 
-  return splitRows(echoes, 1, eventOf).flatMap((flows): Candidate[] => {
+  return splitRows(echoes, 1, lower, higher).flatMap((flows): Candidate[] => {
     const [sent, received] = [sum(flows, srcPackets), sum(flows, dstPackets)];
     const packets = sent + received;
     if (packets < FEWEST_PACKETS) return [];
@@ -51,7 +54,9 @@ function find(scene: Scene): Candidate[] | string {
     const clues = [
       clue(
         // Reflectors only copy what a forger sent them.
-        distinct(flows, src) > 1 ? 0 : Math.min(6, doublings(size, USUAL_PING_BYTES, 3)),
+        lower(flows[0]) === 0 && distinct(flows, src) > 1
+          ? 0
+          : Math.min(6, doublings(size, USUAL_PING_BYTES, 3)),
         () => `The packets average ${formatBytes(size)}, where a ping has 60 to 104 B.`,
       ),
       clue(
@@ -76,7 +81,14 @@ function find(scene: Scene): Candidate[] | string {
         flows,
         clues: [...clues, more],
         describe() {
-          const { from, to, filter } = endsOf(scene, behavioursOf(scene, flows));
+          const { from, to } = endsOf(
+            scene,
+            behavioursOf(
+              scene,
+              flows.filter((flow) => isReflected(flow) || src[flow] === src[flows[0]]),
+            ),
+          );
+          const { filter } = endsOf(scene, behavioursOf(scene, flows));
           const inbound = isInbound(scene, behaviour);
           const onlyReplies = unsolicited && isReply(flows[0]) && received === 0;
           return {

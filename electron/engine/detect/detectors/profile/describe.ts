@@ -22,13 +22,14 @@ const DEEDS: Record<MeasureName, (value: number, to: string, on: string) => stri
   life: (seconds, to) => `stayed connected to ${to} for ${formatDuration(seconds)}`,
   sent: (bytes, to) => `sent ${formatBytes(bytes)} to ${to}`,
   received: (bytes, to) => `read ${formatBytes(bytes)} from ${to}`,
-  unanswered: (packets, to) => `sent ${formatCount(packets)} unanswered packets to ${to}`,
+  unanswered: (packets, to) => `sent ${formatCount(packets)} unanswered packets a minute to ${to}`,
   burst: (flows, to) => `began ${formatCount(flows)} flows to ${to} within seconds`,
   open: (open, to) => `held ${formatCount(open)} connections to ${to} open at a time`,
   names: (names, to) => `asked for ${formatCount(names)} different names under ${to}`,
   parties: (_, to, on) => `reached ${to} on ${on}`,
   deadParties: (_, to, on) => `tried ${to} without success on ${on}`,
   deadServices: (_, to, on) => `tried ${on} of ${to} without success`,
+  deadEnds: (_, to, on) => `tried ${to} without success on ${on}`,
   rush: (flows, to) => `began ${formatCount(flows)} flows to ${to} within seconds`,
 };
 
@@ -46,15 +47,11 @@ export function isNoise(scene: Scene, members: Rows, { measure }: Measured): boo
 }
 
 function severityOf(scene: Scene, members: Rows, lead: BehaviourId, best: Measured): Severity {
+  if (isNoise(scene, members, best) || scene.census.role[lead] === ROLE.chatter) return 'low';
+  if (best.measure === 'sent' && isOutbound(scene, lead) && isEverydayUpload(scene, lead, best.value))
+    return 'low';
   // No shape of an attack is known here, so nothing is called high.
-  const isLittle =
-    best.measure === 'sent' && isOutbound(scene, lead) && isEverydayUpload(scene, lead, best.value);
-  return isLittle ||
-    isNoise(scene, members, best) ||
-    scene.census.role[lead] === ROLE.chatter ||
-    stakeOf(scene, lead) === 'low'
-    ? 'low'
-    : 'medium';
+  return stakeOf(scene, lead) === 'low' && best.measure !== 'unanswered' ? 'low' : 'medium';
 }
 
 export function describeProfile(

@@ -19,7 +19,7 @@ import { measuredClue } from '../../kit/usual';
 import { partyOf } from '../../kit/words';
 import { describeProfile, isNoise } from './describe';
 import { neighbourClues } from './neighbours';
-import { findExcesses, type Excess } from './peers';
+import { findExcesses, hostExcess, type Excess } from './peers';
 import { behaviourProfiles, spreadProfiles, type Profile } from './rows';
 
 /** Only the most unusual are ranked among their neighbours. */
@@ -104,7 +104,9 @@ function spreadCandidates(scene: Scene, profiles: Profile[]): Candidate[] {
   };
   return [...group(profiles, actorOf).values()].map((alike) => {
     const lead = strongest(alike);
-    const context = isInbound(scene, lead.members[0]) ? [] : conductClues(scene, lead.members);
+    const context = isInbound(scene, lead.members[0])
+      ? []
+      : [...conductClues(scene, lead.members), hostExcess(scene, lead)];
     return candidateOf(scene, joinRows(alike.map(({ members }) => members)), lead, context);
   });
 }
@@ -134,6 +136,7 @@ export const profileDetector = behaviourDetector({
     'Behaviours that stand out against ordinary networks and against their peers here, whatever their shape.',
   family: CONTACTS,
   general: true,
+  implies: ['outlier'],
   needs: ['addresses'],
   find,
 });

@@ -1,14 +1,20 @@
+import { totalOf } from '@shared/base/statistics';
 import { formatNumber, plural } from '@shared/base/units';
-import { selectRows, splitRows, topRow } from '../../../base/columns/rows';
+import { selectRows, splitRows, topRow, valuesOf } from '../../../base/columns/rows';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import type { BehaviourId } from '../../../traffic/ids';
 import { isInbound, isOutbound } from '../../kit/channels';
+import { clue, type Clue } from '../../kit/define';
 import { MEASURES } from '../../kit/measures';
+import type { Profile } from './rows';
 
 const FEWEST_PEERS = 3;
 /** Among a few peers with heavy tails, the first often has several times as much as the second. */
 const LEAST_RATIO = 8;
+
+const RIVAL_SHARE = 0.1;
+const LIGHTEST_TAIL = 2.5;
 
 const DEEDS = {
   received: (ratio: string, party: string) => `read ${ratio} times as much from ${party}`,
@@ -22,6 +28,14 @@ export interface Excess {
   bits: number;
   /** "read 40 times as much from 10.0.0.25 as any of its 11 peers" */
   words: (party: string) => string;
+}
+
+/** Hill's estimate from the upper half: high where the peers are much alike. */
+function tailIndex(values: Float64Array): number {
+  const upper = values.sort().subarray(Math.floor(values.length / 2));
+  const index = (upper.length - 1) / totalOf(upper.map((value) => Math.log(value / upper[0])));
+  // A few peers cannot show a light tail.
+  return Math.max(1, Math.min(index || 1, LIGHTEST_TAIL, upper.length / 2));
 }
 
 export function findExcesses(scene: Scene): Map<BehaviourId, Excess> {
@@ -52,8 +66,14 @@ export function findExcesses(scene: Scene): Map<BehaviourId, Excess> {
         continue;
       const second = topRow(peers, (peer) => (peer === first ? -1 : column[peer]));
       const ratio = column[first] / Math.max(1, column[second]);
-      // On a Pareto tail of index 1, the largest of any number of values is r times the next once in r.
-      const bits = Math.log2(ratio);
+      // On a Pareto tail, the largest of any number of values is r times the next once in r to the power of its index.
+      const bits =
+        tailIndex(
+          valuesOf(
+            peers.filter((peer) => peer !== first),
+            column,
+          ),
+        ) * Math.log2(ratio);
       if (ratio < LEAST_RATIO || bits <= (excesses.get(first)?.bits ?? 0)) continue;
       const words = (name: string): string =>
         `${DEEDS[measure](formatNumber(Math.round(ratio)), name)} as any of its ${plural(peers.length - 1, 'peer')}`;
@@ -61,4 +81,22 @@ export function findExcesses(scene: Scene): Map<BehaviourId, Excess> {
     }
   }
   return excesses;
+}
+
+/** A host's spread against those of the other inside hosts, leaving aside the few that come next. */
+export function hostExcess(
+  scene: Scene,
+  { members, measured: [{ measure, value, ofInsideHosts }] }: Profile,
+): Clue {
+  const { activeHosts, src } = scene.census;
+  const others = ofInsideHosts()
+    .filter((_, host) => host !== src[members[0]])
+    .sort()
+    .reverse();
+  const rival = Math.max(1, others[Math.floor(activeHosts * RIVAL_SHARE)] ?? 0);
+  const isComparable = activeHosts > FEWEST_PEERS && measure !== 'rush' && value >= LEAST_RATIO * rival;
+  return clue(
+    isComparable ? Math.log2(value / rival) : 0,
+    () => `That is ${formatNumber(Math.round(value / rival))} times as many as nearly any other host here.`,
+  );
 }

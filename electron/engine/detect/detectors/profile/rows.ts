@@ -1,14 +1,10 @@
 import { membersOf } from '../../../base/columns/groups';
-import type { Rows } from '../../../base/columns/rows';
+import { selectRows, splitRows, valuesOf, type Rows } from '../../../base/columns/rows';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
-import {
-  spreadOverClients,
-  spreadOverParties,
-  spreadOverServices,
-} from '../../../traffic/behaviours/spreads';
+import { SPREADS } from '../../../traffic/behaviours/spreads';
 import type { BehaviourId } from '../../../traffic/ids';
-import { isOutbound } from '../../kit/channels';
+import { isInbound, isOutbound } from '../../kit/channels';
 import { MEASURES, type MeasureName } from '../../kit/measures';
 import { isExplained } from '../../kit/setting';
 import { settingOf, tailBits } from '../../kit/usual';
@@ -19,12 +15,17 @@ const STANDS_OUT_BITS = 4;
 /** A connection that fetches a piece of a page gets at least this much. */
 const PIECE_BYTES = 2000;
 
+const FEW_VISITORS = 5;
+const OUTDOES = 4;
+
 export interface Measured {
   measure: MeasureName;
   value: number;
   bits: number;
   /** The same measure of all rows of its kind. */
   column: ArrayLike<number>;
+  /** Per address code, the highest value of an inside host's rows that no role explains. */
+  ofInsideHosts: () => Float32Array;
 }
 
 /** A behaviour, or a group of them, in which something stands out. */
@@ -45,6 +46,19 @@ function isEveryday(scene: Scene, behaviour: BehaviourId, measure: MeasureName):
   return measure === 'parties' || (fetches && MEASURES[measure].family === 'load');
 }
 
+function highestPerHost(
+  { census: { src, role }, inside }: Scene,
+  column: Float32Array,
+  firstAt: (row: number) => BehaviourId,
+): Float32Array {
+  const highest = new Float32Array(inside.length);
+  column.forEach((value, row) => {
+    const host = src[firstAt(row)];
+    if (inside[host] && role[firstAt(row)] === ROLE.plain && value > highest[host]) highest[host] = value;
+  });
+  return highest;
+}
+
 function profilesAmong(
   scene: Scene,
   columns: object,
@@ -52,17 +66,34 @@ function profilesAmong(
   membersAt: (row: number) => Rows,
   firstAt: (row: number) => BehaviourId,
 ): Profile[] {
+  const { service, served } = scene.census;
   const byRow = new Map<number, Measured[]>();
   for (const [measure, column] of Object.entries(columns) as [MeasureName, Float32Array][]) {
     const { least } = MEASURES[measure];
+    let highest: Float32Array | undefined;
+    const ofInsideHosts = (): Float32Array => (highest ??= highestPerHost(scene, column, firstAt));
+    const visitors = selectRows(count, (row) => column[row] >= least && isInbound(scene, firstAt(row)));
+    const rivalOf = new Map(
+      splitRows(visitors, FEW_VISITORS, (row) => service[firstAt(row)]).map((rows) => [
+        service[firstAt(rows[0])],
+        valuesOf(rows, column).sort()[rows.length - FEW_VISITORS],
+      ]),
+    );
     for (let row = 0; row < count; row++) {
       const value = column[row];
       if (value < least) continue;
       const behaviour = firstAt(row);
       if (isEveryday(scene, behaviour, measure)) continue;
       const bits = tailBits(settingOf(scene, behaviour), measure, value);
+      // What a server's visitors do is up to the server, so one of them must also outdo the others.
+      if (
+        isInbound(scene, behaviour) &&
+        served[behaviour] > 0 &&
+        value < OUTDOES * (rivalOf.get(service[behaviour]) ?? 0)
+      )
+        continue;
       if (bits < STANDS_OUT_BITS || isExplained(scene, behaviour, measure, value)) continue;
-      byRow.set(row, [...(byRow.get(row) ?? []), { measure, value, bits, column }]);
+      byRow.set(row, [...(byRow.get(row) ?? []), { measure, value, bits, column, ofInsideHosts }]);
     }
   }
   return [...byRow].map(([row, all]) => {
@@ -85,7 +116,7 @@ export function behaviourProfiles(scene: Scene): Profile[] {
 
 export function spreadProfiles(scene: Scene): Profile[] {
   const { served } = scene.census;
-  return [spreadOverParties, spreadOverServices, spreadOverClients].flatMap((spread) => {
+  return SPREADS.flatMap((spread) => {
     const { groups, measures } = spread(scene);
     const profiles = profilesAmong(
       scene,

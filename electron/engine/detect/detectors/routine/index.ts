@@ -114,10 +114,7 @@ function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine): Ca
             `${formatShare(share)} of the traffic around it is steady or mere housekeeping, and this is neither.`,
         ),
         clue(doublings(visitors, 1, 1), () => `${formatCount(visitors)} hosts do so.`),
-        clue(
-          partners.find(...pairOf(behaviour)) < 0 ? 2 : 0,
-          () => 'The two hosts have no steady behaviour.',
-        ),
+        clue(partners.find(...pairOf(behaviour)) < 0 ? 2 : 0, () => 'The two hosts do not talk as a rule.'),
         clue(
           Math.min(MOST_BITS, doublings(packets / visitors, USUAL_PACKETS, 1)),
           () => `It is more than a passing contact: ${formatCount(packets)} packets.`,
@@ -134,7 +131,7 @@ function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine): Ca
           couldAlsoBe: 'Maintenance, an update, or a person who logged in.',
           checkNext: [
             `Ask who was working on ${from.first} or ${to.first} at the time.`,
-            'See whether the steady behaviours changed afterwards.',
+            'See whether the steady traffic changed afterwards.',
           ],
           severity: 'medium',
           comparison: compare(slicesOf(behaviour)),
@@ -168,7 +165,7 @@ function find(scene: Scene): Candidate[] | string {
 export const routineDetector = behaviourDetector({
   id: 'routine',
   title: 'Breaks in a routine',
-  description: 'Brief behaviours among machines whose traffic otherwise never changes.',
+  description: 'Brief contacts among machines whose traffic otherwise never changes.',
   family: CONTACTS,
   needs: ['addresses', 'times'],
   find,

@@ -25,7 +25,7 @@ export const simplicityDetector: Detector<SimplicityModel, SimplicityParameters,
   defaults: SIMPLICITY_DEFAULTS,
 
   learn(scene, parameters, earlier) {
-    const { traffic, conversations } = scene;
+    const { traffic } = scene;
     const kept = earlier?.kind === eventKind(traffic) ? [earlier] : [];
     const events = readEvents(scene, kept[0]?.protocols);
     const own = { channels: events.channels, addresses: traffic.addresses };
@@ -36,7 +36,7 @@ export const simplicityDetector: Detector<SimplicityModel, SimplicityParameters,
       kind: events.kind,
       protocols: events.protocols,
       calibration: {
-        threshold: unexpectednessThreshold(peaks, conversations),
+        threshold: unexpectednessThreshold(peaks, scene),
         parameters: signatureOf(parameters),
       },
     };
@@ -54,7 +54,7 @@ export const simplicityDetector: Detector<SimplicityModel, SimplicityParameters,
     const threshold =
       model?.calibration.parameters === signatureOf(parameters)
         ? model.calibration.threshold
-        : unexpectednessThreshold(scores.peaks, conversations);
+        : unexpectednessThreshold(scores.peaks, scene);
     const baseline = model ? 'used' : offered ? 'unsuitable' : 'none';
     return {
       flowScores: scores.peaks,
