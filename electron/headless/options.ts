@@ -2,13 +2,14 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { askForPasswordsWith, tryPassword } from '@engine/ingest/files/passwords';
 import { DEFAULT_SETTINGS, type Settings } from '@shared/case/casework';
 import { readBlockList } from '@shared/network/blocks';
-import { DATE_ORDERS, type DateOrder } from '@shared/traffic/table-mapping';
+import { DATE_ORDERS, type DateOrder, type TableMapping } from '@shared/traffic/table-mapping';
 import { askUnseen } from './terminal';
 
 export interface ReadingFlags {
   timeZone?: string;
   map?: string[];
   dateOrder?: DateOrder;
+  year?: number;
   label?: string;
   from?: string;
   to?: string;
@@ -52,6 +53,7 @@ export function withReadingOptions(command: Command): Command {
     .option('--time-zone <zone>', 'for times that name no zone, and for display (default: UTC)', timeZone)
     .option('--map <file>', 'column mapping for an unknown table; repeatable', collect)
     .addOption(new Option('--date-order <order>', 'for dates such as 03/04/2024').choices(DATE_ORDERS))
+    .option('--year <year>', 'of the first row, for dates such as "Mar 10"', wholeNumber(1970, 2100))
     .option('--label <column>', 'the class column, where its name is not a usual one')
     .addOption(
       new Option('--password <text>', 'of a zip archive (default: asked for)').env('ODDFLOW_PASSWORD'),
@@ -89,11 +91,12 @@ export async function settingsOf(flags: AnalysisFlags, base = DEFAULT_SETTINGS):
       ...base.mappings,
     ];
   }
-  if (flags.dateOrder) {
-    const { dateOrder } = flags;
-    settings.mappings = [...settings.mappings, { header: [], columns: {} }].map((mapping) => ({
+  if (flags.dateOrder ?? flags.year) {
+    const forAll: TableMapping = { header: [], columns: {} };
+    settings.mappings = [...settings.mappings, forAll].map((mapping) => ({
       ...mapping,
-      dateOrder,
+      dateOrder: flags.dateOrder ?? mapping.dateOrder,
+      year: flags.year ?? mapping.year,
     }));
   }
   if (flags.from ?? flags.to) {

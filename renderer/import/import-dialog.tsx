@@ -18,12 +18,12 @@ import { ResultingFlows, SampleRows } from './previews';
 
 /** What the user has seen and accepted. The time zone stays the case's unless the user chose one. */
 function accepted(
-  { mapping }: TablePreview,
+  { mapping, timeNumbers }: TablePreview,
   draft: TableMapping | null,
   earlier?: TableMapping,
 ): TableMapping {
   const { header, columns, rows, durationUnit } = mapping;
-  return { ...earlier, ...draft, header, columns, rows, durationUnit };
+  return { ...earlier, ...draft, header, columns, rows, durationUnit, ...(timeNumbers && { timeNumbers }) };
 }
 
 /** Shows how a table reads, and lets the user correct it. Accepting reads the case's files again. */
@@ -36,7 +36,11 @@ export function ImportDialog({ file, onClose }: { file: FileHandle; onClose: () 
     status?.settings.mappings.find(({ header }) => header.join() === preview?.mapping.header.join()),
   );
   const mapping = preview && accepted(preview, draft, earlier);
-  const unsettled = !preview || !!preview.refusal || (preview.dates && !preview.dates.order);
+  const unsettled =
+    !preview ||
+    !!preview.refusal ||
+    (preview.dates && !preview.dates.order) ||
+    (preview.yearless && !preview.yearless.year);
   const finish = (change: Promise<void>): unknown => attempt(change.then(onClose));
 
   return (

@@ -1,5 +1,5 @@
 import { ArrowLeftRight } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { useEffect, useRef, type ReactElement } from 'react';
 import type { TablePreview } from '@shared/api/tables';
 import { MAPPED_FIELDS, type MappedField, type TableMapping } from '@shared/traffic/table-mapping';
 import { Button } from '../widgets/button';
@@ -7,8 +7,18 @@ import { zonesWith } from '../widgets/time-zones';
 import styles from './import.module.css';
 
 const ROW_KINDS = { 'two-way': 'A whole flow', 'one-way': 'One direction of a flow', packet: 'A packet' };
-const DURATION_UNITS = { s: 'Seconds', ms: 'Milliseconds', us: 'Microseconds', ns: 'Nanoseconds' };
-const DATE_ORDERS = { 'day-first': 'Day first', 'month-first': 'Month first' };
+const DURATION_UNITS = {
+  h: 'Hours',
+  min: 'Minutes',
+  s: 'Seconds',
+  ms: 'Milliseconds',
+  us: 'Microseconds',
+  ns: 'Nanoseconds',
+};
+const DATE_ORDERS = { 'day-first': 'Day first', 'month-first': 'Month first', 'year-first': 'Year first' };
+const TIME_NUMBERS = { count: 'Seconds since 1970, or finer', days: 'Days of a spreadsheet' };
+const UNCHOSEN = ['', 'Choose…'] as const;
+const EARLIEST_YEAR = 1990;
 
 interface ChoiceProps<Value extends string> {
   label: string;
@@ -25,10 +35,19 @@ function Choice<Value extends string>({
   onChange,
   wanted,
 }: ChoiceProps<Value>): ReactElement {
+  const select = useRef<HTMLSelectElement>(null);
+  useEffect(() => {
+    if (wanted) select.current?.focus();
+  }, [wanted]);
   return (
     <label className={styles.choice} data-empty={value === ''} data-wanted={wanted}>
       <span>{label}</span>
-      <select aria-label={label} value={value} onChange={({ target }) => onChange(target.value as Value)}>
+      <select
+        ref={select}
+        aria-label={label}
+        value={value}
+        onChange={({ target }) => onChange(target.value as Value)}
+      >
         {options.map(([option, text]) => (
           <option key={option} value={option}>
             {text}
@@ -40,7 +59,7 @@ function Choice<Value extends string>({
 }
 
 export function MappingForm({
-  preview: { mapping, dates },
+  preview: { mapping, dates, yearless, timeNumbers, doubt },
   onChange,
 }: {
   preview: TablePreview;
@@ -54,9 +73,12 @@ export function MappingForm({
       label={MAPPED_FIELDS[field]}
       value={columns[field] ?? ''}
       options={names}
+      wanted={doubt?.field === field && !(field === 'start' && timeNumbers)}
       onChange={(name) => onChange({ columns: { [field]: name } })}
     />
   );
+  const thisYear = new Date().getFullYear();
+  const years = Array.from({ length: thisYear - EARLIEST_YEAR + 1 }, (_, back) => String(thisYear - back));
   const swap = (): void =>
     onChange({ columns: { src: columns.dst, dst: columns.src, sport: columns.dport, dport: columns.sport } });
 
@@ -82,8 +104,26 @@ export function MappingForm({
           label="Date order"
           value={dates.order ?? ''}
           wanted={!dates.order}
-          options={[...(dates.order ? [] : [['', 'Choose…'] as const]), ...Object.entries(DATE_ORDERS)]}
+          options={[...(dates.order ? [] : [UNCHOSEN]), ...Object.entries(DATE_ORDERS)]}
           onChange={(dateOrder) => onChange({ dateOrder: dateOrder || undefined })}
+        />
+      )}
+      {yearless && (
+        <Choice
+          label="Year of the first row"
+          value={String(yearless.year ?? '')}
+          wanted={!yearless.year}
+          options={[...(yearless.year ? [] : [UNCHOSEN]), ...years.map((year) => [year, year] as const)]}
+          onChange={(year) => onChange({ year: Number(year) || undefined })}
+        />
+      )}
+      {timeNumbers && (
+        <Choice
+          label="The time counts"
+          value={timeNumbers}
+          wanted={doubt?.field === 'start'}
+          options={Object.entries(TIME_NUMBERS)}
+          onChange={(counted) => onChange({ timeNumbers: counted })}
         />
       )}
       <Choice
@@ -104,7 +144,7 @@ export function MappingForm({
       <h3 className="eyebrow">How much</h3>
       {(['packets', 'srcPackets', 'dstPackets', 'bytes', 'srcBytes', 'dstBytes'] as const).map(column)}
       <h3 className="eyebrow">What</h3>
-      {(['state', 'flags', 'service', 'name', 'label'] as const).map(column)}
+      {(['state', 'flags', 'action', 'service', 'name', 'label'] as const).map(column)}
     </div>
   );
 }

@@ -1,26 +1,37 @@
 import { CalendarClock, CircleAlert, Table2 } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { useEffect, useRef, type ReactElement } from 'react';
 import type { PreviewFlow, TablePreview } from '@shared/api/tables';
 import { formatTime } from '@shared/base/time';
-import { formatNumber } from '@shared/base/units';
+import { capitalised, formatNumber } from '@shared/base/units';
 import { MAPPED_FIELDS, type MappedField } from '@shared/traffic/table-mapping';
 import { useCase } from '../stores/case';
 import { Empty } from '../widgets/states';
 import { Table, type TableColumn } from '../widgets/table';
 import styles from './import.module.css';
 
-export function SampleRows({ preview: { rows, mapping } }: { preview: TablePreview }): ReactElement {
+export function SampleRows({ preview: { rows, mapping, doubt } }: { preview: TablePreview }): ReactElement {
   const fields = Object.entries(mapping.columns) as [MappedField, string][];
   const uses = mapping.header.map((name) => fields.find(([, column]) => column === name)?.[0]);
+  const wanted = doubt?.field ? uses.indexOf(doubt.field) : -1;
+  const heading = useRef<HTMLTableCellElement>(null);
+  useEffect(() => {
+    heading.current?.scrollIntoView({ block: 'nearest', inline: 'center' });
+  }, [wanted]);
   return (
     <section>
+      {doubt?.cause && <p className={styles.doubt}>{capitalised(doubt.cause)}.</p>}
       <h3 className="eyebrow">The first rows of the file</h3>
       <div className={styles.sample} tabIndex={0} role="group" aria-label="The first rows of the file">
         <table>
           <thead>
             <tr>
               {mapping.header.map((name, at) => (
-                <th key={at} data-used={!!uses[at]}>
+                <th
+                  key={at}
+                  ref={at === wanted ? heading : undefined}
+                  data-used={!!uses[at]}
+                  data-wanted={at === wanted}
+                >
                   {name}
                   <small>{uses[at] ? MAPPED_FIELDS[uses[at]] : '\u00a0'}</small>
                 </th>
@@ -31,7 +42,7 @@ export function SampleRows({ preview: { rows, mapping } }: { preview: TablePrevi
             {rows.map((row, line) => (
               <tr key={line}>
                 {uses.map((use, at) => (
-                  <td key={at} data-used={!!use}>
+                  <td key={at} data-used={!!use} data-wanted={at === wanted}>
                     {row[at]}
                   </td>
                 ))}
@@ -57,13 +68,22 @@ function flowColumns(zone: string): TableColumn<PreviewFlow>[] {
     { title: 'Proto', width: 54, cell: ({ proto }) => proto },
     { title: 'Source', cell: ({ src }) => src },
     { title: 'Destination', cell: ({ dst }) => dst },
-    { title: 'State', width: 56, cell: ({ state }) => state },
-    { title: 'Packets', width: 74, numeric: true, cell: ({ packets }) => bothWays(packets) },
-    { title: 'Bytes', width: 112, numeric: true, cell: ({ bytes }) => bothWays(bytes) },
+    { title: 'State', width: 66, cell: ({ state, blocked }) => (blocked ? 'Blocked' : state) },
+    {
+      title: 'Packets',
+      width: 74,
+      numeric: true,
+      cell: ({ packets, bytes }) => (bytes || packets[0] > 1 ? bothWays(packets) : ''),
+    },
+    { title: 'Bytes', width: 112, numeric: true, cell: ({ bytes }) => (bytes ? bothWays(bytes) : 'unknown') },
   ];
 }
 
-function Outcome({ preview: { features, refusal, dates, flows } }: { preview: TablePreview }): ReactElement {
+function Outcome({
+  preview: { features, refusal, dates, yearless, flows },
+}: {
+  preview: TablePreview;
+}): ReactElement {
   const zone = useCase(({ status }) => status?.settings.timeZone ?? 'UTC');
   if (features) {
     return (
@@ -75,8 +95,18 @@ function Outcome({ preview: { features, refusal, dates, flows } }: { preview: Ta
   }
   if (dates && !dates.order) {
     return (
-      <Empty icon={CalendarClock} title="Day or month first?">
+      <Empty
+        icon={CalendarClock}
+        title={`${capitalised(dates.possible.join(' or ').replaceAll('-first', ''))} first?`}
+      >
         Nothing in the file tells how to read {dates.example}. Choose the date order.
+      </Empty>
+    );
+  }
+  if (yearless && !yearless.year) {
+    return (
+      <Empty icon={CalendarClock} title="Which year?">
+        Dates such as “{yearless.example}” have none. Choose the year of the first row.
       </Empty>
     );
   }

@@ -1,5 +1,5 @@
 import type { Download, FileHandle } from '../base/handles';
-import type { DateOrder, TableMapping } from '../traffic/table-mapping';
+import type { DateOrder, MappedField, TableMapping } from '../traffic/table-mapping';
 
 export interface PreviewFlow {
   start: number | null;
@@ -11,7 +11,9 @@ export interface PreviewFlow {
   state: string;
   /** From the source, and from the destination. */
   packets: [number, number];
-  bytes: [number, number];
+  /** Null where the table does not tell. */
+  bytes: [number, number] | null;
+  blocked: boolean;
 }
 
 export interface TablePreview {
@@ -20,9 +22,15 @@ export interface TablePreview {
   /** The first rows, under `mapping.header`. */
   rows: string[][];
   /** Everything about the reading, whether given or guessed. */
-  mapping: Required<Omit<TableMapping, 'dateOrder'>>;
+  mapping: Required<Omit<TableMapping, 'dateOrder' | 'year' | 'timeNumbers'>>;
   /** Set where dates give day and month as numbers. `order` is missing while nothing settles it. */
-  dates?: { order?: DateOrder; example: string };
+  dates?: { order?: DateOrder; example: string; possible: DateOrder[] };
+  /** Set where dates have no year. `year` is missing until the user gives it. */
+  yearless?: { year?: number; example: string };
+  /** Set where times are bare numbers. */
+  timeNumbers?: TableMapping['timeNumbers'];
+  /** What should be looked at first, and the field that it concerns. */
+  doubt?: { cause: string; field?: MappedField };
   /** The columns in use, for a table that is read without addresses. */
   features?: string[];
   flows: PreviewFlow[];

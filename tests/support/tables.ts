@@ -1,12 +1,14 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { addressText } from '@engine/traffic/address-book';
-import { textAt } from '@engine/traffic/text-dictionary';
-import type { Traffic } from '@engine/traffic/traffic';
 import type { ReadOptions } from '@engine/ingest/files/source';
 import { readTables } from '@engine/ingest/tables/read-tables';
+import { addressText } from '@engine/traffic/address-book';
+import { NO_FLOW } from '@engine/traffic/events/event-tables';
+import { textAt } from '@engine/traffic/text-dictionary';
+import type { Traffic } from '@engine/traffic/traffic';
 import { ABSENT, protocolName, STATE_NAMES } from '@shared/network/protocols';
+import { EVENT_KIND_NAMES, fieldsOfKind } from '@shared/traffic/event-kinds';
 import { inlineRunner } from './inline-runner';
 
 type Content = string | Uint8Array;
@@ -16,13 +18,14 @@ export async function readText(
   contents: Content | Content[],
   options: Partial<ReadOptions> = {},
   stretchBytes?: number,
+  inFolder = false,
 ) {
   const folder = mkdtempSync(join(tmpdir(), 'oddflow-tables-'));
   try {
     const files = [contents].flat().map((content, at) => {
       const path = join(folder, `t${at + 1}`);
       writeFileSync(path, content);
-      return { name: `t${at + 1}`, path, plainPath: path, bytes: content.length, inFolder: false };
+      return { name: `t${at + 1}`, path, plainPath: path, bytes: content.length, inFolder };
     });
     return await readTables(
       files,
@@ -45,7 +48,9 @@ export function flowLines({ flows, addresses, texts }: Traffic) {
       protocolName(flows.proto[flow]),
       `${end(flows.src[flow], flows.sport[flow])} > ${end(flows.dst[flow], flows.dport[flow])}`,
       STATE_NAMES[flows.state[flow]],
-      `${flows.srcPackets[flow]}/${flows.dstPackets[flow]} ${flows.srcBytes[flow]}/${flows.dstBytes[flow]}`,
+      flows.blocked[flow] && 'blocked',
+      `${flows.srcPackets[flow]}/${flows.dstPackets[flow]}`,
+      flows.unsized[flow] ? '?' : `${flows.srcBytes[flow]}/${flows.dstBytes[flow]}`,
       ...[flows.service, flows.name, flows.label].map((column) => textAt(texts, column[flow])),
     ]
       .filter(Boolean)
@@ -55,3 +60,19 @@ export function flowLines({ flows, addresses, texts }: Traffic) {
 
 export const startsOf = ({ flows }: Traffic) =>
   Array.from(flows.start, (time) => new Date(Math.round(time * 1000)).toISOString());
+
+export const jsonLines = (...records: object[]) => lines(...records.map((record) => JSON.stringify(record)));
+
+/** Each event with its kind, its flow and the facts that are known. */
+export function eventsIn({ events }: Traffic) {
+  return EVENT_KIND_NAMES.flatMap((kind) =>
+    Array.from(events[kind].flow, (flow, row) => {
+      const facts = fieldsOfKind(kind).map(([name, { type }]) => {
+        const value = events[kind][name][row];
+        return [name, type === 'text' ? textAt(events.texts, value) : type === 'flag' ? value === 1 : value];
+      });
+      const known = facts.filter(([, value]) => value || value === 0);
+      return { kind, ...(flow !== NO_FLOW && { flow }), ...Object.fromEntries(known) };
+    }),
+  );
+}

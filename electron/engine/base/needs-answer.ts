@@ -3,7 +3,7 @@ import type { TimeRange } from '@shared/base/time';
 
 /** What the window can ask in order to read the files after all. */
 export type Question =
-  | { kind: 'mapping'; path: string }
+  | { kind: 'mapping'; path: string; name: string }
   | { kind: 'password'; name: string; tried: boolean }
   /** `fits` is the part that was read before a limit was reached. */
   | { kind: 'range'; fits: TimeRange };

@@ -107,3 +107,9 @@ export function industrialFunction(
     changes: effect === 'write' || effect === 'control',
   };
 }
+
+/** The code of a function that a log names. Zeek writes `unknown-CODE` where it has no name. */
+export function industrialCode(protocol: string, name: string): number {
+  const known = Object.entries(FUNCTIONS[protocol] ?? {}).find(([, entry]) => entry?.[0] === name);
+  return Number(known?.[0] ?? /^unknown-(\d+)$/.exec(name)?.[1]);
+}

@@ -34,6 +34,7 @@ const COLUMN_TYPES = {
   /**
    * 1 if the input does not tell the flow's size, as when only its events were logged. Its bytes are then 0 but mean
    * "unknown", and its packets are the least possible: one from each side that is known to have spoken.
+   * ONLY_BYTES_UNKNOWN for a table without a column of bytes, whose packets count as it gives them.
    */
   unsized: Uint8Array,
   /** 1 if a firewall says that it blocked the flow. */
@@ -56,6 +57,8 @@ const COLUMN_TYPES = {
   /** Text: truth for evaluation, never a feature. */
   label: Uint32Array,
 };
+
+export const ONLY_BYTES_UNKNOWN = 2;
 
 export type FlowColumnName = keyof typeof COLUMN_TYPES;
 export const FLOW_COLUMNS = Object.keys(COLUMN_TYPES) as FlowColumnName[];

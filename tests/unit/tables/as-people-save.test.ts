@@ -21,6 +21,8 @@ test.each(
   Object.entries({
     clean: CLEAN,
     'byte-order mark and CRLF': `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`,
+    'UTF-16': Buffer.from(`\ufeff${CLEAN}`, 'utf16le'),
+    'UTF-16, high byte first and unmarked': Buffer.from(CLEAN, 'utf16le').swap16(),
     'CR alone': CLEAN.replaceAll('\n', '\r'),
     'no last line end': CLEAN.trimEnd(),
     'decimal commas': semicolons.replace('1.25', '1,25').replace('0.5', '0,5').replace('1500', '1.500'),
@@ -58,9 +60,9 @@ describe('times', () => {
     ['2024-03-04 25:00:00', NaN],
     ['20:30.2', NaN],
   ])('%s', (text, difference) => {
-    expect(new TimeReader('Europe/Athens', 'month-first', false).parse(text) - 1709547630.25).toBe(
-      difference,
-    );
+    expect(
+      new TimeReader({ timeZone: 'Europe/Athens', dateOrder: 'month-first' }).parse(text) - 1709547630.25,
+    ).toBe(difference);
   });
 
   test('a zone applies with its summer time', async () => {
@@ -101,7 +103,7 @@ describe('mappings', () => {
   test('addresses without telling names are asked for', async () => {
     await expect(readText(text)).rejects.toThrow(/"one" or "other".*--map/);
     const traffic = await readText(text, { mappings: [mapping] });
-    expect(flowLines(traffic)).toEqual(['10.0.0.2 > 10.0.0.1 7/0 0/0']);
+    expect(flowLines(traffic)).toEqual(['10.0.0.2 > 10.0.0.1 7/0 ?']);
     expect([traffic.span, traffic.provides.times]).toEqual([null, false]);
   });
 
@@ -151,6 +153,5 @@ describe('faults', () => {
       Buffer.from('Notes on the case\n\nWe saw 3 hosts, and then, later, none.\nAsk the desk about it.\n'),
     ],
     ['binary', Buffer.from(Array.from({ length: 9000 }, (_, at) => (at * at) >> 3))],
-    ['UTF-16', Buffer.from(CLEAN, 'utf16le')],
   ])('%s is no table', (_, bytes) => expect(tableSource.recognises(bytes)).toBe(false));
 });

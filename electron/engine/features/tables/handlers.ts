@@ -4,7 +4,7 @@ import type { TablesApi } from '@shared/api/tables';
 import type { TableMapping } from '@shared/traffic/table-mapping';
 import type { Runner } from '../../base/pool/runner';
 import type { InputFile } from '../../ingest/files/source';
-import { sameHeader } from '../../ingest/tables/planning/plan';
+import { sameHeader } from '../../ingest/tables/planning/plan-table';
 import { encodeMapping, MAPPING, saveMapping } from '../../ingest/tables/planning/saved-mappings';
 import type { TrafficFile } from '../../traffic/traffic';
 import type { CaseSettings, Desk } from '../kit/desk';
@@ -55,11 +55,16 @@ export function tablesApi(
         .slice(0, TABLES_LISTED)
         .map(({ plainPath, name }) => ({ ...desk.files.issue(plainPath), name }));
     },
-    async previewTable({ handle }, draft) {
+    async previewTable({ handle, name }, draft) {
       const { timeZone, labelColumn, mappings } = caseSettings.get();
       return reading().runner.run('tables', 'previewTable', {
-        file: await plainFile(handle),
-        options: { timeZone, labelColumn, mappings: draft ? [MAPPING.parse(draft), ...mappings] : mappings },
+        file: { ...(await plainFile(handle)), name },
+        options: {
+          scratchFolder: reading().scratchFolder,
+          timeZone,
+          labelColumn,
+          mappings: draft ? [MAPPING.parse(draft), ...mappings] : mappings,
+        },
       });
     },
     async applyMapping(given, remember) {

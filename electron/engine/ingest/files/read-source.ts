@@ -62,6 +62,8 @@ export async function readSource(
         const faulty = fileAtFault(error, files);
         if (!faulty?.inFolder) throw error;
         faults.push(error as UserError);
+        // Tables are asked about only when none of them is clear.
+        if (error instanceof NeedsAnswer && error.question.kind === 'mapping') break;
         files = files.filter((file) => file !== faulty);
       }
     }

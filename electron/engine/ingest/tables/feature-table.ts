@@ -8,13 +8,12 @@ import { TextDictionaryBuilder } from '../../traffic/text-dictionary';
 import { tally, type Traffic } from '../../traffic/traffic';
 import { emptyTraffic } from '../assembly/merge-traffic';
 import { MAX_FLOWS } from '../files/limits';
-import { trafficFileOf } from './build-traffic';
 import { isBlank, type Cells } from './cells/cells';
+import { nameKey } from './cells/cells';
+import { classOf } from './cells/labels';
 import { numberIn } from './cells/numbers';
-import { nameKey } from './formats/format';
-import { classOf } from './planning/labels';
-import { sameHeader, type Plan } from './planning/plan';
-import { cellFault } from './rows/row-reader';
+import { trafficFileOf } from './joining/build-traffic';
+import { sameHeader } from './planning/plan-table';
 import {
   addTally,
   reportFaults,
@@ -24,7 +23,9 @@ import {
   UNREADABLE,
   walkStretch,
   type RowVisitor,
-} from './rows/stretch';
+} from './reading/stretch';
+import type { Plan } from './rows/plan';
+import { cellFault } from './rows/row-reader';
 
 /** Four bytes each, which leaves room for mining within 8 GB. */
 const MAX_CELLS = 400_000_000;
@@ -139,7 +140,7 @@ export function readFeatureTables(plans: Plan[], report: (done: number) => void)
       from = walked.next === UNKNOWN ? to : walked.next;
       report((file + Math.min(1, from / plan.size)) / plans.length);
     }
-    health.warnings.push(...reportFaults(plan, sum));
+    health.warnings.push(...plan.warnings, ...reportFaults(plan, sum));
     if (sum.unreadable > 0) tally(health.skipped, UNREADABLE, sum.unreadable);
     traffic.files.push(trafficFileOf(plan, sum.records));
   });

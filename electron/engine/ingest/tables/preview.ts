@@ -1,22 +1,31 @@
 import type { PreviewFlow, TablePreview } from '@shared/api/tables';
 import { messageOf, UserError } from '@shared/base/errors';
 import { ABSENT, protocolName, STATE_NAMES } from '@shared/network/protocols';
-import { MAPPED_FIELDS, type MappedField, type TableMapping } from '@shared/traffic/table-mapping';
+import { MAPPED_FIELDS, type DateOrder, type MappedField } from '@shared/traffic/table-mapping';
 import { addressText } from '../../traffic/address-book';
 import type { Traffic } from '../../traffic/traffic';
 import type { InputFile } from '../files/source';
-import { buildTraffic } from './build-traffic';
-import { shownOrder } from './clock';
-import { formatNamed } from './formats/registry';
-import { HEAD_BYTES, planTable, type Plan, type PlanOptions } from './planning/plan';
-import { readRows } from './rows/read-rows';
+import { possibleOrders } from './cells/dates';
+import { buildTraffic } from './joining/build-traffic';
+import type { FileRows } from './joining/join-rows';
+import { planFile } from './planning/plan-files';
+import { HEAD_BYTES, type PlanOptions } from './planning/plan-table';
+import { dateOrderOf, faultyField } from './questions';
+import { readRows } from './reading/read-rows';
+import type { Plan } from './rows/plan';
 
 const ROWS_SHOWN = 20;
 const CELL_LENGTH = 200;
 
 /** How the start of a table reads with the given mappings. */
-export function previewTable({ file, options }: { file: InputFile; options: PlanOptions }): TablePreview {
-  const { plan, sample } = planTable(file, options);
+export async function previewTable({
+  file,
+  options,
+}: {
+  file: InputFile;
+  options: PlanOptions;
+}): Promise<TablePreview> {
+  const { plan, sample } = await planFile(file, options);
   const { names } = plan.dialect;
   const preview: TablePreview = {
     format: plan.format,
@@ -29,13 +38,22 @@ export function previewTable({ file, options }: { file: InputFile; options: Plan
   if (plan.features) return preview;
 
   const stretch = { from: plan.dataStart, to: Math.min(plan.dataStart + HEAD_BYTES, plan.size) };
-  const { evidence } = readRows({ plan, ...stretch });
-  const dateOrder = plan.dateOrder ?? shownOrder(evidence) ?? formatNamed(plan.format)?.dateOrder;
-  if (evidence.ambiguous || shownOrder(evidence))
-    preview.dates = { order: dateOrder, example: evidence.ambiguous };
-  const rows = readRows({ plan: { ...plan, dateOrder }, ...stretch });
+  const read = (dateOrder?: DateOrder): FileRows => {
+    const ordered = { ...plan, dateOrder };
+    const rows = readRows({ plan: ordered, ...stretch });
+    return { plan: ordered, stretches: [rows], evidence: rows.evidence };
+  };
+  const table = read(dateOrderOf(read(plan.dateOrder), []));
+  const { dates, yearless, halfClock, fullClock, clockless } = table.evidence;
+  const [example] = Object.keys(dates);
+  if (example) preview.dates = { order: table.plan.dateOrder, example, possible: possibleOrders(dates) };
+  if (yearless) preview.yearless = { year: plan.year, example: yearless };
+  if (plan.columns.start.length > 0 && !halfClock && !fullClock && !clockless && !plan.format)
+    preview.timeNumbers = plan.timeNumbers === 'days' ? 'days' : 'count';
+  const field = faultyField(table);
+  preview.doubt = plan.doubt ?? (field && { cause: '', field });
   try {
-    const traffic = buildTraffic({ tables: [{ plan, stretches: [rows], evidence }] });
+    const traffic = buildTraffic({ tables: [table] });
     return { ...preview, flows: firstFlows(traffic), warnings: traffic.health.warnings };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -49,7 +67,7 @@ function mappingOf({
   rows,
   durationUnit,
   timeZone,
-}: Plan): Required<Omit<TableMapping, 'dateOrder'>> {
+}: Plan): TablePreview['mapping'] {
   const fields = Object.keys(MAPPED_FIELDS) as MappedField[];
   return {
     header: names,
@@ -73,6 +91,7 @@ function firstFlows({ flows, addresses, provides }: Traffic): PreviewFlow[] {
     dst: endpoint(flows.dst[flow], flows.dport[flow]),
     state: STATE_NAMES[flows.state[flow]],
     packets: [flows.srcPackets[flow], flows.dstPackets[flow]],
-    bytes: [flows.srcBytes[flow], flows.dstBytes[flow]],
+    bytes: flows.unsized[flow] ? null : [flows.srcBytes[flow], flows.dstBytes[flow]],
+    blocked: flows.blocked[flow] === 1,
   }));
 }

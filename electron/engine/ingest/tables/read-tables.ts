@@ -1,24 +1,20 @@
 import { UserError } from '@shared/base/errors';
-import { formatCount } from '@shared/base/units';
-import type { DateOrder } from '@shared/traffic/table-mapping';
 import { NeedsAnswer } from '../../base/needs-answer';
 import type { Traffic } from '../../traffic/traffic';
 import { MAX_FLOWS, tooLarge } from '../files/limits';
 import type { InputFile, ReadOptions, ReadWork } from '../files/source';
-import { spanOf, type FileRows } from './build-traffic';
 import { addEvidence, noEvidence } from './cells/times';
-import { shownOrder } from './clock';
-import { formatNamed } from './formats/registry';
-import { NO_USE, zeek } from './formats/zeek';
-import type { Plan } from './planning/plan';
-import type { StretchRows } from './rows/read-rows';
+import { describeAside, NO_USE_FOR, setAside, type Aside } from './choose-tables';
+import { NO_USE } from './formats/zeek';
+import { spanOf, type FileRows } from './joining/join-rows';
+import { assumedOrder, dateOrderOf, doubtAboutRows } from './questions';
+import type { StretchRows } from './reading/read-rows';
+import { STRETCH_BYTES, UNKNOWN, type Stretch } from './reading/stretch';
+import type { Plan } from './rows/plan';
 import { ROLE } from './rows/row-reader';
-import { STRETCH_BYTES, UNKNOWN, type Stretch } from './rows/stretch';
 
 /** The part of the progress bar that reading rows takes; building flows takes the rest. */
 const READING_SHARE = 0.8;
-const FILES_NAMED = 3;
-const NO_USE_FOR = 'Oddflow has no use for such logs';
 
 /** Reads tables as one case. The result does not depend on `stretchBytes`. */
 export async function readTables(
@@ -28,64 +24,50 @@ export async function readTables(
   stretchBytes = STRETCH_BYTES,
 ): Promise<Traffic> {
   const { runner, onProgress } = work;
-  const { plans, aside } = choose(await runner.run('tables', 'plan', { files, options }));
-  if (plans.length === 0) throw uselessAlone(files[0]);
-  const doubtful = plans.find(({ doubt }) => doubt);
-  if (doubtful) throw ask(doubtful, `${doubtful.doubt}; name the columns with --map`);
-  if (plans[0].features)
-    return runner.run('tables', 'readFeatureTables', plans, (done) => onProgress?.({ done }));
-
-  const read = await readAll(plans, options, work, stretchBytes);
-  const useless = new Set(read.filter(holdsNothingOfUse));
-  const tables = read.filter((table) => !useless.has(table));
-  if (tables.length === 0) throw uselessAlone(plans[0].file);
-  for (const { plan } of useless) aside.push([plan, NO_USE_FOR]);
-  const misread = settleDateOrders(tables);
-  const again = await readAll(misread, options, work, stretchBytes);
-  const traffic = await runner.run('tables', 'buildTraffic', {
-    tables: tables.map((table) => again[misread.indexOf(table.plan)] ?? table),
-    range: options.range,
-  });
-  traffic.health.warnings.push(...leftOut(aside));
+  const { plans: all, faults } = await runner.run('tables', 'planFiles', { files, options });
+  if (all.length === 0) throw new UserError(faults[0]);
+  const aside = setAside(all);
+  const plans = withoutDoubts(all, aside);
+  let traffic: Traffic;
+  if (plans[0].features) {
+    traffic = await runner.run('tables', 'readFeatureTables', plans, (done) => onProgress?.({ done }));
+  } else {
+    const tables = await readInDateOrder(plans, (some) => readAll(some, options, work, stretchBytes));
+    for (const table of tables) {
+      table.plan.doubt = doubtAboutRows(table);
+      if (holdsNothingOfUse(table)) aside.set(table.plan, NO_USE_FOR);
+    }
+    const clear = new Set(withoutDoubts(all, aside));
+    traffic = await runner.run('tables', 'buildTraffic', {
+      tables: tables.filter(({ plan }) => clear.has(plan)),
+      range: options.range,
+    });
+  }
+  traffic.health.warnings.push(...describeAside(aside), ...faults.map((fault) => `${fault}; skipped`));
   return traffic;
 }
 
-function ask({ file }: Plan, cause: string): NeedsAnswer {
-  return new NeedsAnswer(`${file.name}: ${cause}`, { kind: 'mapping', path: file.path });
-}
-
-function uselessAlone({ name }: InputFile): UserError {
-  return new UserError(
-    `${name}: one of Zeek's logs that tell nothing Oddflow uses; open conn.log, or the whole folder`,
-  );
-}
-
-/** Sets aside the tables that cannot join the flows of the others, as in a folder of Zeek's logs. */
-function choose(all: Plan[]): { plans: Plan[]; aside: [Plan, string][] } {
-  const isUseless = ({ log, sequel = [] }: Plan): boolean => log === '' && sequel.every(isUseless);
-  const connections = all.some((plan) => plan.format && !plan.features && !isUseless(plan));
-  const addresses = all.some((plan) => !plan.features && !isUseless(plan));
-  const reasonAgainst = (plan: Plan): string => {
-    // Zeek's JSON logs about itself have nothing but their time to be known by.
-    const isSideLog = !plan.format && plan.dialect.separator === 'json' && plan.dialect.names.includes('ts');
-    if (isUseless(plan) || (isSideLog && all.some(({ format }) => format === zeek.name))) return NO_USE_FOR;
-    if (plan.doubt && plan.file.inFolder && connections) return plan.doubt;
-    return plan.features && addresses ? 'there are no addresses' : '';
-  };
-  const reasons = all.map((plan): [Plan, string] => [plan, reasonAgainst(plan)]);
-  return {
-    plans: reasons.flatMap(([plan, reason]) => (reason ? [] : plan)),
-    aside: reasons.filter(([, reason]) => reason),
-  };
-}
-
-/** One line for each reason, however many files it applies to. */
-function leftOut(aside: [Plan, string][]): string[] {
-  return [...new Set(aside.map(([, reason]) => reason))].map((reason) => {
-    const names = aside.flatMap(([{ file }, own]) => (own === reason ? file.name : []));
-    const more = names.length > FILES_NAMED ? ` and ${formatCount(names.length - FILES_NAMED)} more` : '';
-    return `${names.slice(0, FILES_NAMED).join(', ')}${more}: left out, as ${reason}`;
-  });
+/** An unclear table is asked about if the user named it, or if there is no other. Else it is set aside. */
+function withoutDoubts(all: Plan[], aside: Aside): Plan[] {
+  const plans = all.filter((plan) => !aside.has(plan));
+  if (plans.length === 0)
+    throw new UserError(
+      `${all[0].file.name}: one of Zeek's logs that tell nothing Oddflow uses; open conn.log, or the whole folder`,
+    );
+  const doubtful = plans.filter(({ doubt }) => doubt).sort((one, other) => other.size - one.size);
+  const asked =
+    doubtful.find(({ file }) => !file.inFolder) ??
+    (doubtful.length === plans.length ? doubtful[0] : undefined);
+  if (asked?.doubt) {
+    const { name, plainPath: path } = asked.file;
+    throw new NeedsAnswer(`${name}: ${asked.doubt.cause}; ${asked.doubt.remedy}`, {
+      kind: 'mapping',
+      path,
+      name,
+    });
+  }
+  for (const plan of doubtful) aside.set(plan, `${plan.doubt?.cause}; open it alone to say how to read it`);
+  return plans.filter(({ doubt }) => !doubt);
 }
 
 function holdsNothingOfUse({ stretches }: FileRows): boolean {
@@ -93,27 +75,20 @@ function holdsNothingOfUse({ stretches }: FileRows): boolean {
   return parts.some(({ health }) => health.skipped[NO_USE]) && parts.every(({ flows }) => flows.count === 0);
 }
 
-/**
- * Day or month first is settled by the file's own dates, else by those of files with its header, else by its format.
- * Returns the plans of the files that were read in the wrong order, corrected.
- */
-function settleDateOrders(tables: FileRows[]): Plan[] {
-  const byHeader = new Map<string, DateOrder>();
-  for (const { plan, evidence } of tables) {
-    const order = shownOrder(evidence);
-    if (order) byHeader.set(plan.dialect.names.join(), order);
-  }
-  return tables.flatMap(({ plan, evidence }) => {
-    if (plan.dateOrder || !(evidence.ambiguous || shownOrder(evidence))) return [];
-    const usual = formatNamed(plan.format)?.dateOrder;
-    plan.dateOrder = shownOrder(evidence) ?? byHeader.get(plan.dialect.names.join()) ?? usual;
-    if (!plan.dateOrder)
-      throw ask(
-        plan,
-        `no date tells whether ${evidence.ambiguous} has the day or the month first; say which with --date-order`,
-      );
-    return plan.dateOrder === (usual ?? 'day-first') ? [] : [plan];
+/** Reads again the files whose dates turn out to be in another order than was assumed. */
+async function readInDateOrder(
+  plans: Plan[],
+  read: (plans: Plan[]) => Promise<FileRows[]>,
+): Promise<FileRows[]> {
+  const tables = await read(plans);
+  const misread = tables.flatMap((table) => {
+    const { plan } = table;
+    const assumed = assumedOrder(plan);
+    plan.dateOrder = dateOrderOf(table, tables);
+    return plan.dateOrder && plan.dateOrder !== assumed ? [plan] : [];
   });
+  const again = await read(misread);
+  return tables.map((table) => again[misread.indexOf(table.plan)] ?? table);
 }
 
 /** Reads the stretches of all files in order, a few at a time, so that reading stops soon past the limit. */

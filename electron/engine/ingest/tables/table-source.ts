@@ -1,8 +1,15 @@
 import type { Source } from '../files/source';
+import { conversionOf, utf16Of } from './converting/convert';
 import { findLayout } from './planning/layout';
 import { readTables } from './read-tables';
 
+function isTable(head: Buffer): boolean {
+  const encoding = utf16Of(head);
+  const text = encoding ? Buffer.from(new TextDecoder(encoding).decode(head)) : head;
+  return conversionOf(text) !== undefined || findLayout(text) !== null;
+}
+
 export const tableSource: Source = {
-  recognises: (head) => findLayout(Buffer.from(head.buffer, head.byteOffset, head.length)) !== null,
+  recognises: (head) => isTable(Buffer.from(head.buffer, head.byteOffset, head.length)),
   read: (files, options, work) => readTables(files, options, work),
 };

@@ -1,13 +1,11 @@
-import type { InputFile } from '../files/source';
-import { buildTraffic } from './build-traffic';
 import { readFeatureTables } from './feature-table';
-import { planTable, type Plan, type PlanOptions } from './planning/plan';
+import { buildTraffic } from './joining/build-traffic';
+import { planFiles } from './planning/plan-files';
 import { previewTable } from './preview';
-import { readRows } from './rows/read-rows';
+import { readRows } from './reading/read-rows';
 
 export const tasks = {
-  plan: ({ files, options }: { files: InputFile[]; options: PlanOptions }): Plan[] =>
-    files.map((file) => planTable(file, options).plan),
+  planFiles,
   readRows,
   previewTable,
   buildTraffic,

@@ -5,6 +5,7 @@ import type { Provides } from '@shared/traffic/capture';
 import { FLOW_FIELDS, TCP_FLAGS, type FlowFieldName } from '@shared/traffic/flow-fields';
 import { derived } from '../../base/derived';
 import { addressText } from '../address-book';
+import { ONLY_BYTES_UNKNOWN } from '../flow-table';
 import { isUnused } from '../gather';
 import type { Traffic } from '../traffic';
 import {
@@ -38,9 +39,13 @@ function sourcesOf({ flows, addresses, texts, files, provides }: Traffic): Recor
     needs('times'),
   ];
   const areAllSized = isUnused(flows.unsized, flows.count);
-  const sized = (values: Source[0]): Source => {
+  const sized = (values: Source[0], knownAt = 0): Source => {
     const at = typeof values === 'function' ? values : (flow: number): number => values[flow];
-    return [areAllSized ? values : (flow) => (flows.unsized[flow] ? NaN : at(flow))];
+    return [
+      areAllSized
+        ? values
+        : (flow) => (flows.unsized[flow] && flows.unsized[flow] !== knownAt ? NaN : at(flow)),
+    ];
   };
   const lacksReplies = decoded(reply, 'response codes');
   const lacksFlags = decoded(srcFlags, 'TCP flags');
@@ -60,9 +65,9 @@ function sourcesOf({ flows, addresses, texts, files, provides }: Traffic): Recor
     bytes: sized((flow) => srcBytes[flow] + dstBytes[flow]),
     src_bytes: sized(srcBytes),
     dst_bytes: sized(dstBytes),
-    packets: sized((flow) => srcPackets[flow] + dstPackets[flow]),
-    src_packets: sized(srcPackets),
-    dst_packets: sized(dstPackets),
+    packets: sized((flow) => srcPackets[flow] + dstPackets[flow], ONLY_BYTES_UNKNOWN),
+    src_packets: sized(srcPackets, ONLY_BYTES_UNKNOWN),
+    dst_packets: sized(dstPackets, ONLY_BYTES_UNKNOWN),
     blocked: [flows.blocked],
     icmp_type: [flows.icmpType, NUMBER_LABELS],
     icmp_code: [flows.icmpCode, NUMBER_LABELS],

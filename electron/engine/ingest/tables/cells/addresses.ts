@@ -3,7 +3,10 @@ import { ABSENT } from '@shared/network/protocols';
 
 const POINT = 0x2e;
 const ZERO = 0x30;
-const WITH_PORT = /^(?:\[(.+)\]|([\d.]+)):(\d{1,5})$/;
+/** SonicWall adds the interface after the port, Cisco parts the port with a slash, and tcpdump with a point. */
+const WITH_PORT = /^(?:\[(.+)\]|((?:\d+\.){3}\d+))(?:[:./](\d{1,5})|:(?=:)|(?<=\]))(?::[\w:.-]*)?$/;
+/** A host's name beside its address, or the length of a prefix that is the whole address. */
+const ADORNED = /^[\w.-]+ ?[([]([\da-f]*[.:][\da-f.:]+)[)\]]$|^([\da-f.:]+)(?: \([^()]*\)|\/(?:32|128))$/i;
 const HARDWARE_ADDRESS = /^[\da-f]{1,2}([:-][\da-f]{1,2}){5}$/i;
 
 /** The value of a dotted IPv4 address, or -1. Padding zeros, as SiLK can print them, are not octal. */
@@ -34,8 +37,9 @@ export function parseEndpoint(text: string): Endpoint | null {
   // Smaller numbers would lie in 0.0.0.0/8: they are row numbers or codes that stand in for addresses.
   if (/^\d+$/.test(text) && Number(text) >= 2 ** 24 && Number(text) < 2 ** 32)
     return { words: [0, 0, IPV4_MARK, Number(text)], port: ABSENT };
-  const [, bracketed, dotted, port = ABSENT] = WITH_PORT.exec(text) ?? [];
-  const address = bracketed ?? dotted ?? text;
+  const bare = text.replace(ADORNED, '$1$2');
+  const [, bracketed, dotted, port = ABSENT] = WITH_PORT.exec(bare) ?? [];
+  const address = bracketed ?? dotted ?? bare;
   const value = dottedAddress(Buffer.from(address), 0, address.length);
   // The library throws inside for what it refuses, which is slow, so it sees only likely addresses.
   const likely = /^[\da-f]*:[\da-f:.]+(%\w+)?$/i.test(address) && !isHardwareAddress(address);

@@ -116,3 +116,8 @@ const NO_VALUE = /^(|-+|\?|n\/?a|nan|null|none|[+-]?inf(inity)?|\(empty\))$/i;
 export function isBlank(text: string): boolean {
   return NO_VALUE.test(text);
 }
+
+/** The form in which column names are compared. */
+export function nameKey(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+}

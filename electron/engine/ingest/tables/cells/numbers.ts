@@ -6,7 +6,6 @@ const POWERS_OF_TEN = Array.from({ length: 19 }, (_, power) => 10 ** power);
 const NUMBER = /^([+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|0x[\da-f]+)$/i;
 const COMMA_GROUPS = /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
 const POINT_GROUPS = /^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$/;
-const SCALES: Record<string, number> = { K: 1e3, M: 1e6, G: 1e9, T: 1e12 };
 
 /** The value of digits with at most one point, or NaN for any other spelling. */
 export function plainNumber(bytes: Uint8Array, start: number, end: number): number {
@@ -39,10 +38,8 @@ export function parseNumber(text: string, decimalComma: boolean): number {
   return Number.isFinite(value) ? value : NaN;
 }
 
-/** A count has no fraction, which settles what "1.234" means. nfdump shortens large ones to "1.2 M". */
+/** A count has no fraction, which settles what "1.234" means. */
 export function parseCount(text: string, decimalComma: boolean): number {
-  const [, scaled, prefix] = /^([\d.,]+) ?([KMGT])$/.exec(text) ?? [];
-  if (prefix) return Math.round(parseNumber(scaled, decimalComma) * SCALES[prefix]);
   const value = parseNumber(text, decimalComma);
   if (Number.isInteger(value)) return value;
   return /^[1-9]\d{0,2}([.,]\d{3})+$/.test(text) ? Number(text.replace(/[.,]/g, '')) : Math.round(value);

@@ -41,9 +41,20 @@ const SKIPPED = new Map([
   ...['llc', 'lldp', 'stp', 'cdp', 'ipx/spx', 'eapol'].map((name) => [name, NOT_IP] as const),
 ]);
 
+/** Also "TCP (6)", "6 (TCP)" and "tcp/https", whose parts are tried in turn. */
 export function parseProtocol(text: string): Protocol {
+  const whole = protocolNamed(text);
+  if (whole.proto !== ABSENT || whole.skip) return whole;
+  const parts = text.split(/[^a-z\d]+/i).filter(Boolean);
+  const named =
+    parts.find((part) => TRANSPORTS.has(part.toLowerCase())) ??
+    /\((\d+)\)$|^(\d+) \(/.exec(text)?.slice(1).join('');
+  return named && parts.length <= 3 ? protocolNamed(named) : whole;
+}
+
+function protocolNamed(text: string): Protocol {
   const name = text.toLowerCase().replace(/^ipv[46]-(?!icmp)|^ipv4-|\.$/, '');
-  const number = /^\d+([.,]0+)?$/.test(name) ? parseInt(name) : TRANSPORTS.get(name);
+  const number = /^(\d+([.,]0+)?|0x[\da-f]+)$/.test(name) ? parseInt(name) : TRANSPORTS.get(name);
   if (number !== undefined) return { proto: number <= 255 ? number : ABSENT };
   if (SKIPPED.has(name)) return { proto: ABSENT, skip: SKIPPED.get(name) };
   // Wireshark adds versions and contents: "TLSv1.2", "IGMPv3", "HTTP/JSON".
@@ -69,6 +80,25 @@ export const NAMED_PORTS = new Map(
     xmpp-server 5269 mdns 5353 llmnr 5355 hostmon 5355 postgresql 5432 amqp 5672 x11 6000 gnutella-svc 6346 redis 6379
     ircd 6667 ircs-u 6697 http-alt 8080 webcache 8080 puppet 8140 git 9418 zabbix-agent 10050 db-lsp 17500`),
 );
+
+const PORT_BESIDE_NAME =
+  /^(?:([a-z][\w+.-]*?)(?: ?[(/:_-] ?| ))?(\d{1,5})(?:\)|(?: ?[(/:_-] ?| )([a-z][\w+. -]*)\)?)?$/i;
+
+/** A port with its protocol or service beside it: "tcp/443", "443/tcp", "443 (https)". Else null. */
+export function parsePort(text: string): { port: number; proto: number } | null {
+  const [, before, digits, after] = PORT_BESIDE_NAME.exec(text) ?? [];
+  const proto = TRANSPORTS.get((before ?? after ?? '').toLowerCase()) ?? ABSENT;
+  // Names of services may end in a number: "ms-sql-2".
+  const isPartOfName = proto === ABSENT && /^[\w.-]+$/.test(text) && !/^\d+$/.test(text);
+  return digits && Number(digits) <= 0xffff && !isPartOfName ? { port: Number(digits), proto } : null;
+}
+
+/** Whether a firewall's word for what it did means that the traffic did not pass. */
+export function isBlocking(action: string): boolean {
+  return /^(den(y|ied)|drop|block|reject|refuse|discard|prevent|reset-)|[ _-](den(y|ied)|drop(ped)?|block(ed)?)$/i.test(
+    action,
+  );
+}
 
 const FLAG_BITS: Record<string, number> = { F: FIN, S: SYN, R: RST, P: PSH, A: ACK, U: URG };
 

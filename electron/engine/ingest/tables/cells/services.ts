@@ -19,7 +19,7 @@ const ALIASES = new Map(
     postgresql: 'pgsql postgres',
     s7: 's7comm',
     bittorrent: 'bittorrent-dht bt-dht bt-utp',
-    '': 'failed unknown incomplete insufficient-data not-applicable',
+    '': 'failed ping all unknown incomplete insufficient-data not-applicable',
   }).flatMap(([name, others]) => others.split(' ').map((other) => [other, name])),
 );
 
@@ -32,7 +32,7 @@ export function serviceName(text: string): string {
     .toLowerCase()
     .split(/ *, */)
     // A dash marks a protocol that Zeek ruled out again.
-    .filter((name) => !name.startsWith('-'))
+    .filter((name) => !name.startsWith('-') && !/^(tcp|udp)[/_-]\d/.test(name))
     .map((name) => name.replaceAll('_', '-').replace(/^spicy-|-(tcp|udp|base)$/g, ''))
     .map((name) => ALIASES.get(name) ?? name);
   return names.sort((one, other) => CARRIED.indexOf(one) - CARRIED.indexOf(other))[0] ?? '';

@@ -1,78 +1,140 @@
+import { IANAZone } from 'luxon';
 import { zoneOffset } from '@shared/base/time';
 import type { DateOrder } from '@shared/traffic/table-mapping';
 import type { Cells } from './cells';
+import { isOrdered, lacksYear, readDate, type Readings } from './dates';
 import { numberIn, parseNumber, plainNumber } from './numbers';
+import { remembered } from './remembered';
 
 export const DAY = 86400;
 /** Times are unsigned 32-bit seconds, as in pcap. */
 const LATEST = 2 ** 32;
 /** Zones change their offset only on a quarter of an hour. */
 const OFFSET_STEP = 900;
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+const LONGEST_TEXT = 100;
+const DATES_KEPT = 2000;
+/** Stands in until the user names the year. It has a 29 February. */
+const ANY_YEAR = 2000;
+/** Seconds from the starts of other calendars to 1970. */
+const SINCE = { year1: 62135596800, year1601: 11644473600, spreadsheet: 25569 * DAY };
 
-const DATE = String.raw`(?:[a-z]{3,9},? )??(\d{1,4}|[a-z]{3,9})([-/. ]) ?(\d{1,2}|[a-z]{3,9})[-/., ]{1,2}(\d{1,4})(?!\d)`;
-const CLOCK = String.raw`(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?(?: ?([ap])\.?m\b\.?)?`;
-const ZONE = String.raw`(?:z|utc|gmt)?([+-])(\d\d?):?(\d\d)?|(z|utc|gmt)|([a-z][a-z. ]{2,40})`;
-const MOMENT = new RegExp(`^(?:${DATE})?(?:[ t,:_-]{0,3}${CLOCK}(?: ?(?:${ZONE}))?)?$`, 'i');
+// A cell is cut into its date, clock and zone, and each of them must then be read whole.
+const HALF = String.raw`(?: ?(?<half>[ap])\.?m\b\.?)?`;
+const CLOCK = String.raw`(?<hours>\d\d?):(?<minutes>\d\d)(?::(?<seconds>\d\d(?:[.,:]\d+)?))?${HALF}`;
+const DATE = String.raw`(?<date>[^:]*?[^\s,:@_-])(?:,? at |t(?=\d)|[\s,:@_-]+)`;
+const ZONE = String.raw`(?: ?(?<zone>[a-z+(-].*?))??`;
+const FORMS = [
+  String.raw`(?:${DATE})?${CLOCK}${ZONE}(?: (?<year>\d{4}))?`,
+  String.raw`${CLOCK}(?: (?<zone>[a-z]+))?,? (?<date>[^:]+)`,
+  String.raw`(?<date>\d{8})[t_ -]?(?<hours>\d\d)(?<minutes>\d\d)?(?<seconds>\d\d(?:[.,]?\d+)?)?${ZONE}`,
+  String.raw`(?<date>[\d./-]{8,10})[t_ -](?<hours>\d\d?)[.h-](?<minutes>\d\d)(?:[.-](?<seconds>\d\d(?:[.,]\d+)?))?${HALF}${ZONE}`,
+  String.raw`(?<date>[^:]+)`,
+].map((form) => new RegExp(`^${form}$`, 'id'));
+const OFFSET = /^(?:z|utc|gmt)? ?([+-])(\d\d?):?(\d\d)?(?: ?[a-z([].*)?$/i;
+/** Hours ahead of UTC. Abbreviations that stand for several zones, such as CST, IST and BST, are left out. */
+const ABBREVIATIONS = new Map(
+  Object.entries({
+    z: 0,
+    utc: 0,
+    gmt: 0,
+    wet: 0,
+    west: 1,
+    cet: 1,
+    cest: 2,
+    eet: 2,
+    eest: 3,
+    msk: 3,
+    jst: 9,
+    kst: 9,
+    aest: 10,
+    aedt: 11,
+    est: -5,
+    edt: -4,
+    mdt: -6,
+    pdt: -7,
+  }),
+);
+
+/** The name under which Luxon knows the zone that a text names, or ''. */
+export function zoneNamed(text: string): string {
+  const name = text.replace(/^\((.*)\)$|\[.*\]$/, '$1');
+  const [, sign, hours, minutes = '00'] = OFFSET.exec(name) ?? [];
+  if (sign) return Number(hours) < 24 ? `UTC${sign}${Number(hours)}:${minutes}` : '';
+  const ahead = ABBREVIATIONS.get(name.toLowerCase());
+  if (ahead !== undefined) return ahead === 0 ? 'UTC' : `UTC${ahead > 0 ? '+' : ''}${ahead}`;
+  return name.includes('/') && IANAZone.isValidZone(name) ? name : '';
+}
 
 /** What a column of times showed, of the things that no single cell can settle. */
 export interface TimeEvidence {
-  /** Dates that can be read in only that order. */
-  'day-first': number;
-  'month-first': number;
-  /** The first date that can be read in both. */
-  ambiguous: string;
+  /** The dates whose day depends on the order of their parts. */
+  dates: Record<string, Readings>;
+  /** The first date without a year. */
+  yearless: string;
   dateless: boolean;
   /** An hour that a 12-hour clock without AM and PM can show, and one that it cannot. */
   halfClock: boolean;
   fullClock: boolean;
+  /** A date had no time of day. */
+  clockless: boolean;
   /** A zone such as "CST", which does not say its offset. */
   zoneName: string;
 }
 
 export function noEvidence(): TimeEvidence {
   return {
-    'day-first': 0,
-    'month-first': 0,
-    ambiguous: '',
+    dates: {},
+    yearless: '',
     dateless: false,
     halfClock: false,
     fullClock: false,
+    clockless: false,
     zoneName: '',
   };
 }
 
 export function addEvidence(sum: TimeEvidence, more: TimeEvidence): TimeEvidence {
   return {
-    'day-first': sum['day-first'] + more['day-first'],
-    'month-first': sum['month-first'] + more['month-first'],
-    ambiguous: sum.ambiguous || more.ambiguous,
+    dates: Object.fromEntries(Object.entries({ ...sum.dates, ...more.dates }).slice(0, DATES_KEPT)),
+    yearless: sum.yearless || more.yearless,
     dateless: sum.dateless || more.dateless,
     halfClock: sum.halfClock || more.halfClock,
     fullClock: sum.fullClock || more.fullClock,
+    clockless: sum.clockless || more.clockless,
     zoneName: sum.zoneName || more.zoneName,
   };
 }
 
-/** Seconds from a count of seconds, milli-, micro- or nanoseconds since 1970, told apart by size. */
-function epochSeconds(count: number): number {
-  const seconds = count / (count < 1e11 ? 1 : count < 1e14 ? 1e3 : count < 1e17 ? 1e6 : 1e9);
+/** Seconds since 1970, from a count whose unit and start its size tells. */
+export function epochSeconds(count: number): number {
+  let seconds = count / (count < 1e11 ? 1 : count < 1e14 ? 1e3 : count < 1e17 ? 1e6 : 1e9);
+  // Chromium's microseconds, Windows' file times and .NET's ticks. As Unix times they would lie past 2300 or before 1991.
+  if (count > 1.2e16 && count < 1.6e16) seconds = count / 1e6 - SINCE.year1601;
+  else if (count > 1.2e17 && count < 1.6e17) seconds = count / 1e7 - SINCE.year1601;
+  else if (count > 6.27e17 && count < 6.62e17) seconds = count / 1e7 - SINCE.year1;
   return seconds >= 0 && seconds < LATEST ? seconds : NaN;
 }
 
-/** Reads times to the microsecond, which date libraries cannot hold. NaN is not a time. */
+export interface TimeSettings {
+  timeZone: string;
+  dateOrder?: DateOrder;
+  year?: number;
+  decimalComma?: boolean;
+  /** What a bare number is: a count since 1970, the digits of a date and time, or the days of a spreadsheet. */
+  timeNumbers?: 'count' | 'digits' | 'days';
+}
+
+/** Reads times to the microsecond. The date library cannot hold that, so it reads the days and zones. NaN is not a time. */
 export class TimeReader {
   readonly evidence = noEvidence();
-  private readonly offsets = new Map<number, number>();
+  private readonly offsets = new Map<string, number>();
+  private readonly zoneOf = remembered(zoneNamed);
+  private readonly dayOf = remembered((text) => this.readDay(text));
+  private dates = 0;
   /** Neighbouring rows mostly differ in their seconds alone, so the rest of the latest cell is kept. */
   private latest = { text: '', secondsAt: 0, secondsEnd: 0, minute: 0 };
-  private latestOrder: DateOrder | undefined;
 
-  constructor(
-    private readonly zone: string,
-    private readonly order: DateOrder,
-    private readonly decimalComma: boolean,
-  ) {}
+  constructor(private readonly settings: TimeSettings) {}
 
   read(cells: Cells, column: number): number {
     const { bytes } = cells;
@@ -80,38 +142,72 @@ export class TimeReader {
     const end = cells.ends[column];
     if (this.inLatestMinute(bytes, start, end)) {
       const seconds = plainNumber(bytes, start + this.latest.secondsAt, start + this.latest.secondsEnd);
-      if (seconds < 61) {
-        if (this.latestOrder) this.evidence[this.latestOrder]++;
-        return this.latest.minute + seconds;
-      }
+      if (seconds < 61) return this.latest.minute + seconds;
     }
-    if (Number.isNaN(plainNumber(bytes, start, end))) return this.parse(cells.word(column));
-    return epochSeconds(numberIn(cells, column, this.decimalComma));
+    if (this.settings.timeNumbers === 'digits' || Number.isNaN(plainNumber(bytes, start, end)))
+      return this.parse(cells.text(column));
+    return this.counted(numberIn(cells, column, this.settings.decimalComma ?? false));
   }
 
-  parse(text: string): number {
-    const match = MOMENT.exec(text);
-    if (!match || (!match[1] && !match[5])) return epochSeconds(parseNumber(text, this.decimalComma));
-    const [, first, mark, second, third, hours = '0', minutes = '0', seconds, half] = match;
-    const [sign, zoneHours, zoneMinutes = '0', utc, zoneName] = match.slice(9);
-    this.latest.text = '';
-    this.latestOrder = undefined;
+  parse(cell: string): number {
+    if (cell.length > LONGEST_TEXT) return NaN;
+    const text = cell.normalize('NFKC').trim();
+    const isDigits = this.settings.timeNumbers === 'digits';
+    if (!isDigits && !text.includes(':')) {
+      const count = parseNumber(
+        text.replace(/^\/Date\((\d+)\)\/$/, '$1'),
+        this.settings.decimalComma ?? false,
+      );
+      if (!Number.isNaN(count)) return this.counted(count);
+    }
+    for (const form of FORMS) {
+      const match = form.exec(text);
+      const time = match ? this.timeOf(match, text) : NaN;
+      if (!Number.isNaN(time)) return time;
+    }
+    return NaN;
+  }
+
+  private counted(count: number): number {
+    if (this.settings.timeNumbers !== 'days') return epochSeconds(count);
+    // Spreadsheets keep about a thousandth of a second.
+    const wall = Math.round((count * DAY - SINCE.spreadsheet) * 1e3) / 1e3;
+    return wall >= 0 && wall < LATEST ? wall - this.offsetAt(wall, this.settings.timeZone) : NaN;
+  }
+
+  private timeOf({ groups = {}, indices }: RegExpExecArray, text: string): number {
+    const {
+      date,
+      year,
+      hours = '0',
+      minutes = '0',
+      seconds = '0',
+      half,
+      zone = '',
+    } = groups as Partial<typeof groups>;
     const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hours);
-    const within = Number(seconds?.replace(',', '.') ?? 0);
-    if (hour > 23 || Number(minutes) > 59 || within >= 61) return NaN;
-    const wall = (first ? this.midnight(first, mark, second, third) : 0) + 3600 * hour + 60 * Number(minutes);
-    if (!(wall >= 0 && wall < LATEST)) return NaN;
+    const within = Number(seconds.replace(/^(\d\d)[.,:]?/, '$1.'));
+    if (Number(hours) > (half ? 12 : 23) || Number(minutes) > 59 || within >= 61 || (year && !date))
+      return NaN;
+    const stated = zone && this.zoneOf(zone);
+    if (zone && !stated && !/^[a-z][a-z. ]{2,40}$/i.test(zone)) return NaN;
+    const day = date ? this.dayOf(year ? `${date} ${year}` : date) : 0;
+    const wall = day + 3600 * hour + 60 * Number(minutes);
+    if (!(wall < LATEST)) return NaN;
 
     const { evidence } = this;
-    evidence.dateless ||= !first;
-    evidence[half || hour === 0 || hour > 12 ? 'fullClock' : 'halfClock'] = true;
-    evidence.zoneName ||= zoneName ?? '';
-    const stated = sign ? Number(`${sign}1`) * (3600 * Number(zoneHours) + 60 * Number(zoneMinutes)) : 0;
-    const minute = wall - (sign || utc ? stated : this.offsetAt(wall));
-    if (seconds) {
-      const secondsAt = text.lastIndexOf(`${hours}:${minutes}:${seconds}`) + hours.length + 4;
-      this.latest = { text, secondsAt, secondsEnd: secondsAt + seconds.length, minute };
-    }
+    evidence.dateless ||= !date;
+    if (!groups.hours) evidence.clockless = true;
+    else evidence[half || hour === 0 || hour > 12 ? 'fullClock' : 'halfClock'] = true;
+    if (!stated) evidence.zoneName ||= zone;
+    const minute = wall - this.offsetAt(wall, stated || this.settings.timeZone);
+    const [secondsAt, secondsEnd] = indices?.groups?.seconds ?? [];
+    this.latest = {
+      text: secondsAt ? text : '',
+      secondsAt: secondsAt ?? 0,
+      secondsEnd: secondsEnd ?? 0,
+      minute,
+    };
     return minute + within;
   }
 
@@ -121,42 +217,25 @@ export class TimeReader {
     for (let at = secondsAt - 1; at >= 0; at--) if (bytes[start + at] !== text.charCodeAt(at)) return false;
     for (let at = secondsEnd; at < text.length; at++)
       if (bytes[start + at] !== text.charCodeAt(at)) return false;
-    return true;
+    return secondsEnd - secondsAt === 2 || bytes[start + secondsAt + 2] === 0x2e;
   }
 
-  private midnight(first: string, mark: string, second: string, third: string): number {
-    const monthOf = (text: string): number =>
-      Number(text) || MONTHS.indexOf(text.slice(0, 3).toLowerCase()) + 1;
-    if (/^\d{4}$/.test(first)) return dayStart(Number(first), monthOf(second), Number(third));
-    const year = Number(third) + (third.length !== 2 ? 0 : Number(third) < 70 ? 2000 : 1900);
-    const days = {
-      'day-first': dayStart(year, monthOf(second), Number(first)),
-      'month-first': dayStart(year, monthOf(first), Number(second)),
-    };
-    // A month's name settles the order, and no country writes points with the month first.
-    if (Number.isNaN(Number(first))) return days['month-first'];
-    if (Number.isNaN(Number(second)) || mark === '.') return days['day-first'];
-    const possible = (['day-first', 'month-first'] as const).filter((order) => !Number.isNaN(days[order]));
-    if (possible.length === 1) this.evidence[(this.latestOrder = possible[0])]++;
-    else if (possible.length === 2 && days['day-first'] !== days['month-first'])
-      this.evidence.ambiguous ||= [first, second, third].join(mark);
-    return days[this.order];
+  private readDay(text: string): number {
+    const { year, dateOrder = 'day-first' } = this.settings;
+    const readings = readDate(text, year ?? ANY_YEAR);
+    if (Object.keys(readings).length === 0) return NaN;
+    if (lacksYear(text)) this.evidence.yearless ||= text;
+    if (isOrdered(readings) && this.dates++ < DATES_KEPT) this.evidence.dates[text] = readings;
+    return readings[dateOrder] ?? NaN;
   }
 
-  private offsetAt(wall: number): number {
-    if (this.zone === 'UTC') return 0;
+  private offsetAt(wall: number, zone: string): number {
+    if (zone === 'UTC') return 0;
     const step = wall - (wall % OFFSET_STEP);
-    let offset = this.offsets.get(step);
-    if (offset === undefined) {
-      offset = zoneOffset(step - zoneOffset(step, this.zone), this.zone);
-      this.offsets.set(step, offset);
-    }
+    const key = `${zone} ${step}`;
+    let offset = this.offsets.get(key);
+    if (offset === undefined)
+      this.offsets.set(key, (offset = zoneOffset(step - zoneOffset(step, zone), zone)));
     return offset;
   }
-}
-
-function dayStart(year: number, month: number, day: number): number {
-  if (year < 1970 || month < 1 || month > 12 || day < 1) return NaN;
-  const millis = Date.UTC(year, month - 1, day);
-  return day <= 28 || millis < Date.UTC(year, month, 1) ? millis / 1000 : NaN;
 }

@@ -6,7 +6,7 @@ import {
   type Events,
   type Place,
 } from '../../../traffic/events/event-tables';
-import { keyOf, TiesBuilder, type Ties } from '../ties';
+import { keyOf, TiesBuilder, type Ties } from '../cells/ties';
 
 /** Logs spread the facts of one event over several records. What each record is among those that share a key: */
 export const SHARE = {

@@ -1,8 +1,8 @@
 import type { Cells } from '../cells/cells';
+import { nameKey } from '../cells/cells';
 import { jsonField } from '../cells/json';
+import type { Dialect } from '../cells/records';
 import { remembered } from '../cells/remembered';
-import { nameKey } from '../formats/format';
-import type { Dialect } from '../rows/records';
 
 /** As much of a text as is kept from packets. */
 const LONGEST_TEXT = 2048;

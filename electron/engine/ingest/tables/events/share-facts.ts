@@ -6,7 +6,7 @@ import { selectRows } from '../../../base/columns/rows';
 import type { Events, EventTable, EventTables } from '../../../traffic/events/event-tables';
 import { gather } from '../../../traffic/gather';
 import { columnsOf } from '../../assembly/merge-events';
-import { HIGH_WORD, type Ties } from '../ties';
+import { HIGH_WORD, type Ties } from '../cells/ties';
 import { SHARE, type EventTies } from './event-collector';
 
 /** Makes whole events of the records that share a key. */

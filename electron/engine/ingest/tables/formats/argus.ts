@@ -1,6 +1,6 @@
 import { ACK, FIN, RST, SYN, TCP } from '@shared/network/protocols';
+import type { TableFormat } from '../rows/format';
 import { octet, type RowReader } from '../rows/row-reader';
-import type { TableFormat } from './format';
 
 const OPEN = SYN | ACK;
 /** The flags of originator and responder that each of ra's words for a TCP state stands for. */

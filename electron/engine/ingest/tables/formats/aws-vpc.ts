@@ -1,4 +1,4 @@
-import type { TableFormat } from './format';
+import type { TableFormat } from '../rows/format';
 
 export const awsVpc: TableFormat = {
   name: 'AWS VPC flow log',
@@ -6,6 +6,8 @@ export const awsVpc: TableFormat = {
   telltales: ['log-status', 'interface-id', 'account-id', 'vpc-id', 'instance-id'],
   columns: {
     recordType: ['log-status'],
+    observer: ['interface-id'],
+    action: ['action'],
     start: ['start'],
     end: ['end'],
     proto: ['protocol'],

@@ -1,4 +1,4 @@
-import type { TableFormat } from './format';
+import type { TableFormat } from '../rows/format';
 
 const FORWARD_PACKETS = ['Total Fwd Packets', 'Total Fwd Packet', 'Tot Fwd Pkts'];
 

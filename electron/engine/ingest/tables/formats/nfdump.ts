@@ -1,4 +1,4 @@
-import type { TableFormat } from './format';
+import type { TableFormat } from '../rows/format';
 import { icmpFromPort } from './icmp-in-port';
 
 /** Both the 48 columns of `-o csv` up to version 1.7.4, and the named columns of later versions. */

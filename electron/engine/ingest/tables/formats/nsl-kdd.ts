@@ -1,4 +1,4 @@
-import type { TableFormat } from './format';
+import type { TableFormat } from '../rows/format';
 
 /** It has no addresses, so it is read as a table of features. All that it needs is its column names. */
 export const nslKdd: TableFormat = {

@@ -1,7 +1,11 @@
+import { nameKey } from '../cells/cells';
+import { type TableFormat } from '../rows/format';
 import { argus } from './argus';
 import { awsVpc } from './aws-vpc';
+import { azure } from './azure';
 import { cicFlowMeter } from './cic-flow-meter';
-import type { TableFormat } from './format';
+import { cef, fortiGate, iptables, paloAlto, pfSense, windowsFirewall } from './firewalls';
+import { googleVpc } from './google-vpc';
 import { nfdump } from './nfdump';
 import { nslKdd } from './nsl-kdd';
 import { silk } from './silk';
@@ -17,6 +21,14 @@ export const FORMATS: readonly TableFormat[] = [
   suricata,
   nfdump,
   awsVpc,
+  googleVpc,
+  azure,
+  paloAlto,
+  fortiGate,
+  iptables,
+  pfSense,
+  windowsFirewall,
+  cef,
   argus,
   silk,
   cicFlowMeter,
@@ -28,4 +40,15 @@ export const FORMATS: readonly TableFormat[] = [
 
 export function formatNamed(name: string | undefined): TableFormat | undefined {
   return FORMATS.find((format) => format.name === name);
+}
+
+/** The format of a table with these columns, and with lines of this syntax or this byte between cells. */
+export function formatWith(names: readonly string[], syntax: string | number): TableFormat | undefined {
+  const keys = new Set(names.map(nameKey));
+  const has = (spellings: string[] = []): boolean => spellings.some((name) => keys.has(nameKey(name)));
+  const possible = FORMATS.filter((format) => (format.syntax ?? syntax) === syntax);
+  return (
+    possible.find(({ telltales, columns }) => has(columns.src) && has(columns.dst) && has(telltales)) ??
+    possible.find((format) => format.claims?.(keys))
+  );
 }

@@ -1,4 +1,4 @@
-import type { TableFormat } from './format';
+import type { TableFormat } from '../rows/format';
 import { icmpFromPort } from './icmp-in-port';
 
 /** The output of `rwcut`, which shortens a title to its column's width. */

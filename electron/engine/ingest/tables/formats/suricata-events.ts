@@ -1,3 +1,4 @@
+import { industrialFunction } from '../../../network/industrial';
 import { isObject, type JsonObject } from '../cells/json';
 import type { EventCollector } from '../events/event-collector';
 import {
@@ -12,7 +13,7 @@ import {
   tlsVersion,
 } from '../events/facts';
 import { textOf, type LogRecord } from '../events/log-record';
-import type { EventLog } from './format';
+import type { EventLog } from '../rows/format';
 
 const SMB_COMMAND = /^SMB[12]_COMMAND_(?:NT_)?(TREE_CONNECT|CREATE|READ|WRITE|RENAME|DELETE|SET_INFO)/;
 const SMB_ACTIONS: Partial<Record<string, string>> = { TREE_CONNECT: 'connect', CREATE: 'open' };
@@ -239,6 +240,19 @@ export const EVE_LOGS = new Map(
         });
       },
     },
+    modbus: {
+      service: 'modbus',
+      answered: (log) => log.has('modbus.response'),
+      tell(log, out) {
+        if (!log.has('modbus.request')) return;
+        const address = log.text('modbus.request.read.address') || log.text('modbus.request.write.address');
+        out.add('industrial', {
+          ...industrialFunction('modbus', log.number('modbus.request.function_raw')),
+          target: `unit ${log.text('modbus.request.unit_id')}${address && `, address ${address}`}`,
+          error: log.text('modbus.response.exception.code'),
+        });
+      },
+    },
     dhcp: {
       service: 'dhcp',
       eitherWay: true,
@@ -252,6 +266,8 @@ export const EVE_LOGS = new Map(
           mac: log.text('dhcp.client_mac'),
           target: isReply ? row.word(row.columns.src) : '',
           host_name: log.text('dhcp.hostname'),
+          gateway: log.text('dhcp.routers'),
+          resolver: log.text('dhcp.dns_servers'),
           vendor: log.text('dhcp.vendor_class_identifier'),
         });
       },

@@ -1,6 +1,6 @@
 import { looksReversed } from '../../../network/direction';
+import type { TableFormat } from '../rows/format';
 import { ROLE, type RowReader } from '../rows/row-reader';
-import type { TableFormat } from './format';
 import { EVE_LOGS } from './suricata-events';
 
 const hex = (text: string): number => parseInt(text, 16) & 0xff;
@@ -9,7 +9,7 @@ const hex = (text: string): number => parseInt(text, 16) & 0xff;
 function readAlert(row: RowReader): void {
   const { record, columns } = row;
   const direction = record.text('direction');
-  row.signature = record.text('alert.signature') || 'Unnamed alert';
+  row.signature = row.word(columns.signature) || 'Unnamed alert';
   row.blocked = record.text('alert.action') === 'blocked';
   row.role = record.has('flow.pkts_toserver') ? ROLE.snapshot : ROLE.unsure;
   row.unsized = row.role === ROLE.unsure;
@@ -47,6 +47,7 @@ export const suricata: TableFormat = {
     dstPackets: ['flow.pkts_toclient'],
     srcBytes: ['flow.bytes_toserver', 'netflow.bytes'],
     dstBytes: ['flow.bytes_toclient'],
+    signature: ['alert.signature'],
   },
   screen(row) {
     const type = row.word(row.columns.recordType).toLowerCase();

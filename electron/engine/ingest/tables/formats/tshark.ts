@@ -1,6 +1,6 @@
 import type { Protocol } from '../cells/protocols';
+import type { TableFormat } from '../rows/format';
 import { octet, type RowReader } from '../rows/row-reader';
-import type { TableFormat } from './format';
 import { readInfo } from './wireshark';
 
 const COMMA = 0x2c;

@@ -1,5 +1,5 @@
+import type { TableFormat } from '../rows/format';
 import { readArgusState } from './argus';
-import type { TableFormat } from './format';
 
 export const unswNb15: TableFormat = {
   name: 'UNSW-NB15',

@@ -1,6 +1,6 @@
 import { ABSENT, ACK, ICMP, ICMP6, PSH, TCP, UDP } from '@shared/network/protocols';
+import type { TableFormat } from '../rows/format';
 import type { RowReader } from '../rows/row-reader';
-import type { TableFormat } from './format';
 
 const PORT = String.raw`(?:[\w*+./-]+ ?\()?([\w*+./-]+)\)?`;
 /** The arrow differs by version, and by the code page of whatever saved the file last. */

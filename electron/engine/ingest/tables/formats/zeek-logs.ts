@@ -1,7 +1,9 @@
 import { ABSENT, TCP, UDP } from '@shared/network/protocols';
-import { RCODES } from '../../../network/dns-codes';
+import { dnsTypeName, RCODES } from '../../../network/dns-codes';
+import { industrialCode, industrialFunction } from '../../../network/industrial';
 import { kindOfMediaType } from '../../../network/media-types';
 import { rpcCallNamed } from '../../../network/rpc';
+import type { EventFacts } from '../../../traffic/events/event-tables';
 import {
   account,
   certificate,
@@ -14,7 +16,7 @@ import {
   resultOf,
   tlsVersion,
 } from '../events/facts';
-import type { EventLog } from './format';
+import type { EventLog } from '../rows/format';
 
 interface ZeekLog extends EventLog {
   /** For records that do not name their log: each entry lists fields that only this log has together. */
@@ -26,6 +28,11 @@ interface ZeekLog extends EventLog {
 const SMB_ACTION = /_(OPEN|READ|WRITE|RENAME|DELETE)$/;
 const FROM_DHCP_SERVER = ['offer', 'ack', 'nak'];
 
+function industrial(protocol: string, name: string): EventFacts<'industrial'> {
+  const facts = industrialFunction(protocol, industrialCode(protocol, name));
+  return { ...facts, function_name: facts.function_name ?? (name.startsWith('unknown') ? '' : name) };
+}
+
 /** Zeek's logs of what happens inside connections, by their `#path`. */
 export const ZEEK_LOGS: Record<string, ZeekLog> = {
   dns: {
@@ -34,7 +41,7 @@ export const ZEEK_LOGS: Record<string, ZeekLog> = {
     answered: (log) => log.text('rcode') !== '' || log.text('rcode_name') !== '',
     tell(log, out, row) {
       const protocol = nameService(row.dport);
-      const type = log.text('qtype_name').replace(/^query-/, '') || log.text('qtype');
+      const type = log.number('qtype') >= 0 ? dnsTypeName(log.number('qtype')) : log.text('qtype_name');
       out.add('dns', {
         protocol,
         query: log.text('query').toLowerCase(),
@@ -176,6 +183,7 @@ export const ZEEK_LOGS: Record<string, ZeekLog> = {
         account: account(log.text('username')).account,
         domain: log.text('domainname') || account(log.text('username')).domain,
         workstation: log.text('hostname'),
+        server_name: log.text('server_dns_computer_name') || log.text('server_nb_computer_name'),
         result: log.text('success') && resultOf(log.flag('success')),
         error: log.text('status').replace('SUCCESS', ''),
       });
@@ -303,6 +311,37 @@ export const ZEEK_LOGS: Record<string, ZeekLog> = {
           vendor: fromServer ? '' : log.text('client_software'),
         });
       }
+    },
+  },
+  modbus: {
+    marks: ['func pdu_type', 'func exception', 'func uid'],
+    proto: TCP,
+    service: 'modbus',
+    answered: (log) => log.text('pdu_type') !== 'REQ',
+    tell(log, out) {
+      const name = log.text('func').replace(/_EXCEPTION$/, '');
+      const facts = {
+        ...industrial('modbus', name),
+        target: log.text('unit') && `unit ${log.text('unit')}`,
+        error: log.text('exception'),
+      };
+      // Newer versions log the request and the response apart.
+      out.add(
+        'industrial',
+        facts,
+        `${log.text('uid')} ${log.text('tid')}`,
+        log.text('pdu_type') === 'RESP' ? 'answers' : 'takes',
+      );
+    },
+  },
+  dnp3: {
+    marks: ['fc_request', 'fc_reply'],
+    proto: TCP,
+    service: 'dnp3',
+    answered: (log) => log.text('fc_reply') !== '',
+    tell(log, out) {
+      const name = log.text('fc_request');
+      if (name && name !== 'CONFIRM') out.add('industrial', industrial('dnp3', name));
     },
   },
   notice: {

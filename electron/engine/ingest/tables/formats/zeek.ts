@@ -1,8 +1,9 @@
 import { ABSENT } from '@shared/network/protocols';
 import { icmpCounterpart } from '../../../network/icmp';
+import { nameKey } from '../cells/cells';
 import { remembered } from '../cells/remembered';
+import { type TableFormat } from '../rows/format';
 import { octet, type RowReader } from '../rows/row-reader';
-import { nameKey, type TableFormat } from './format';
 import { ZEEK_LOGS } from './zeek-logs';
 
 export const NO_USE = 'record of no use';

@@ -1,62 +1,27 @@
-import type { DurationUnit, MappedField, RowKind } from '@shared/traffic/table-mapping';
+import { ABSENT } from '@shared/network/protocols';
+import { DATE_ORDERS, type MappedField, type RowKind } from '@shared/traffic/table-mapping';
 import { isHardwareAddress, parseEndpoint } from '../cells/addresses';
 import { isBlank } from '../cells/cells';
-import { parseCount, parseNumber } from '../cells/numbers';
+import { parseNumber } from '../cells/numbers';
+import { parsePort } from '../cells/protocols';
 import { TimeReader } from '../cells/times';
-import { nameKey, type Columns } from '../formats/format';
+import type { Columns } from '../rows/format';
+import { NAMES, readName } from './column-names';
 
-const SOURCE = '(src|source|orig|origin|originator|client|cli|sender|from|initiator|local|fwd|s)';
-const DESTINATION = '(dst|dest|destination|resp|responder|server|srv|receiver|to|target|remote|bwd|d|r)';
-const PACKETS = '(packets?|pkts?)(sum|total|count|deltacount|totalcount)?';
-const BYTES = '(ip)?(bytes?|byts|octets?)(sum|total|count|deltacount|totalcount)?';
-
-const address = (side: string): string =>
-  `(id|ip|ipv[46]|l3)?${side}(ips?|ipv[46]|host|h)?(a|addr|address)?|(addr|address|host)${side}`;
-const port = (side: string): string => `(id|l4|tcp|udp)?${side}(transport)?(port|pt|p)(number)?|port${side}`;
-// NetFlow's IN_BYTES and the "bytes out" of firewalls both mean what the source sent.
-const sent = (what: string): string =>
-  `(total)?(${SOURCE}|in|sent|tx)${what}|${what}(${SOURCE}|out|sent|toserver)`;
-const received = (what: string): string =>
-  `(total)?(${DESTINATION}|out|rcvd|received|rx)${what}|${what}(${DESTINATION}|in|rcvd|received|toclient)`;
-const TIME_SUFFIX = '(date)?(time|timestamp|ts)?(utc|gmt|epoch|ms|(milli|micro|nano)?seconds)?';
-
-/** Per field, patterns of column names, best first. */
-const NAMES: Record<Exclude<MappedField, 'label'>, string[]> = {
-  src: [address(SOURCE)],
-  dst: [address(DESTINATION)],
-  sport: [port(SOURCE)],
-  dport: [port(DESTINATION), 'port'],
-  proto: ['(ip|l4|network)?(proto|protocol|pr|prot|transport)(identifier|number|name|type)?'],
-  start: [
-    `(flow|session)?(start|begin|first(seen|switched)?)${TIME_SUFFIX}|(date|time)(start|first|firstseen|flowstart)|stime`,
-    `(event|receive|generated?|log|unix|utc|epoch)?${TIME_SUFFIX}(generated)?`,
-  ],
-  date: ['date|day'],
-  end: [
-    `(flow|session)?(end|stop|last(seen|switched)?)${TIME_SUFFIX}|(date|time)(end|last|lastseen)|[el]time`,
-  ],
-  duration: [
-    '(flow|session)?(duration|dur|td|elapsed(time)?)(in)?(s|secs?|[mun]s|msec|(milli|micro|nano)?seconds)?',
-  ],
-  packets: [`(total|tot|num|n|network)?${PACKETS}`],
-  srcPackets: [sent(PACKETS)],
-  dstPackets: [received(PACKETS)],
-  bytes: [`(total|tot|num|n|network)?${BYTES}`, '(packet|pkt|frame|ip)?(length|len|size)'],
-  srcBytes: [sent(BYTES)],
-  dstBytes: [received(BYTES)],
-  state: ['(conn|connection)?state'],
-  flags: ['(tcp)?(flags|flg|controlbits)'],
-  service: ['service|app|application|appproto|applicationname'],
-  name: ['servername|sni|domain|query|httphost'],
-};
+const DEEPEST_ENVELOPE = 2;
 
 /** Tells, from the first rows of a table, what its columns hold. */
 export class ColumnSample {
+  /** The names as they are matched. */
+  keys: string[];
+
   constructor(
     readonly names: readonly string[],
     readonly rows: readonly string[][],
-    private readonly decimalComma: boolean,
-  ) {}
+    readonly decimalComma: boolean,
+  ) {
+    this.keys = names.map((name) => readName(name).key);
+  }
 
   values(column: number): string[] {
     return this.rows.map((row) => row[column] ?? '').filter((cell) => !isBlank(cell));
@@ -77,25 +42,75 @@ export class ColumnSample {
     return this.mostly(column, (cell) => !Number.isNaN(parseNumber(cell, this.decimalComma)));
   }
 
-  /** The columns whose names, and whose values, suit each field. */
+  holdsPorts(column: number): boolean {
+    return this.mostly(column, (cell) => (parseEndpoint(cell)?.port ?? ABSENT) !== ABSENT);
+  }
+
+  /** Times such as 20240310100500. As counts since 1970 they would be far from now. */
+  holdsDigitTimes(column: number): boolean {
+    const reader = new TimeReader({ timeZone: 'UTC', timeNumbers: 'digits' });
+    const isTime = (cell: string): boolean =>
+      /^(199|20\d)\d(\d{4}|\d{6}|\d{8}|\d{10}([.,]\d+|\d{3})?)$/.test(cell) && reader.parse(cell) > 0;
+    const values = this.values(column);
+    return values.filter(isTime).length > 0.9 * values.length;
+  }
+
+  unused(columns: Columns): number[] {
+    const used = new Set(Object.values(columns).flat());
+    return this.where((column) => !used.has(column));
+  }
+
+  /** The columns whose names, and whose values, suit each field. Names may lie in an envelope: "_source.src_ip". */
   guess(): Partial<Columns> {
-    const counts = (column: number): boolean =>
-      this.values(column).length === 0 ||
-      this.mostly(column, (cell) => parseCount(cell, this.decimalComma) >= 0);
+    const plain = this.guessByKeys();
+    const { keys } = this;
+    for (let depth = 1; depth <= DEEPEST_ENVELOPE && !(plain.src?.length && plain.dst?.length); depth++) {
+      this.keys = this.names.map(
+        (name) => readName(name.replace(new RegExp(`^([^.]+\\.){0,${depth}}`), '')).key,
+      );
+      const inner = this.guessByKeys();
+      if (inner.src?.length && inner.dst?.length) return inner;
+    }
+    this.keys = keys;
+    return plain;
+  }
+
+  private guessByKeys(): Partial<Columns> {
     const found: Partial<Columns> = {};
+    const taken = new Set<number>();
+    const hasDigits = (column: number): boolean => this.mostly(column, (cell) => /\d/.test(cell));
     for (const [field, patterns] of Object.entries(NAMES) as [MappedField, string[]][]) {
       const named = [...new Set(patterns.flatMap((pattern) => this.named(pattern)))];
-      if (field === 'src' || field === 'dst')
+      if (field === 'src' || field === 'dst') {
         found[field] = named.filter((column) => this.holdsAddresses(column));
-      else if (field === 'sport' || field === 'dport') found[field] = named;
+        // A column that says it holds addresses is kept, so that what it holds instead is reported.
+        const promising = named.filter(
+          (column) =>
+            /ip|addr/.test(this.keys[column]) && this.values(column).length > 0 && !this.holdsNumbers(column),
+        );
+        if (found[field].length === 0) found[field] = promising.slice(0, 1);
+      } else if (field === 'sport' || field === 'dport') found[field] = named;
       else if (field === 'start' || field === 'end') found[field] = this.bestTime(named);
-      else found[field] = (/bytes|packets/i.test(field) ? named.filter(counts) : named).slice(0, 1);
+      else if (!/bytes|packets/i.test(field)) found[field] = named.slice(0, 1);
+      else {
+        const free = named.filter((column) => !taken.has(column));
+        const says = free.filter((column) => /byt|octet|packet|pkt/.test(this.keys[column]));
+        found[field] = [...free.filter(hasDigits), ...says].slice(0, 1);
+        for (const column of named) taken.add(column);
+      }
     }
+    const [service = -1] = found.service ?? [];
+    if (found.dport?.length === 0 && this.mostly(service, (cell) => parsePort(cell) !== null))
+      [found.dport, found.service] = [[service], []];
     const clock = this.where((column) => this.mostly(column, (cell) => /^\d\d?:\d\d(?![\d:]*-)/.test(cell)));
+    if (found.start?.length === 0 && found.date?.length) found.start = found.date;
     if (found.start?.length === 0) found.start = this.where((column) => this.holdsDates(column)).slice(0, 1);
     if (found.date?.length && found.date[0] === found.start?.[0] && clock.length)
       found.start = clock.slice(0, 1);
-    if (!clock.includes(found.start?.[0] ?? -1)) found.date = [];
+    const [start = -1] = found.start ?? [];
+    const isDigitClock =
+      found.date?.[0] !== start && this.mostly(start, (cell) => /^[0-2]\d[0-5]\d[0-5]\d$/.test(cell));
+    if (!clock.includes(start) && !isDigitClock) found.date = [];
     return found;
   }
 
@@ -121,9 +136,7 @@ export class ColumnSample {
 
   private named(pattern: string): number[] {
     const whole = new RegExp(`^(${pattern})$`);
-    return this.where(
-      (column) => nameKey(this.names[column]) !== '' && whole.test(nameKey(this.names[column])),
-    );
+    return this.where((column) => this.keys[column] !== '' && whole.test(this.keys[column]));
   }
 
   /** A count of seconds since 1970 needs no time zone, so it is preferred to a date. */
@@ -136,9 +149,7 @@ export class ColumnSample {
   }
 
   private holdsDates(column: number): boolean {
-    const readers = (['day-first', 'month-first'] as const).map(
-      (order) => new TimeReader('UTC', order, false),
-    );
+    const readers = DATE_ORDERS.map((dateOrder) => new TimeReader({ timeZone: 'UTC', dateOrder }));
     return (
       !this.holdsNumbers(column) &&
       this.mostly(column, (cell) => readers.some((reader) => !Number.isNaN(reader.parse(cell))))
@@ -153,15 +164,4 @@ export class ColumnSample {
   private where(test: (column: number) => boolean): number[] {
     return [...this.names.keys()].filter(test);
   }
-}
-
-export function guessDurationUnit(name: string): DurationUnit {
-  const key = nameKey(name);
-  return /(ms|msec|milliseconds)$/.test(key)
-    ? 'ms'
-    : /(us|microseconds)$/.test(key)
-      ? 'us'
-      : /(ns|nanoseconds)$/.test(key)
-        ? 'ns'
-        : 's';
 }

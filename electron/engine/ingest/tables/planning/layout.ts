@@ -1,11 +1,11 @@
 import { parseEndpoint } from '../cells/addresses';
 import { SPACE } from '../cells/cells';
-import { parseJsonLine, type JsonObject } from '../cells/json';
 import { parseNumber } from '../cells/numbers';
-import { nameKey, type TableFormat } from '../formats/format';
-import { FORMATS } from '../formats/registry';
+import { Records, type Dialect } from '../cells/records';
+import { FORMATS, formatWith } from '../formats/registry';
 import { zeek, zeekLogAt } from '../formats/zeek';
-import { Records, type Dialect } from '../rows/records';
+import { type TableFormat } from '../rows/format';
+import { jsonFields, lineFields, MOST_COLUMNS } from './line-layouts';
 
 const TAB = 0x09;
 const LF = 0x0a;
@@ -15,7 +15,6 @@ const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 /** Titles and comments may fill this many lines above the header. */
 const LINES_ABOVE_HEADER = 50;
 const SAMPLE_ROWS = 500;
-const MOST_COLUMNS = 4096;
 /** Fixed-width exports pad some texts with NUL; binary files and UTF-16 are full of them. */
 const BINARY_PROBE_BYTES = 256;
 const STRAY_NULS = 8;
@@ -40,7 +39,10 @@ interface Line {
 export function findLayout(head: Buffer): Layout | null {
   const newline = head.includes(LF) || !head.includes(CR) ? LF : CR;
   const lines = filledLines(head, newline);
-  const json = jsonLayout(head, lines, newline);
+  const texts = lines.map(({ start, end }) => head.subarray(start, end));
+  const fromFields = (fields: ReturnType<typeof jsonFields>): Layout | null =>
+    fields && from(lines[0], { ...fields.dialect, newline, gappedTail: false }, fields.format);
+  const json = fromFields(jsonFields(texts));
   if (json) return json;
 
   const top = lines.slice(0, LINES_ABOVE_HEADER);
@@ -53,6 +55,8 @@ export function findLayout(head: Buffer): Layout | null {
     }
   }
   if (head.subarray(0, BINARY_PROBE_BYTES).filter((byte) => byte === 0).length > STRAY_NULS) return null;
+  const log = fromFields(lineFields(texts));
+  if (log) return log;
   const layouts = SEPARATORS.flatMap((separator) => unknownLayout(head, top, separator, newline) ?? []);
   // Spaces also stand inside dates and names, so they count only where nothing else divides the rows.
   const rank = ({ dialect }: Layout): number => (dialect.separator === SPACE ? 0 : dialect.names.length);
@@ -104,15 +108,6 @@ function withoutEmptyTail(cells: string[]): string[] {
   return cells.slice(0, cells.findLastIndex(Boolean) + 1);
 }
 
-function formatOf(names: string[]): TableFormat | undefined {
-  const keys = new Set(names.map(nameKey));
-  const has = (spellings: string[] = []): boolean => spellings.some((name) => keys.has(nameKey(name)));
-  return (
-    FORMATS.find(({ telltales, columns }) => has(columns.src) && has(columns.dst) && has(telltales)) ??
-    FORMATS.find((format) => format.claims?.(keys))
-  );
-}
-
 function below(line: Line, dialect: Dialect, format?: TableFormat): Layout {
   return { dialect, format, dataStart: line.end + 1, linesAbove: line.number };
 }
@@ -127,7 +122,7 @@ function headedLayout(cells: string[], line: Line, separator: number, newline: n
   // IoT-23 adds its labels to Zeek's last column, with three spaces before each.
   const tail = header.pop()?.split(/ {3,}/) ?? [];
   const names = [...header, ...tail];
-  const format = formatOf(names);
+  const format = formatWith(names, separator);
   return format ? below(line, { separator, newline, names, gappedTail: tail.length > 1 }, format) : null;
 }
 
@@ -143,7 +138,7 @@ function zeekLayout(head: Buffer, lines: Line[], newline: number): Layout | null
   const cells = textOf(lines[at]).split('\t').slice(1);
   const tail = cells.pop()?.split(/ {3,}/) ?? [];
   const names = [...cells, ...tail];
-  const format = formatOf(names);
+  const format = formatWith(names, TAB);
   if (!path && format !== zeek) return null;
   const dialect = { separator: TAB, newline, names, gappedTail: tail.length > 1, escaped: true };
   const isRenamedConn = format === zeek && names.includes('conn_state');
@@ -199,28 +194,4 @@ function unknownLayout(head: Buffer, lines: Line[], separator: number, newline: 
     gappedTail: false,
   };
   return header ? below(header.line, dialect) : from(fitting[firstData].line, dialect, format);
-}
-
-function keysOf(record: JsonObject, prefix = '', depth = 0): string[] {
-  return Object.entries(record).flatMap(([key, value]) =>
-    typeof value === 'object' && value !== null && !Array.isArray(value) && depth < 1
-      ? keysOf(value as JsonObject, `${prefix}${key}.`, depth + 1)
-      : [prefix + key],
-  );
-}
-
-function jsonLayout(head: Buffer, lines: Line[], newline: number): Layout | null {
-  const objectOn = ({ start, end }: Line): JsonObject => parseJsonLine(head, start, end) ?? {};
-  const first = lines.slice(0, 3).find((line) => Object.keys(objectOn(line)).length > 0);
-  if (!first) return null;
-  let names = [...new Set(lines.flatMap((line) => keysOf(objectOn(line))))].slice(0, MOST_COLUMNS);
-  const format = formatOf(names);
-  // Any log leaves out the keys that a record lacks.
-  if (format) {
-    const seen = new Map(names.map((name) => [nameKey(name), name]));
-    const wanted = Object.values(format.columns).flat();
-    const labels = names.filter((name) => /^[^.]*(label|class|attack)/i.test(name));
-    names = [...new Set([...wanted.map((name) => seen.get(nameKey(name)) ?? name), ...labels])];
-  }
-  return from(lines[0], { separator: 'json', newline, names, gappedTail: false }, format);
 }

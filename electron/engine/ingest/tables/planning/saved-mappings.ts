@@ -6,11 +6,12 @@ import {
   DURATION_UNITS,
   MAPPED_FIELDS,
   ROW_KINDS,
+  TIME_NUMBERS,
   type MappedField,
   type TableMapping,
 } from '@shared/traffic/table-mapping';
 import { encodeStored, readStored, updateStored, type StoredFormat } from '../../../base/stored/stored-file';
-import { sameHeader } from './plan';
+import { sameHeader } from './plan-table';
 
 export const MAPPING: z.ZodType<TableMapping> = z.strictObject({
   header: z.array(z.string()).default([]),
@@ -19,12 +20,15 @@ export const MAPPING: z.ZodType<TableMapping> = z.strictObject({
   durationUnit: z.enum(DURATION_UNITS).optional(),
   timeZone: z.string().refine(isTimeZone).optional(),
   dateOrder: z.enum(DATE_ORDERS).optional(),
+  timeNumbers: z.enum(TIME_NUMBERS).optional(),
+  year: z.int().min(1970).max(2100).optional(),
 });
 
 export const MAPPINGS_FORMAT: StoredFormat<TableMapping[]> = {
   name: 'table mapping',
-  version: 1,
+  version: 2,
   schema: z.array(MAPPING),
+  earlier: { 1: z.array(MAPPING) },
 };
 
 const pathIn = (dataFolder: string): string => join(dataFolder, 'mappings.json');
@@ -43,7 +47,7 @@ export function savedMappings(dataFolder: string): Promise<TableMapping[]> {
   return readStored(MAPPINGS_FORMAT, pathIn(dataFolder), []);
 }
 
-/** Replaces the saved mapping for a header; without `mapping`, forgets it. */
+/** Replaces the saved mapping for a header; without `mapping`, forgets it. The year is not kept, as it would misdate later logs. */
 export async function saveMapping(
   dataFolder: string,
   header: string[],
@@ -51,6 +55,6 @@ export async function saveMapping(
 ): Promise<void> {
   await updateStored(MAPPINGS_FORMAT, pathIn(dataFolder), [], (saved) => {
     const others = saved.filter((each) => !sameHeader(each.header, header));
-    return mapping ? [MAPPING.parse(mapping), ...others] : others;
+    return mapping ? [MAPPING.parse({ ...mapping, year: undefined }), ...others] : others;
   });
 }

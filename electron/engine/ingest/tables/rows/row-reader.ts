@@ -1,24 +1,32 @@
 import { isIpv4 } from '@shared/network/addresses';
 import { ABSENT, ICMP, ICMP6, SCTP, STATE, TCP, UDP } from '@shared/network/protocols';
-import type { DurationUnit } from '@shared/traffic/table-mapping';
 import { stateFromFlags } from '../../../network/tcp-state';
 import { NO_ADDRESS, type AddressBookBuilder } from '../../../traffic/address-book';
 import { dottedAddress, isHardwareAddress, parseEndpoint, type Endpoint } from '../cells/addresses';
 import { isBlank, type Cells } from '../cells/cells';
+import { classOf } from '../cells/labels';
 import { countIn, numberIn } from '../cells/numbers';
-import { NAMED_PORTS, NOT_IP, parseFlags, parseProtocol, type Protocol } from '../cells/protocols';
+import {
+  isBlocking,
+  NAMED_PORTS,
+  NOT_IP,
+  parseFlags,
+  parsePort,
+  parseProtocol,
+  type Protocol,
+} from '../cells/protocols';
 import { remembered } from '../cells/remembered';
 import { serviceName } from '../cells/services';
+import { keyOf } from '../cells/ties';
 import { DAY, TimeReader } from '../cells/times';
+import { parseDuration, parseSize, SECONDS_IN } from '../cells/units';
 import { LogRecord } from '../events/log-record';
-import type { Columns, EventLog, TableFormat } from '../formats/format';
-import { classOf } from '../planning/labels';
-import type { Plan } from '../planning/plan';
-import { keyOf } from '../ties';
+import { NOT_TRAFFIC, type Columns, type EventLog, type TableFormat } from './format';
+import type { Plan } from './plan';
+import { settleVolumes } from './volumes';
 
-const PER_SECOND: Record<DurationUnit, number> = { s: 1, ms: 1e3, us: 1e6, ns: 1e9 };
 const STATES = new Map(Object.entries(STATE));
-export const MOST_PACKETS = 2 ** 32 - 1;
+export const UNKNOWN_PORT = 'unknown port name';
 const LONGEST_DURATION = 3650 * DAY;
 const HOST_NAME = /^[\w-]+(\.[\w-]+)*\.[a-z]{2,}$/i;
 
@@ -39,6 +47,8 @@ type Role = (typeof ROLE)[keyof typeof ROLE];
 export class RowReader {
   /** Why the row is unreadable, or ''. */
   fault = '';
+  /** The column that the fault lies in, or -1. */
+  faultColumn = -1;
   /** Why a readable row joins no flow, or ''. */
   skip = '';
   /** What was wrong with a row that still joins a flow, or ''. */
@@ -87,8 +97,12 @@ export class RowReader {
   readonly protocolOf = remembered(parseProtocol);
   readonly flagsOf = remembered(parseFlags);
   private readonly endpointOf = remembered(parseEndpoint);
+  private readonly portOf = remembered(parsePort);
+  private readonly blocks = remembered(isBlocking);
   private readonly serviceOf = remembered(serviceName);
+  /** Of the unit of durations: whole numbers both, so that round values stay round. */
   private readonly perSecond: number;
+  private readonly secondsEach: number;
   /** The last address read, if it was not a plain IPv4 one. */
   private endpoint: Endpoint | null = null;
 
@@ -100,24 +114,26 @@ export class RowReader {
   ) {
     this.columns = plan.columns;
     this.record = new LogRecord(cells, plan.dialect);
-    this.times = new TimeReader(
-      plan.timeZone,
-      plan.dateOrder ?? format?.dateOrder ?? 'day-first',
-      plan.decimalComma,
-    );
-    this.perSecond = PER_SECOND[plan.durationUnit];
+    this.times = new TimeReader({ ...plan, dateOrder: plan.dateOrder ?? format?.dateOrder });
+    this.perSecond = Math.round(1 / SECONDS_IN[plan.durationUnit]) || 1;
+    this.secondsEach = Math.max(1, SECONDS_IN[plan.durationUnit]);
   }
 
   read(): void {
     this.fault = this.flaw = this.signature = '';
+    this.faultColumn = -1;
     this.log = undefined;
     this.role = ROLE.whole;
     this.unsized = this.blocked = false;
     this.skip = this.format?.screen?.(this) ?? '';
-    if (this.skip) return;
     const { cells } = this;
+    if (cells.object && !this.skip && !this.log && cells.firstFilled(this.columns.src) < 0)
+      this.skip = NOT_TRAFFIC;
+    if (this.skip) return;
     const id = cells.firstFilled(this.columns.connection);
-    this.connection = id < 0 ? 0 : keyOf(cells.bytes, cells.starts[id], cells.ends[id]);
+    // Firewalls give the number 0 to what never became a session.
+    const isNone = id < 0 || (cells.ends[id] - cells.starts[id] === 1 && cells.word(id) === '0');
+    this.connection = isNone ? 0 : keyOf(cells.bytes, cells.starts[id], cells.ends[id]);
     if (this.log) return this.readMention(this.log);
     this.readTimes();
     this.readEndpoints();
@@ -126,9 +142,14 @@ export class RowReader {
     if (this.proto !== TCP && this.proto !== UDP && this.proto !== SCTP && this.proto !== ABSENT)
       this.sport = this.dport = ABSENT;
     if (this.proto !== TCP) this.srcFlags = this.dstFlags = 0;
-    if (this.plan.rows !== 'packet') this.settleVolumes();
+    if (this.plan.rows !== 'packet') settleVolumes(this);
     // Without a word on the responder, a silent one cannot be told from one that was left out.
-    if (this.state === 0 && this.plan.rows === 'two-way' && this.plan.tellsReplies)
+    if (
+      this.state === 0 &&
+      this.plan.rows === 'two-way' &&
+      this.plan.tellsReplies &&
+      (!this.unsized || this.dstPackets > 0)
+    )
       this.state = knownState(this.proto, this.srcFlags, this.dstFlags, this.dstPackets > 0);
   }
 
@@ -148,8 +169,15 @@ export class RowReader {
   count(columns: readonly number[]): number {
     const column = this.cells.firstFilled(columns);
     if (column < 0) return NaN;
-    const value = countIn(this.cells, column, this.plan.decimalComma);
-    return value >= 0 ? value : this.refuse(column, 'a count');
+    const { cells } = this;
+    const { scales, decimalComma } = this.plan;
+    const scale = column < scales.length ? scales[column] : 0;
+    const value = scale
+      ? Math.round(scale * numberIn(cells, column, decimalComma))
+      : countIn(cells, column, decimalComma);
+    if (value >= 0) return value;
+    const size = parseSize(cells.word(column), decimalComma);
+    return size >= 0 ? size : this.refuse(column, 'a count');
   }
 
   time(columns: readonly number[]): number {
@@ -157,8 +185,12 @@ export class RowReader {
     const column = cells.firstFilled(columns);
     if (column < 0) return NaN;
     const date = cells.firstFilled(this.columns.date);
-    const time =
-      date < 0 ? times.read(cells, column) : times.parse(`${cells.word(date)} ${cells.word(column)}`);
+    const isTimeOfDay = date >= 0 && /^\d\d?:|^\d{6}$/.test(cells.word(column));
+    const time = isTimeOfDay
+      ? times.parse(
+          `${cells.word(date)} ${cells.word(column).replace(/^(\d\d)(\d\d)(\d\d)$/, '$1:$2:$3')} ${this.word(this.columns.zone)}`,
+        )
+      : times.read(cells, column);
     return Number.isNaN(time) ? this.refuse(column, 'a time') : time;
   }
 
@@ -174,7 +206,7 @@ export class RowReader {
   portNamed(text: string): number {
     const port = /^\d+$/.test(text) ? Number(text) : NAMED_PORTS.get(text.toLowerCase());
     if (port !== undefined && port <= 0xffff) return port;
-    this.flaw = 'unknown port name';
+    this.flaw = UNKNOWN_PORT;
     return ABSENT;
   }
 
@@ -210,8 +242,8 @@ export class RowReader {
     const column = cells.firstFilled(columns.duration);
     let duration: number;
     if (column >= 0) {
-      duration = numberIn(cells, column, this.plan.decimalComma) / this.perSecond;
-      if (Number.isNaN(duration)) duration = clockDuration(cells.word(column));
+      duration = (numberIn(cells, column, this.plan.decimalComma) * this.secondsEach) / this.perSecond;
+      if (Number.isNaN(duration)) duration = parseDuration(cells.word(column), this.plan.decimalComma);
       if (!(duration < LONGEST_DURATION)) duration = this.refuse(column, 'a duration');
     } else {
       duration = this.time(columns.end) - this.start;
@@ -251,6 +283,7 @@ export class RowReader {
     this.srcBytes = this.count(columns.srcBytes);
     this.dstBytes = this.count(columns.dstBytes);
     this.answered = false;
+    if (columns.action.length > 0) this.blocked = this.blocks(this.word(columns.action));
     this.srcFlags = this.proto === TCP ? this.flagsOf(this.word(columns.flags)) : 0;
     this.dstFlags = this.reply = this.exchange = 0;
     this.state = columns.state.length > 0 ? (STATES.get(this.word(columns.state).toUpperCase()) ?? 0) : 0;
@@ -259,33 +292,6 @@ export class RowReader {
     this.name = columns.name.length > 0 ? this.word(columns.name).toLowerCase() : '';
     this.label =
       columns.label.length > 0 ? classOf(this.word(columns.label), this.word(columns.labelDetail)) : '';
-  }
-
-  /** Fills in each side's volumes from the totals. A total that both sides share is split evenly. */
-  private settleVolumes(): void {
-    const packets = this.count(this.columns.packets);
-    const bytes = this.count(this.columns.bytes);
-    const told = (bytes || 0) + (this.srcBytes || 0) + (this.dstBytes || 0);
-    // No packet is empty: a sensor that counts nothing at all, as Zeek with bad checksums, has not counted.
-    this.unsized ||=
-      told === 0 &&
-      ((Number.isNaN(bytes) && Number.isNaN(this.srcBytes)) ||
-        !(packets > 0 || this.srcPackets > 0 || this.dstPackets > 0));
-    if (Number.isNaN(this.dstBytes)) this.dstBytes = bytes - this.srcBytes;
-    if (Number.isNaN(this.dstPackets)) this.dstPackets = packets - this.srcPackets;
-    if (Number.isNaN(this.dstPackets)) {
-      const answered = Number.isNaN(this.dstBytes) ? this.answered : this.dstBytes > 0;
-      this.dstPackets = !answered ? 0 : Number.isNaN(packets) ? 1 : Math.floor(packets / 2);
-    }
-    if (Number.isNaN(this.srcPackets))
-      this.srcPackets = Number.isNaN(packets) ? 1 : packets - this.dstPackets;
-    if (Number.isNaN(this.dstBytes))
-      this.dstBytes = Math.floor((bytes * this.dstPackets) / (this.srcPackets + this.dstPackets)) || 0;
-    if (Number.isNaN(this.srcBytes)) this.srcBytes = bytes - this.dstBytes || 0;
-    if (this.srcPackets < 0 || this.dstPackets < 0 || this.srcBytes < 0 || this.dstBytes < 0)
-      this.fault ||= 'one side sent more than the total';
-    if (this.srcPackets > MOST_PACKETS || this.dstPackets > MOST_PACKETS)
-      this.fault ||= 'too many packets for one flow';
   }
 
   private address(columns: readonly number[]): number {
@@ -315,15 +321,21 @@ export class RowReader {
     const port = countIn(this.cells, column, this.plan.decimalComma);
     if (port >= ABSENT && port <= 0xffff) return port;
     const text = this.cells.word(column);
+    const beside = this.portOf(text);
+    if (beside && this.proto === ABSENT) this.proto = beside.proto;
+    if (beside) return beside.port;
     if (/^[a-z][\w*+./-]*$/i.test(text) && !isBlank(text)) return this.portNamed(text);
-    if (this.proto === TCP || this.proto === UDP) this.refuse(column, 'a port');
+    if (this.proto === TCP || this.proto === UDP || this.columns.proto.length === 0)
+      this.refuse(column, 'a port');
     return ABSENT;
   }
 
   /** Marks the row as unreadable, unless the cell is merely blank. */
   private refuse(column: number, expected: string): number {
     const text = this.cells.word(column);
-    if (!this.fault && !isBlank(text)) this.fault = cellFault(text, this.columnName(column), expected);
+    if (this.fault || isBlank(text)) return NaN;
+    this.fault = cellFault(text, this.columnName(column), expected);
+    this.faultColumn = column;
     return NaN;
   }
 }
@@ -342,11 +354,4 @@ export function knownState(proto: number, srcFlags: number, dstFlags: number, an
 
 export function octet(value: number): number {
   return value >= 0 && value <= 255 ? value : ABSENT;
-}
-
-/** Seconds of "00:01:02.500", as nfdump and pandas ("0 days 00:01:02.5") write durations, or NaN. */
-function clockDuration(text: string): number {
-  const [, days = 0, hours, minutes, seconds] =
-    /^(?:(\d+) ?d[a-z]* )?(\d+):(\d\d):(\d\d(?:\.\d+)?)$/.exec(text) ?? [];
-  return DAY * Number(days) + 3600 * Number(hours) + 60 * Number(minutes) + Number(seconds);
 }

@@ -1,18 +1,23 @@
 import type { TimeRange } from '@shared/base/time';
 import { formatAddress } from '@shared/network/addresses';
 import { AddressBookBuilder, NO_ADDRESS } from '../../../traffic/address-book';
-import { createFlowTable, resizeFlowTable, type FlowTable } from '../../../traffic/flow-table';
+import {
+  createFlowTable,
+  ONLY_BYTES_UNKNOWN,
+  resizeFlowTable,
+  type FlowTable,
+} from '../../../traffic/flow-table';
 import { TextDictionaryBuilder } from '../../../traffic/text-dictionary';
 import { tally, type Traffic } from '../../../traffic/traffic';
 import { emptyTraffic } from '../../assembly/merge-traffic';
 import type { Cells } from '../cells/cells';
+import { keyOf, TiesBuilder, type Ties } from '../cells/ties';
 import type { TimeEvidence } from '../cells/times';
 import { EventCollector, type EventTies } from '../events/event-collector';
 import { formatNamed } from '../formats/registry';
-import { packetColumns } from '../packet-list';
-import type { Plan } from '../planning/plan';
-import { TiesBuilder, type Ties } from '../ties';
-import { RowReader } from './row-reader';
+import type { Plan } from '../rows/plan';
+import { RowReader } from '../rows/row-reader';
+import { packetColumns } from './packet-columns';
 import { walkStretch, type RowVisitor, type Stretch, type Walked } from './stretch';
 
 export const OUT_OF_RANGE = 'outside the time range';
@@ -30,6 +35,14 @@ export interface StretchRows extends Walked {
   /** For logs that identify connections: of the flows, and of the events. */
   ties?: Ties;
   eventTies?: EventTies;
+}
+
+/** How the rows of a table relate: by the log's identifier of connections, by who observed them, or not at all. */
+export function familyOf({ format, rows, columns }: Plan): 'identified' | 'intervals' | 'observed' | 'plain' {
+  const known = formatNamed(format);
+  if (rows === 'two-way') return known?.columns.connection ? 'identified' : 'plain';
+  if (rows === 'packet' || columns.observer.length === 0) return 'plain';
+  return known?.intervals ? 'intervals' : 'observed';
 }
 
 /** Reads a stretch of a table that has addresses. */
@@ -53,6 +66,7 @@ class RowCollector implements RowVisitor {
   private readonly texts = new TextDictionaryBuilder();
   private flows: FlowTable;
   private readonly packets: boolean;
+  private readonly lacksBytes: boolean;
   private readonly ties?: TiesBuilder;
   private events?: EventCollector;
 
@@ -64,13 +78,18 @@ class RowCollector implements RowVisitor {
   ) {
     this.row = new RowReader(cells, plan, formatNamed(plan.format), this.addresses);
     this.flows = createFlowTable(Math.max(16, Math.ceil(expectedRows)));
+    const { bytes, srcBytes, dstBytes } = plan.columns;
+    this.lacksBytes = bytes.length + srcBytes.length + dstBytes.length === 0;
     this.packets = plan.rows === 'packet';
-    if (formatNamed(plan.format)?.columns.connection && plan.rows === 'two-way')
-      this.ties = new TiesBuilder();
+    if (familyOf(plan) !== 'plain') this.ties = new TiesBuilder();
   }
 
   holdsNothing(): boolean {
     return this.row.skip !== '';
+  }
+
+  faultColumn(): number {
+    return this.row.faultColumn;
   }
 
   read(): string {
@@ -81,9 +100,9 @@ class RowCollector implements RowVisitor {
   keep(record: number): void {
     const { row, range } = this;
     const { health } = this.traffic;
-    // Times of day get their date, and meet the range, once the whole file is known.
-    const outside =
-      range && !row.times.evidence.dateless && (row.start < range.start || row.start >= range.end);
+    // Times without a date or year get it, and meet the range, once the whole file is known.
+    const { dateless, yearless } = row.times.evidence;
+    const outside = range && !dateless && !yearless && (row.start < range.start || row.start >= range.end);
     if (outside && (this.packets || !row.skip)) return tally(health.skipped, OUT_OF_RANGE);
     if (row.skip) tally(health.skipped, row.skip);
     if (row.flaw) tally(health.malformed, row.flaw);
@@ -91,7 +110,7 @@ class RowCollector implements RowVisitor {
     if (row.skip) return;
     const flow = this.keepShared(record);
     this.keepFlow(flow);
-    this.ties?.add(row.connection, row.role);
+    this.ties?.add(row.columns.observer.length > 0 ? this.observer() : row.connection, row.role);
     if (row.signature) this.keepAlert();
     if (!row.log?.tell || !this.ties) return;
     this.events ??= new EventCollector();
@@ -109,6 +128,14 @@ class RowCollector implements RowVisitor {
       texts: this.texts.finish(),
     };
     return { traffic, ties: this.ties?.finish(), eventTies: told?.ties };
+  }
+
+  private observer(): number {
+    const { cells, columns } = this.row;
+    let key = 0;
+    for (const column of columns.observer)
+      key ^= keyOf(cells.bytes, cells.starts[column], cells.ends[column]);
+    return key;
   }
 
   private keepAlert(): void {
@@ -157,7 +184,7 @@ class RowCollector implements RowVisitor {
     flows.dstPackets[at] = row.dstPackets;
     flows.srcBytes[at] = row.srcBytes;
     flows.dstBytes[at] = row.dstBytes;
-    if (row.unsized) flows.unsized[at] = 1;
+    if (row.unsized) flows.unsized[at] = this.lacksBytes && !row.log ? ONLY_BYTES_UNKNOWN : 1;
     if (row.blocked) flows.blocked[at] = 1;
   }
 

@@ -1,7 +1,8 @@
 import type { DateOrder, DurationUnit, MappedField, RowKind } from '@shared/traffic/table-mapping';
+import type { LineSyntax } from '../cells/lines';
 import type { EventCollector } from '../events/event-collector';
 import type { LogRecord } from '../events/log-record';
-import type { RowReader } from '../rows/row-reader';
+import type { RowReader } from './row-reader';
 
 /** Beside those that users can map, the fields that only known formats have. */
 export const FORMAT_FIELDS = [
@@ -16,9 +17,15 @@ export const FORMAT_FIELDS = [
   'recordType',
   'logged',
   'labelDetail',
+  'signature',
   'connection',
+  'observer',
+  'stage',
+  'zone',
 ] as const;
 export type Field = MappedField | (typeof FORMAT_FIELDS)[number];
+
+export const NOT_TRAFFIC = 'not a record of traffic';
 
 /** Per field, the indexes of its columns. In each row, the first that holds a value counts. */
 export type Columns = Record<Field, number[]>;
@@ -48,6 +55,10 @@ export interface TableFormat {
   columns: Partial<Record<Field, string[]>>;
   /** A header with both addresses and any of these columns is of this format. */
   telltales: string[];
+  /** Set if the format is only ever written in this way. */
+  syntax?: LineSyntax;
+  /** Its rows are parts of a connection whose direction is known. Those that continue one take the role `part`. */
+  intervals?: boolean;
   /** Knows the format's other tables, which lack the telltales or the addresses, by their columns' keys. */
   claims?(keys: ReadonlySet<string>): boolean;
   /** For files published without a header: the columns, and how such a row starts, with spaces between cells. */
@@ -66,9 +77,4 @@ export interface TableFormat {
   screen?(row: RowReader): string;
   /** Runs after the usual fields are read, to add what this format says in its own way. */
   complete?(row: RowReader): void;
-}
-
-/** The form in which column names are compared. */
-export function nameKey(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }

@@ -1,45 +1,23 @@
 import { ABSENT, SYN, TCP, UDP } from '@shared/network/protocols';
-import { KeyIndex } from '../../base/columns/key-index';
-import { orderOf } from '../../base/columns/order';
-import { AddressBookBuilder, addressWords, NO_ADDRESS } from '../../traffic/address-book';
-import type { FlowTable } from '../../traffic/flow-table';
-import { PacketFacts } from '../../traffic/packet-facts';
-import { PacketIndexBuilder } from '../../traffic/packet-index';
-import { textAt } from '../../traffic/text-dictionary';
-import type { Traffic } from '../../traffic/traffic';
-import { FlowAssembler } from '../assembly/flow-assembler';
-import { orderByStart } from '../assembly/merge-traffic';
-import { parseProtocol } from './cells/protocols';
-import { reopened } from './events/describe-flows';
+import { KeyIndex } from '../../../base/columns/key-index';
+import { orderOf } from '../../../base/columns/order';
+import { AddressBookBuilder, addressWords, NO_ADDRESS } from '../../../traffic/address-book';
+import type { FlowTable } from '../../../traffic/flow-table';
+import { PacketFacts } from '../../../traffic/packet-facts';
+import { PacketIndexBuilder } from '../../../traffic/packet-index';
+import { textAt } from '../../../traffic/text-dictionary';
+import type { Traffic } from '../../../traffic/traffic';
+import { FlowAssembler } from '../../assembly/flow-assembler';
+import { orderByStart } from '../../assembly/merge-traffic';
+import { parseProtocol } from '../cells/protocols';
+import { reopened } from '../events/describe-flows';
+import { packetColumns } from '../reading/packet-columns';
 
 /** A packet without ports belongs to no connection that was silent for longer than this many seconds. */
 const NEIGHBOUR_SECONDS = 300;
 /** One of an unfamiliar protocol may not be TCP at all, so it must be closer. */
 const UNFAMILIAR_SECONDS = 1;
 const REQUEST_LINE = /^[A-Z]{3,10} (\S+) HTTP\//;
-
-interface PacketColumns {
-  ipBytes: Float64Array;
-  wireBytes: Float64Array;
-  exchange: Uint32Array;
-  /** Text codes. */
-  protocol: Uint32Array;
-  info: Uint32Array;
-  /** 1 where `protocol` is a Protocol cell, and 0 where it is the name of a service. */
-  namesProtocol: Uint8Array;
-}
-
-/** Until they are assembled, packets are rows of a flow table, and borrow the columns that they have no use for. */
-export function packetColumns(rows: FlowTable): PacketColumns {
-  return {
-    ipBytes: rows.srcBytes,
-    wireBytes: rows.dstBytes,
-    exchange: rows.dstPackets,
-    protocol: rows.service,
-    info: rows.url,
-    namesProtocol: rows.state,
-  };
-}
 
 /**
  * Wireshark shows no ports for a segment that it can describe as HTTP, TLS and so on. Such a segment takes the

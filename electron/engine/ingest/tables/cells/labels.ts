@@ -1,5 +1,5 @@
-import { isBlank } from '../cells/cells';
-import { nameKey } from '../formats/format';
+import { isBlank } from './cells';
+import { nameKey } from './cells';
 
 /** Names of class columns, best first. */
 const LABEL_NAMES = [

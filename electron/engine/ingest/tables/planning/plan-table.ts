@@ -1,93 +1,39 @@
 import { UserError } from '@shared/base/errors';
 import {
   MAPPED_FIELDS,
-  type DateOrder,
   type DurationUnit,
   type MappedField,
-  type RowKind,
   type TableMapping,
 } from '@shared/traffic/table-mapping';
 import type { InputFile, ReadOptions } from '../../files/source';
+import { nameKey } from '../cells/cells';
+import { findLabels } from '../cells/labels';
 import { usesDecimalComma } from '../cells/numbers';
-import { FORMAT_FIELDS, nameKey, type Columns, type Field, type TableFormat } from '../formats/format';
+import { readBytes } from '../cells/read-bytes';
+import type { Dialect } from '../cells/records';
 import { zeek, zeekLogWith } from '../formats/zeek';
-import { readBytes } from '../rows/read-bytes';
-import type { Dialect } from '../rows/records';
-import { ColumnSample, guessDurationUnit } from './guess-columns';
-import { findLabels } from './labels';
+import { FORMAT_FIELDS, type Columns, type Field, type TableFormat } from '../rows/format';
+import type { Plan } from '../rows/plan';
+import { readName } from './column-names';
+import { doubtAbout, droppedColumns, NAME_COLUMNS } from './doubts';
+import { ColumnSample } from './guess-columns';
 import { findLayout, headRows } from './layout';
 
 export const HEAD_BYTES = 256 * 1024;
-const LF = 0x0a;
 const SEMICOLON = 0x3b;
 const FIELDS = [...(Object.keys(MAPPED_FIELDS) as MappedField[]), ...FORMAT_FIELDS];
 /** Columns that number or name a row, which say nothing about what it is like. */
 const IDENTIFIERS = /^(id|no|index|unnamed\d*|uid|flowid|timestamp|(src|source|dst|destination)ip)$/;
 
-/** How to read one file. It passes between threads. */
-export interface Plan {
-  file: InputFile;
-  /** The name of a known format. */
-  format?: string;
-  dialect: Dialect;
-  dataStart: number;
-  linesAbove: number;
-  /** Where the table ends in the plain file. */
-  size: number;
-  columns: Columns;
-  rows: RowKind;
-  /** The rows say whether the responder answered. */
-  tellsReplies: boolean;
-  decimalComma: boolean;
-  durationUnit: DurationUnit;
-  timeZone: string;
-  /** As the user gave it, or as the dates have shown. */
-  dateOrder?: DateOrder;
-  /** Set for a table without addresses. */
-  features?: { column: number; numeric: boolean }[];
-  /** Why the columns cannot be guessed safely. */
-  doubt?: string;
-  /** Which of Zeek's logs it is, or '' for one of no use. In JSON each record says. */
-  log?: string;
-  /** The tables that follow in the same file, as when Zeek's logs were put end to end. `size` is where this one ends. */
-  sequel?: Plan[];
-}
+export type PlanOptions = Pick<ReadOptions, 'timeZone' | 'scratchFolder' | 'mappings' | 'labelColumn'>;
 
-export type PlanOptions = Pick<ReadOptions, 'timeZone' | 'mappings' | 'labelColumn'>;
-
-interface Planned {
+export interface Planned {
   plan: Plan;
   sample: string[][];
 }
 
-export function planTable(file: InputFile, options: PlanOptions): Planned {
-  const first = planPart(file, options, 0);
-  if (!first.plan.dialect.escaped) return first;
-  const starts = laterHeaders(file, first.plan.dataStart, first.plan.size);
-  const ends = [...starts, first.plan.size];
-  // A later table starts at its header, whose lines are counted as they pass.
-  const sequel = starts.map((start, at) => ({
-    ...planPart(file, options, start, ends[at + 1]).plan,
-    dataStart: start,
-    size: ends[at + 1],
-  }));
-  return { ...first, plan: { ...first.plan, size: ends[0], sequel } };
-}
-
-/** Where further headers of Zeek's start. */
-function laterHeaders(file: InputFile, from: number, size: number): number[] {
-  const mark = Buffer.from('#separator ');
-  const buffer = Buffer.allocUnsafe(Math.min(size, 1 << 22) + mark.length);
-  const starts: number[] = [];
-  for (let base = from - 1; base < size; base += buffer.length - mark.length) {
-    const { bytes } = readBytes(file, base, buffer);
-    for (let at = 0; (at = bytes.indexOf(mark, at + 1)) > 0;)
-      if (bytes[at - 1] === LF) starts.push(base + at);
-  }
-  return starts;
-}
-
-function planPart(file: InputFile, options: PlanOptions, start: number, end = Infinity): Planned {
+/** Plans the table that lies from `start` to `end` in a file of lines. */
+export function planTable(file: InputFile, options: PlanOptions, start = 0, end = Infinity): Planned {
   const { bytes: head, size } = readBytes(file, start, Buffer.allocUnsafe(Math.min(HEAD_BYTES, end - start)));
   const layout = findLayout(head);
   if (!layout) throw new UserError(`${file.name}: no header and rows of a table were found`);
@@ -95,10 +41,10 @@ function planPart(file: InputFile, options: PlanOptions, start: number, end = In
   const { names } = dialect;
   const rows = headRows(head, layout);
   const decimalComma =
-    dialect.separator !== 'json' &&
+    typeof dialect.separator === 'number' &&
     usesDecimalComma(rows.slice(0, 100).flat(), dialect.separator === SEMICOLON);
   const sample = new ColumnSample(names, rows, decimalComma);
-  const mapping = mappingFor(names, options.mappings ?? []);
+  const mapping = mappingFor(dialect, options.mappings ?? []);
   const { truth, ...labels } = findLabels(names, options.labelColumn ?? mapping.columns.label);
   const columns: Columns = {
     ...(Object.fromEntries(FIELDS.map((field) => [field, [] as number[]])) as Columns),
@@ -125,23 +71,37 @@ function planPart(file: InputFile, options: PlanOptions, start: number, end = In
     rows: mapping.rows ?? format?.rows ?? sample.guessRows(columns),
     tellsReplies: format !== undefined || columns.dstPackets.length + columns.dstBytes.length > 0,
     decimalComma,
+    scales: format ? [] : names.map((name) => readName(name).scale ?? 0),
     durationUnit:
-      mapping.durationUnit ?? format?.durationUnit ?? guessDurationUnit(names[columns.duration[0]] ?? ''),
-    timeZone: mapping.timeZone ?? options.timeZone,
+      mapping.durationUnit ?? format?.durationUnit ?? durationUnitOf(names[columns.duration[0]] ?? ''),
+    timeZone: mapping.timeZone ?? readName(names[columns.start[0]] ?? '').timeZone ?? options.timeZone,
     dateOrder: mapping.dateOrder,
+    year: mapping.year,
+    timeNumbers: mapping.timeNumbers ?? (sample.holdsDigitTimes(columns.start[0] ?? -1) ? 'digits' : 'count'),
+    warnings: [],
   };
   if (format === zeek && dialect.separator !== 'json') {
     const keys = names.map(nameKey);
     plan.log = layout.log ?? zeekLogWith((field) => keys.includes(nameKey(field)));
   }
-  if ((format === zeek && plan.log !== 'conn') || hasAddresses(columns, sample))
+  if (format && ((format === zeek && plan.log !== 'conn') || hasAddresses(columns, sample)))
     return { plan, sample: rows };
+  if (hasAddresses(columns, sample)) {
+    plan.doubt = doubtAbout(columns, sample, mapping);
+    plan.warnings = droppedColumns(columns, sample, mapping).map((line) => `${file.name}: ${line}`);
+    return { plan, sample: rows };
+  }
 
   const candidates = 'src' in mapping.columns && 'dst' in mapping.columns ? [] : sample.addressColumns();
   if (candidates.length >= 2) {
     [columns.src, columns.dst] = candidates.map((column) => [column]);
-    plan.doubt = `the names do not tell whether "${names[candidates[0]]}" or "${names[candidates[1]]}" holds the source address`;
+    const cause = `the names do not tell whether "${names[candidates[0]]}" or "${names[candidates[1]]}" holds the source address`;
+    plan.doubt = { cause, remedy: NAME_COLUMNS, field: 'src' };
   } else {
+    if (!format && columns.label.length === 0)
+      plan.warnings.push(
+        `${file.name}: no network traffic was recognised in it, as it has no two columns of addresses; its rows are compared as plain records`,
+      );
     plan.features = names.flatMap((name, column) =>
       truth.includes(column) || IDENTIFIERS.test(nameKey(name)) || isRowNumber(sample, column)
         ? []
@@ -149,6 +109,11 @@ function planPart(file: InputFile, options: PlanOptions, start: number, end = In
     );
   }
   return { plan, sample: rows };
+}
+
+/** The Elastic Common Schema counts nanoseconds. */
+function durationUnitOf(name: string): DurationUnit {
+  return readName(name).durationUnit ?? (/(^|\.)event\.duration$/.test(name) ? 'ns' : 's');
 }
 
 /** Published data sets sometimes replace each address with a small number. */
@@ -185,11 +150,12 @@ export function sameHeader(one: readonly string[], other: readonly string[]): bo
   return keyOf(one) === keyOf(other);
 }
 
-/** All the mappings that apply to a header, as one. The earlier has the say. */
-function mappingFor(names: string[], mappings: readonly TableMapping[]): TableMapping {
+/** All the mappings that apply to a header, as one. The earlier has the say. Logs without a header may gain keys. */
+function mappingFor({ names, separator }: Dialect, mappings: readonly TableMapping[]): TableMapping {
   const applies = ({ header, columns }: TableMapping): boolean =>
     header.length > 0
-      ? sameHeader(header, names)
+      ? sameHeader(header, names) ||
+        (typeof separator !== 'number' && header.every((name) => names.includes(name)))
       : Object.values(columns).every((name) => name === '' || placeOfColumn(names, name) >= 0);
   return mappings
     .filter(applies)

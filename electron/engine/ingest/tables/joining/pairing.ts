@@ -1,26 +1,27 @@
 import { ABSENT, ACK, FIN, FIRST_USER_PORT, RST, SYN, TCP, UDP } from '@shared/network/protocols';
-import { groupByCode, type Groups } from '../../base/columns/groups';
-import { KeyIndex } from '../../base/columns/key-index';
-import { orderOf } from '../../base/columns/order';
-import { looksReversed } from '../../network/direction';
-import { icmpCounterpart, icmpDestinationPort, icmpSourcePort } from '../../network/icmp';
-import { pickFlows, type FlowTable } from '../../traffic/flow-table';
-import { IDLE, turnAround } from '../assembly/flow-assembler';
-import { knownState, MOST_PACKETS } from './rows/row-reader';
+import { groupByCode, type Groups } from '../../../base/columns/groups';
+import { KeyIndex } from '../../../base/columns/key-index';
+import { orderOf } from '../../../base/columns/order';
+import { selectRows, valuesOf } from '../../../base/columns/rows';
+import { looksReversed } from '../../../network/direction';
+import { icmpCounterpart, icmpDestinationPort, icmpSourcePort } from '../../../network/icmp';
+import { pickFlows, type FlowTable } from '../../../traffic/flow-table';
+import { IDLE, turnAround } from '../../assembly/flow-assembler';
+import { knownState, ROLE } from '../rows/row-reader';
+import { MOST_PACKETS } from '../rows/volumes';
 
 /**
  * Joins one-way rows into two-way flows, ordered by start: each row with its reply, and with the rows into which
  * the exporter's timeouts split it. A flow gathers in its first row. `precision` is the clock's step in seconds.
  */
-export function pairRows(rows: FlowTable, precision: number): FlowTable {
+export function pairRows(rows: FlowTable, precision: number, leftOut?: Uint8Array): FlowTable {
   const { start } = rows;
-  const { offsets, members } = groupByTuple(rows);
+  const { offsets, members } = groupByTuple(rows, leftOut);
   const isFirst = new Uint8Array(rows.count);
-  let count = 0;
   for (let tuple = 0; tuple + 1 < offsets.length; tuple++) {
     const end = offsets[tuple + 1];
     sortByStart(members, offsets[tuple], end, start);
-    for (let at = offsets[tuple]; at < end; count++) {
+    for (let at = offsets[tuple]; at < end;) {
       const flow = members[at++];
       let spokeFirst = false;
       for (; at < end; at++) {
@@ -35,13 +36,34 @@ export function pairRows(rows: FlowTable, precision: number): FlowTable {
     }
   }
 
-  const firsts = new Uint32Array(count);
-  const starts = new Float64Array(count);
-  for (let row = 0, flow = 0; row < rows.count; row++) {
-    if (!isFirst[row]) continue;
-    firsts[flow] = row;
-    starts[flow++] = start[row];
+  return inOrder(rows, isFirst);
+}
+
+/** Joins rows that each tell a further interval of a connection. Those whose role is not `part` begin one. */
+export function joinIntervals(rows: FlowTable, roles: Uint8Array, leftOut: Uint8Array): FlowTable {
+  const { start, duration } = rows;
+  const { offsets, members, count } = groupByTuple(rows, leftOut);
+  const isFirst = new Uint8Array(rows.count);
+  for (let tuple = 0; tuple < count; tuple++) {
+    // A short connection begins and ends in one second, and its rows may stand in either order.
+    const group = members
+      .subarray(offsets[tuple], offsets[tuple + 1])
+      .sort((a, b) => start[a] - start[b] || roles[a] - roles[b] || a - b);
+    let flow = -1;
+    for (const row of group) {
+      const follows =
+        flow >= 0 && roles[row] === ROLE.part && start[row] - start[flow] - duration[flow] <= IDLE.open;
+      if (follows) absorb(rows, flow, row, isReply(rows, flow, row));
+      else isFirst[(flow = row)] = 1;
+      settleState(rows, flow);
+    }
   }
+  return inOrder(rows, isFirst);
+}
+
+function inOrder(rows: FlowTable, isFirst: Uint8Array): FlowTable {
+  const firsts = selectRows(rows.count, (row) => isFirst[row]);
+  const starts = valuesOf(firsts, rows.start);
   return pickFlows(rows, orderOf(starts)?.map((flow) => firsts[flow]) ?? firsts);
 }
 
@@ -52,12 +74,22 @@ export function isReply({ src, sport }: FlowTable, flow: number, row: number): b
 /** Puts the originator of a gathered flow first, and gives it its state. */
 export function settleDirection(rows: FlowTable, flow: number, spokeFirst: boolean): void {
   if (isReversed(rows, flow, spokeFirst)) turnAround(rows, flow);
-  const { proto, srcFlags, dstFlags, dstPackets } = rows;
-  rows.state[flow] = knownState(proto[flow], srcFlags[flow], dstFlags[flow], dstPackets[flow] > 0);
+  settleState(rows, flow);
+}
+
+/** Where a log tells only of a first packet, that no answer follows shows nothing. */
+function settleState(
+  { state, proto, srcFlags, dstFlags, dstPackets, unsized }: FlowTable,
+  flow: number,
+): void {
+  const answered = dstPackets[flow] > 0;
+  state[flow] =
+    unsized[flow] && !answered ? 0 : knownState(proto[flow], srcFlags[flow], dstFlags[flow], answered);
 }
 
 /** Both directions between two endpoints make one group. */
-function groupByTuple({ count, src, dst, sport, dport, proto, icmpType, icmpCode }: FlowTable): Groups {
+export function groupByTuple(rows: FlowTable, leftOut?: Uint8Array): Groups {
+  const { count, src, dst, sport, dport, proto, icmpType, icmpCode } = rows;
   const tuples = new KeyIndex(count / 2);
   const tupleOf = new Int32Array(count);
   for (let row = 0; row < count; row++) {
@@ -72,6 +104,7 @@ function groupByTuple({ count, src, dst, sport, dport, proto, icmpType, icmpCode
         ? tuples.add(src[row], dst[row], (own << 16) | (other & 0xffff), proto[row])
         : tuples.add(dst[row], src[row], (other << 16) | (own & 0xffff), proto[row]);
   }
+  for (let row = 0; leftOut && row < count; row++) if (leftOut[row]) tupleOf[row] = -1;
   return groupByCode(tupleOf, tuples.size);
 }
 
@@ -104,6 +137,11 @@ export function absorb(rows: FlowTable, flow: number, row: number, isReply: bool
     rows.duration[flow],
     rows.start[row] - rows.start[flow] + rows.duration[row],
   );
+  // The packet that stands in for an unknown number is not added to a known one.
+  if (rows.unsized[flow] !== rows.unsized[row]) {
+    const unknown = rows.unsized[flow] ? flow : row;
+    if (srcPackets[unknown] === 1 && !isReply) srcPackets[unknown] = 0;
+  }
   srcPackets[flow] = Math.min(srcPackets[flow] + (isReply ? dstPackets : srcPackets)[row], MOST_PACKETS);
   dstPackets[flow] = Math.min(dstPackets[flow] + (isReply ? srcPackets : dstPackets)[row], MOST_PACKETS);
   srcBytes[flow] += (isReply ? dstBytes : srcBytes)[row];

@@ -1,11 +1,11 @@
 import { UserError } from '@shared/base/errors';
-import { formatCount } from '@shared/base/units';
+import { formatCount, plural } from '@shared/base/units';
 import type { Cells } from '../cells/cells';
-import { nameKey } from '../formats/format';
+import { nameKey } from '../cells/cells';
+import { readBytes } from '../cells/read-bytes';
+import { MAX_LINE_BYTES, Records } from '../cells/records';
 import { formatNamed } from '../formats/registry';
-import type { Plan } from '../planning/plan';
-import { readBytes } from './read-bytes';
-import { MAX_LINE_BYTES, Records } from './records';
+import type { Plan } from '../rows/plan';
 
 export const STRETCH_BYTES = 16 << 20;
 export const UNREADABLE = 'unreadable row';
@@ -22,12 +22,12 @@ export interface Stretch {
   to: number;
 }
 
-interface RowTally {
+export interface RowTally {
   lines: number;
   records: number;
   unreadable: number;
   /** The first few. Lines count from the start of what was tallied. */
-  faults: { line: number; cause: string }[];
+  faults: { line: number; cause: string; column: number }[];
 }
 
 export interface Walked extends RowTally {
@@ -39,6 +39,8 @@ export interface Walked extends RowTally {
 export interface RowVisitor {
   /** Reads the cells, and returns why they are unreadable, or ''. */
   read(): string;
+  /** The column in which the latest fault lies. */
+  faultColumn?(): number;
   /** Keeps what was read, as this data row of the stretch, from 1. */
   keep(record: number): void;
   /** The row just read holds nothing to keep, so it may be no data row at all. */
@@ -82,25 +84,31 @@ export function walkStretch(
       fault = `it has ${cells.count} of the header's ${width} columns`;
     if (!fault && !openEnded && cells.firstFilled(surplus) >= 0)
       fault = `it has more than the header's ${width} columns`;
+    const isCut = !fault;
     fault ||= visitor.read();
     if ((fault || visitor.holdsNothing()) && !records.fault && isNoData(cells)) continue;
     tally.records++;
     if (!fault) visitor.keep(tally.records);
-    else if (tally.unreadable++ < FAULTS_SHOWN) tally.faults.push({ line: records.line, cause: fault });
+    else if (tally.unreadable++ < FAULTS_SHOWN)
+      tally.faults.push({
+        line: records.line,
+        cause: fault,
+        column: isCut ? (visitor.faultColumn?.() ?? -1) : -1,
+      });
   }
   const ranOver = records.at >= length && base + length < plan.size;
   return { ...tally, lines: records.lines, first: base + first, next: ranOver ? UNKNOWN : base + records.at };
 }
 
 /** Empty rows, repeated headers, quoted comments and footers. */
-function noDataTest({ dialect: { names, separator }, format }: Plan): (cells: Cells) => boolean {
+function noDataTest({ dialect: { names }, format }: Plan): (cells: Cells) => boolean {
   const footer = formatNamed(format)?.footer;
   const keys = names.slice(0, 3).map(nameKey).join();
   return (cells) => {
+    if (cells.object) return Object.keys(cells.object).length === 0;
     let column = 0;
     while (column < cells.count && cells.starts[column] === cells.ends[column]) column++;
     if (column === cells.count) return true;
-    if (separator === 'json') return false;
     const start = cells.word(column);
     if (start.startsWith('#')) return true;
     if (
@@ -116,7 +124,7 @@ function noDataTest({ dialect: { names, separator }, format }: Plan): (cells: Ce
 
 /** Adds the tally of the stretch that follows. */
 export function addTally(sum: RowTally, next: RowTally): RowTally {
-  const later = next.faults.map(({ line, cause }) => ({ line: sum.lines + line, cause }));
+  const later = next.faults.map((fault) => ({ ...fault, line: sum.lines + fault.line }));
   return {
     lines: sum.lines + next.lines,
     records: sum.records + next.records,
@@ -129,15 +137,25 @@ export function startTally(plan: Plan): RowTally {
   return { lines: plan.linesAbove, records: 0, unreadable: 0, faults: [] };
 }
 
+function causesOf({ relined, linesAbove }: Plan, { faults }: RowTally): string[] {
+  return faults.map(
+    ({ line, cause }) => `${relined ? `record ${line - linesAbove}` : `line ${line}`}: ${cause}`,
+  );
+}
+
+/** Why a file of mostly unreadable rows is refused, or ''. */
+export function refusalOf(plan: Plan, tally: RowTally): string {
+  const { records, unreadable } = tally;
+  if (unreadable <= records / 2) return '';
+  return `${formatCount(unreadable)} of ${formatCount(records)} rows cannot be read; ${causesOf(plan, tally)[0]}`;
+}
+
 /** The warning about a file's unreadable rows, if it has any. A file of mostly such rows is refused. */
-export function reportFaults({ file }: Plan, { records, unreadable, faults }: RowTally): string[] {
-  if (unreadable === 0) return [];
-  const causes = faults.map(({ line, cause }) => `line ${line}: ${cause}`);
-  const [bad, all] = [unreadable, records].map(formatCount);
-  if (unreadable > records / 2)
-    throw new UserError(`${file.name}: ${bad} of ${all} rows cannot be read; ${causes[0]}`);
-  const rest = unreadable > causes.length ? '; …' : '';
-  return [
-    `${file.name}: skipped ${bad} unreadable ${unreadable === 1 ? 'row' : 'rows'}; ${causes.join('; ')}${rest}`,
-  ];
+export function reportFaults(plan: Plan, tally: RowTally): string[] {
+  const { name } = plan.file;
+  if (tally.unreadable === 0) return [];
+  const refusal = refusalOf(plan, tally);
+  if (refusal) throw new UserError(`${name}: ${refusal}`);
+  const causes = [...causesOf(plan, tally), ...(tally.unreadable > tally.faults.length ? ['…'] : [])];
+  return [`${name}: skipped ${plural(tally.unreadable, 'unreadable row')}; ${causes.join('; ')}`];
 }

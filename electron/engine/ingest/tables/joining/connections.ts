@@ -1,25 +1,28 @@
 import { ABSENT, UDP } from '@shared/network/protocols';
-import { groupByCode } from '../../base/columns/groups';
-import { KeyIndex } from '../../base/columns/key-index';
-import { selectRows } from '../../base/columns/rows';
-import { looksReversed } from '../../network/direction';
-import { NO_ADDRESS } from '../../traffic/address-book';
-import { NO_FLOW } from '../../traffic/events/event-tables';
-import { pickFlows, type FlowTable } from '../../traffic/flow-table';
-import { tally, type Traffic } from '../../traffic/traffic';
-import { turnAround } from '../assembly/flow-assembler';
-import { renumberEventFlows } from '../assembly/merge-events';
+import { groupByCode } from '../../../base/columns/groups';
+import { KeyIndex } from '../../../base/columns/key-index';
+import { selectRows, type Rows } from '../../../base/columns/rows';
+import { looksReversed } from '../../../network/direction';
+import { NO_ADDRESS } from '../../../traffic/address-book';
+import { NO_FLOW } from '../../../traffic/events/event-tables';
+import { pickFlows, type FlowTable } from '../../../traffic/flow-table';
+import { tally, type Traffic } from '../../../traffic/traffic';
+import { turnAround } from '../../assembly/flow-assembler';
+import { renumberEventFlows } from '../../assembly/merge-events';
+import { HIGH_WORD, type Ties } from '../cells/ties';
+import { knownState, ROLE } from '../rows/row-reader';
 import { absorb, isReply, settleDirection, sortByStart } from './pairing';
-import { knownState, ROLE } from './rows/row-reader';
-import { HIGH_WORD, type Ties } from './ties';
+
+/** A start that is worked out from a log's time and the age in whole seconds varies by up to this much. */
+const START_DRIFT = 10;
 
 /**
- * Makes one flow of the rows that a log gives to one connection, and ties their events to it. Also returns how many
- * flows are known only from being mentioned.
+ * Makes one flow of the rows that a log gives to one connection, and ties their events to it. Also returns the
+ * flows that are known only from being mentioned.
  */
-export function joinConnections(traffic: Traffic, ties: Ties): { traffic: Traffic; mentioned: number } {
+export function joinConnections(traffic: Traffic, ties: Ties): { traffic: Traffic; mentioned: Rows } {
   const { flows: rows, events, health } = traffic;
-  const { roles } = ties;
+  const { keys, roles } = ties;
   const { connectionOf, count } = numberConnections(rows, ties);
   const { offsets, members } = groupByCode(connectionOf, count);
   /** Per row, the row that stands for its flow. */
@@ -27,9 +30,17 @@ export function joinConnections(traffic: Traffic, ties: Ties): { traffic: Traffi
   const sender = rows.src.slice();
   for (let connection = 0; connection < count; connection++) {
     const [from, to] = [offsets[connection], offsets[connection + 1]];
-    if (to - from === 1 && roles[members[from]] === ROLE.whole) continue;
+    if (to - from === 1 && (roles[members[from]] === ROLE.whole || roles[members[from]] === ROLE.snapshot))
+      continue;
     sortByStart(members, from, to, rows.start);
-    const copies = joinRows(rows, members.subarray(from, to), roles, home, health.clockPrecision);
+    const copies = joinRows(
+      rows,
+      members.subarray(from, to),
+      roles,
+      home,
+      health.clockPrecision,
+      keys[members[from]] !== 0,
+    );
     if (copies > 0) tally(health.skipped, 'duplicate', copies);
   }
 
@@ -48,7 +59,7 @@ export function joinConnections(traffic: Traffic, ties: Ties): { traffic: Traffi
   );
   return {
     traffic: kept.length === rows.count ? traffic : { ...traffic, flows: pickFlows(rows, kept) },
-    mentioned: kept.reduce((sum, row) => sum + Number(roles[row] >= ROLE.mention), 0),
+    mentioned: selectRows(kept.length, (flow) => roles[kept[flow]] >= ROLE.mention),
   };
 }
 
@@ -92,6 +103,7 @@ function joinRows(
   roles: Uint8Array,
   home: Int32Array,
   precision: number,
+  isIdentified: boolean,
 ): number {
   const { start } = rows;
   let best: number = ROLE.unsure;
@@ -102,7 +114,7 @@ function joinRows(
   let copies = 0;
   if (best >= ROLE.mention) joinMentions(rows, own, best, home);
   else if (best === ROLE.part) copies = joinParts(rows, own, home, precision);
-  else copies = joinSnapshots(rows, own, best, home);
+  else if (isIdentified) copies = joinSnapshots(rows, own, best, home);
 
   // With no identifier, successive connections share a group, and an event belongs to the latest that has begun.
   let next = 0;
@@ -129,7 +141,8 @@ function joinSnapshots(rows: FlowTable, own: number[], role: number, home: Int32
   const packets = (row: number): number => srcPackets[row] + dstPackets[row];
   let copies = 0;
   for (let from = 0, to = 1; from < own.length; from = to++) {
-    while (to < own.length && (role === ROLE.snapshot || start[own[to]] === start[own[from]])) to++;
+    while (to < own.length && start[own[to]] - start[own[from]] <= (role === ROLE.snapshot ? START_DRIFT : 0))
+      to++;
     const run = own.slice(from, to);
     const fullest = run.reduce((most, row) =>
       (packets(row) - packets(most) || duration[row] - duration[most]) > 0 ? row : most,

@@ -1,6 +1,7 @@
 import { initParser, type Parser } from 'udsv';
-import { Cells, SPACE } from '../cells/cells';
-import { jsonField, parseJsonLine, type JsonObject } from '../cells/json';
+import { Cells, SPACE } from './cells';
+import { isObject, jsonField, parseJsonLine, type JsonObject } from './json';
+import { LINE_READERS, type LineSyntax } from './lines';
 
 export const MAX_LINE_BYTES = 1 << 20;
 /** A quote that stays open for longer is a stray one, and spoils only its own line. */
@@ -8,13 +9,18 @@ const MAX_LINES_IN_RECORD = 16;
 const QUOTE = 0x22;
 const [HASH, BACKTICK, SLASH] = Buffer.from('#`/');
 
+/** Stands for a line of syslog that is not of the log's kind. */
+const OTHER_MESSAGE: JsonObject = { other: true };
+
 /** How the lines of a table divide into cells. */
 export interface Dialect {
-  /** The byte between cells, or 'json' for one object a line. */
-  separator: number | 'json';
+  /** The byte between cells, 'json' for one object a line, or the syntax of a log's lines. */
+  separator: number | 'json' | LineSyntax;
   newline: number;
   /** For JSON: the keys to take, with points between those of nested objects. */
   names: string[];
+  /** For JSON: the key under which each line holds its record. */
+  root?: string;
   /** The last cell holds further columns, set off by three spaces. */
   gappedTail: boolean;
   /** As Zeek writes: a backslash escapes, and a quote means nothing. */
@@ -67,7 +73,7 @@ export class Records {
   /** Cuts one line into `cells`, and returns the fault, if any. */
   cut(start: number, end: number): string {
     const { bytes, cells, dialect } = this;
-    if (dialect.separator === 'json') return this.cutJson(start, end);
+    if (typeof dialect.separator !== 'number') return this.cutFields(start, end, dialect.separator);
     if (this.nextQuote < start) {
       this.nextQuote = bytes.indexOf(QUOTE, start);
       if (this.nextQuote < 0) this.nextQuote = bytes.length;
@@ -115,9 +121,15 @@ export class Records {
     return row;
   }
 
-  private cutJson(start: number, end: number): string {
-    const record = parseJsonLine(this.bytes, start, end);
-    if (record === null) return 'the line is not a JSON object';
+  private cutFields(start: number, end: number, syntax: LineSyntax | 'json'): string {
+    const { bytes, dialect } = this;
+    const whole =
+      syntax === 'json'
+        ? parseJsonLine(bytes, start, end)
+        : (LINE_READERS[syntax](bytes.toString('utf8', start, end).trim()) ?? OTHER_MESSAGE);
+    if (whole === null) return 'it is not a JSON object';
+    const inner = dialect.root && whole[dialect.root];
+    const record = isObject(inner) ? inner : whole;
     this.cells.object = record;
     this.cells.fill(
       this.fields.map((field) => {
