@@ -30,11 +30,17 @@ export function formatTime(
   return DateTime.fromSeconds(seconds, { zone, locale: 'en-US' }).toFormat(TIME_PATTERNS[style]);
 }
 
+/** Exports write times in order, and Date is slow. */
+let lastMinute = { minute: NaN, text: '' };
+
 /** ISO 8601 in UTC, to the microsecond, which Date alone cannot hold. */
 export function isoTime(seconds: number): string {
   const micros = Math.round(seconds * 1e6);
-  const whole = Math.floor(micros / 1e6);
-  return `${new Date(whole * 1000).toISOString().slice(0, -4)}${String(micros - whole * 1e6).padStart(6, '0')}Z`;
+  const minute = Math.floor(micros / 60e6);
+  if (minute !== lastMinute.minute)
+    lastMinute = { minute, text: new Date(minute * 60_000).toISOString().slice(0, -7) };
+  const digits = String(micros - minute * 60e6).padStart(8, '0');
+  return `${lastMinute.text}${digits.slice(0, 2)}.${digits.slice(2)}Z`;
 }
 
 /** Seconds that the zone's clocks are ahead of UTC at a moment. */

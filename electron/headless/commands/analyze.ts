@@ -55,9 +55,10 @@ function printPatterns({ lines }: Summary): void {
 }
 
 async function writeFlows(out: Writable, analysis: Assessed): Promise<void> {
-  const { analysisColumns, trafficColumns, writeFlowsCsv } = await import('@engine/features/flows/flows-csv');
+  const { analysisColumns, trafficColumns } = await import('@engine/features/flows/flows-csv');
+  const { writeColumns } = await import('@engine/base/csv');
   const columns = { ...trafficColumns(analysis.traffic), ...analysisColumns(analysis) };
-  await writeFlowsCsv(out, columns, analysis.traffic.flows.record.keys());
+  await writeColumns(out, columns, analysis.traffic.flows.record.keys());
 }
 
 const formatOf = (path: string): ReportFormat | undefined =>

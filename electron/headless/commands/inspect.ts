@@ -16,8 +16,9 @@ interface Flags extends ReadingFlags {
 }
 
 async function writeFlows(out: Writable, traffic: Traffic): Promise<void> {
-  const { trafficColumns, writeFlowsCsv } = await import('@engine/features/flows/flows-csv');
-  await writeFlowsCsv(out, trafficColumns(traffic), traffic.flows.record.keys());
+  const { trafficColumns } = await import('@engine/features/flows/flows-csv');
+  const { writeColumns } = await import('@engine/base/csv');
+  await writeColumns(out, trafficColumns(traffic), traffic.flows.record.keys());
 }
 
 async function inspect(files: string[], flags: Flags): Promise<void> {

@@ -1,15 +1,14 @@
-import type { Writable } from 'node:stream';
 import { SCORE_PREFIX } from '@shared/filter/fields';
-import { writeCsv, type Cell } from '../../base/csv';
+import type { CsvColumn } from '../../base/csv';
 import { communityId } from '../../traffic/community-id';
-import { cellReader } from '../../traffic/fields/field';
 import { flowFields } from '../../traffic/fields/flow-fields';
 import type { Traffic } from '../../traffic/traffic';
 import { flaggingOf, type Assessed } from '../kit/analysis';
+import { csvColumn } from '../kit/csv-columns';
 import { groupingsOf } from '../kit/result-fields';
 
 /** Header, to the cell of a flow. */
-export type FlowColumns = Record<string, (flow: number) => Cell>;
+export type FlowColumns = Record<string, CsvColumn>;
 
 const AFTER_START = [
   'duration',
@@ -30,10 +29,10 @@ const AFTER_START = [
 export function trafficColumns(traffic: Traffic): FlowColumns {
   const fields = flowFields(traffic);
   return {
-    record: cellReader(fields.record),
-    file: cellReader(fields.file),
-    start: cellReader(fields.time),
-    ...Object.fromEntries(AFTER_START.map((name) => [name, cellReader(fields[name])])),
+    record: csvColumn(fields.record),
+    file: csvColumn(fields.file),
+    start: csvColumn(fields.time),
+    ...Object.fromEntries(AFTER_START.map((name) => [name, csvColumn(fields[name])])),
     community_id: (flow) => communityId(traffic, flow),
   };
 }
@@ -42,7 +41,7 @@ export function analysisColumns(analysis: Assessed): FlowColumns {
   const { findings, suppressing, outcomes, store } = analysis;
   const { fields } = store.catalogue;
   const columnsOf = (names: string[]): FlowColumns =>
-    Object.fromEntries(names.map((name) => [name, name in fields ? cellReader(fields[name]) : () => null]));
+    Object.fromEntries(names.map((name) => [name, name in fields ? csvColumn(fields[name]) : () => '']));
   const ids = findings.set.detectors.map(({ id }) => id);
   const flagging = ids.flatMap((id) => {
     const own = flaggingOf(analysis, id);
@@ -57,12 +56,4 @@ export function analysisColumns(analysis: Assessed): FlowColumns {
     },
     ...columnsOf([...ids.map((id) => SCORE_PREFIX + id), 'cluster', ...Object.keys(groupingsOf(outcomes))]),
   };
-}
-
-export function writeFlowsCsv(out: Writable, columns: FlowColumns, flows: Iterable<number>): Promise<void> {
-  const cells = Object.values(columns);
-  function* rows(): Generator<Cell[]> {
-    for (const flow of flows) yield cells.map((cell) => cell(flow));
-  }
-  return writeCsv(out, Object.keys(columns), rows());
 }

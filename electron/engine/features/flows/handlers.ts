@@ -1,6 +1,7 @@
 import type { Handlers } from '@shared/api';
 import type { FlowRow, FlowsApi } from '@shared/api/flows';
 import { flowKey } from '@shared/case/casework';
+import { writeColumns } from '../../base/csv';
 import { derived } from '../../base/derived';
 import type { Scene } from '../../traffic/behaviours/scene';
 import { isFilled, valueOf, type Fields } from '../../traffic/fields/field';
@@ -8,8 +9,9 @@ import { flowFields, tableFields } from '../../traffic/fields/flow-fields';
 import { sceneFields } from '../../traffic/fields/scene-fields';
 import type { Traffic } from '../../traffic/traffic';
 import { assessed, findingAt, type Analysis } from '../kit/analysis';
+import { unroundedColumn } from '../kit/csv-columns';
 import type { Desk } from '../kit/desk';
-import { analysisColumns, trafficColumns, writeFlowsCsv, type FlowColumns } from './flows-csv';
+import { analysisColumns, trafficColumns, type FlowColumns } from './flows-csv';
 
 const VALUES_SHOWN = 8;
 
@@ -43,10 +45,7 @@ function flowRows(analysis: Analysis, wanted: Uint32Array): FlowRow[] {
 function inputColumns(traffic: Traffic): FlowColumns {
   const usual = trafficColumns(traffic);
   if (!traffic.table) return usual;
-  const own = Object.entries(tableFields(traffic)).map(([name, field]) => [
-    name,
-    (flow: number) => valueOf(field, flow),
-  ]);
+  const own = Object.entries(tableFields(traffic)).map(([name, field]) => [name, unroundedColumn(field)]);
   return { record: usual.record, file: usual.file, ...Object.fromEntries(own) };
 }
 
@@ -71,7 +70,7 @@ export function flowsApi(desk: Desk): Handlers<FlowsApi> {
         ...inputColumns(analysis.traffic),
         ...(analysis.findings && analysisColumns(assessed(analysis))),
       };
-      return desk.offer('flows.csv', (out) => writeFlowsCsv(out, columns, flows));
+      return desk.offer('flows.csv', (out) => writeColumns(out, columns, flows));
     },
 
     async commonValues(filter, fields, search) {

@@ -2,15 +2,16 @@ import type { Handlers } from '@shared/api';
 import type { EventRow, EventTableSummary, ProtocolsApi } from '@shared/api/protocols';
 import { EVENT_KIND_NAMES, fieldsOfKind, type EventKind } from '@shared/traffic/event-kinds';
 import { selectRows } from '../../base/columns/rows';
-import { writeCsv, type Cell } from '../../base/csv';
+import { writeColumns } from '../../base/csv';
 import { derived } from '../../base/derived';
 import type { Store } from '../../store/store';
 import { NO_FLOW } from '../../traffic/events/event-tables';
 import { eventFields, throughFlows } from '../../traffic/fields/event-fields';
-import { cellReader, isFilled, valueOf, type Field } from '../../traffic/fields/field';
+import { isFilled, storedField, valueOf, type Field } from '../../traffic/fields/field';
 import { flowFields } from '../../traffic/fields/flow-fields';
 import type { Traffic } from '../../traffic/traffic';
 import { findingAt, type Analysis } from '../kit/analysis';
+import { csvColumn } from '../kit/csv-columns';
 import type { Desk } from '../kit/desk';
 
 const PLACE = ['time', 'src', 'sport', 'dst', 'dport'] as const;
@@ -78,14 +79,16 @@ export function protocolsApi(desk: Desk): Handlers<ProtocolsApi> {
       const { traffic } = desk.analysis();
       const events = await eventsOf(kind).sort(filter, ordering);
       const { file, record } = traffic.events[kind];
-      const columns = columnsOf(traffic, kind);
-      const cells = columns.map(([, field]) => cellReader(field));
-      function* rows(): Generator<Cell[]> {
-        for (const event of events)
-          yield [record[event], traffic.files[file[event]].name, ...cells.map((cell) => cell(event))];
-      }
-      const header = ['record', 'file', ...columns.map(([name]) => name.replace(`${kind}.`, ''))];
-      return desk.offer(`${kind}.csv`, (out) => writeCsv(out, header, rows()));
+      const own = columnsOf(traffic, kind).map(([name, field]) => [
+        name.replace(`${kind}.`, ''),
+        csvColumn(field),
+      ]);
+      const columns = {
+        record: csvColumn(storedField('number', record)),
+        file: csvColumn(storedField('text', file, flowFields(traffic).file.labels)),
+        ...Object.fromEntries(own),
+      };
+      return desk.offer(`${kind}.csv`, (out) => writeColumns(out, columns, events));
     },
 
     flowEvents(flow, count) {

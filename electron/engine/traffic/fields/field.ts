@@ -1,6 +1,5 @@
 import type { Value } from '@shared/api/flows';
 import type { Column } from '@shared/base/memory';
-import { isoTime } from '@shared/base/time';
 import { ABSENT } from '@shared/network/protocols';
 import type { FieldType } from '@shared/traffic/flow-fields';
 import { textAt, type TextDictionary } from '../text-dictionary';
@@ -72,18 +71,6 @@ export function valueOf(field: Field, row: number): Value {
   if (Number.isNaN(value)) return null;
   // Seven digits are all that 32 bits hold; more would show 0.1 as 0.10000000149.
   return field.isSingle && !Number.isInteger(value) ? Number(value.toPrecision(7)) : value;
-}
-
-/** Gives the cells of an export: times in ISO 8601, and numbers to a millionth. */
-export function cellReader(field: Field): (row: number) => Value {
-  if (field.labels) return (row) => textOf(field, row);
-  const { at, type } = field;
-  return (row) => {
-    const value = at(row);
-    if (Number.isNaN(value)) return null;
-    if (type === 'time') return isoTime(value);
-    return Number.isInteger(value) ? value : Math.round(value * 1e6) / 1e6;
-  };
 }
 
 /** Whether any of the table's rows has a value. */
