@@ -75,7 +75,6 @@ export function trafficOf(specs: FlowSpec[]): Traffic {
     span: flows.count ? { start: flows.start[0], end } : null,
     table: null,
     hostNames: { address: words, name: words },
-    claims: [],
     alerts: [],
     provides: {
       addresses: true,

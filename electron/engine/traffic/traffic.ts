@@ -41,13 +41,6 @@ export interface PacketIndex {
   frame?: Uint32Array;
 }
 
-/** A hardware address that claimed an IP address in ARP, once per pair. */
-export interface AddressClaim extends TimeRange {
-  address: number;
-  mac: string;
-  count: number;
-}
-
 /** Names that the traffic itself gives to hosts: distinct pairs of an address code and a text code. */
 export interface HostNames {
   address: Uint32Array;
@@ -81,7 +74,6 @@ export interface Traffic {
   /** The columns of a table without addresses, one row per flow. Otherwise null. */
   table: Dataset | null;
   hostNames: HostNames;
-  claims: AddressClaim[];
   alerts: OutsideAlert[];
   provides: Provides;
   health: Health;

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { communityId } from '@engine/traffic/community-id';
+import { textAt } from '@engine/traffic/text-dictionary';
 import { ACK, FIN, ICMP, RST, SYN } from '@shared/network/protocols';
 import {
   bytesOf,
@@ -146,7 +147,7 @@ describe('sizes and health', () => {
     expect(traffic.health).toMatchObject({ cutPackets: 1, malformed: {} });
   });
 
-  test('what joins no flow is counted by reason, and ARP gives claims', async () => {
+  test('what joins no flow is counted by reason, and ARP gives events', async () => {
     const arp = ethernet(hex('0001 0800 0604 0002 02aabbccddee 0a000009 000000000000 0a000001'), 0x0806);
     const others = [
       arp,
@@ -155,10 +156,11 @@ describe('sizes and health', () => {
       ethernet(data).subarray(0, 20),
       ethernet(tcp(WEB, SYN | FIN)),
     ];
-    const { health, claims } = await readCapture(others.map((bytes, time) => ({ time, bytes })));
+    const { health, events } = await readCapture(others.map((bytes, time) => ({ time, bytes })));
     expect(health.skipped).toEqual({ ARP: 2, 'not IP: LLDP': 1, 'cut within the IP header': 1 });
     expect(health.malformed).toEqual({ 'TCP SYN with FIN or RST': 1 });
-    expect(claims).toMatchObject([{ mac: '02:aa:bb:cc:dd:ee', count: 2 }]);
+    const claims = Array.from(events.link.mac, (code) => textAt(events.texts, code));
+    expect(claims.filter((mac) => mac === '02:aa:bb:cc:dd:ee')).toHaveLength(2);
   });
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { findAddress } from '@engine/traffic/address-book';
 import { identitiesOf } from '@engine/traffic/identities/identities';
+import { bytesOf, ethernet, framesOf, hex, readCapture, udp } from '../../support/captures';
 import { between, onLink, trafficWith, type Happening } from '../../support/happenings';
 import { EPOCH } from '../../support/traffic';
 
@@ -59,4 +60,41 @@ test('but it does not take on the users of whoever gets the old address', () => 
   const handedOn = [...MOVED, lease(200, PC, '02:00:00:00:00:09'), logOn(PC, 201, 'bob')];
   expect(identityIn(handedOn, LATER).accounts).toEqual([]);
   expect(identityIn(handedOn, PC).hardware).toHaveLength(2);
+});
+
+test('without ARP or DHCP, frames tell the hardware address of a neighbour, but not of those behind a router', async () => {
+  const frames = [
+    [PC, '02aa00000005'],
+    ['10.9.0.1', '02aa00000001'],
+    ['10.9.0.2', '02aa00000001'],
+  ].map(([src, sender], time) => {
+    const bytes = ethernet(udp({ src, dst: CONTROLLER, dport: 9 }, 'x'));
+    hex(sender).copy(bytes, 6);
+    return { time, bytes };
+  });
+  const traffic = await readCapture(frames);
+  const hardwareOf = (address: string) =>
+    identitiesOf(traffic).of(findAddress(traffic.addresses, address)).hardware;
+  expect([PC, '10.9.0.1'].map(hardwareOf)).toMatchObject([
+    [{ value: '02:aa:00:00:00:05', how: 'Its frames' }],
+    [],
+  ]);
+});
+
+test('a NetBIOS registration names the host, and that of its workgroup does not', async () => {
+  const registration = (name: string, flags: string) => {
+    const encoded = [...name.padEnd(16)].flatMap((letter) => [
+      65 + (letter.charCodeAt(0) >> 4),
+      65 + (letter.charCodeAt(0) & 15),
+    ]);
+    const record = hex(`00 0020 0001 c00c 0020 0001 00000e10 0006 ${flags} 0a000005`);
+    return udp(
+      { src: PC, dst: '10.0.0.255', sport: 137, dport: 137 },
+      bytesOf(hex('0001 2910 0001 0000 0000 0001 20'), encoded, record),
+    );
+  };
+  const traffic = await readCapture(framesOf([registration('CORP', '8000'), registration('DESK-7', '0000')]));
+  expect(identitiesOf(traffic).of(findAddress(traffic.addresses, PC)).names).toMatchObject([
+    { value: 'desk-7', how: 'NetBIOS' },
+  ]);
 });

@@ -29,7 +29,6 @@ export function emptyTraffic(): Traffic {
     span: null,
     table: null,
     hostNames: { address: new Uint32Array(), name: new Uint32Array() },
-    claims: [],
     alerts: [],
     provides: providing(() => false),
     health: emptyHealth(),
@@ -124,9 +123,6 @@ export function concatTraffic(parts: Traffic[]): Traffic {
     span: parts.reduce<TimeRange | null>((span, part) => widen(span, part.span), null),
     table: null,
     hostNames: mergeHostNames(placed),
-    claims: placed.flatMap(({ part, addressCodes }) =>
-      part.claims.map((claim) => ({ ...claim, address: addressCodes[claim.address] })),
-    ),
     alerts: parts.flatMap((part) => part.alerts),
     provides: providing((kind) => withFlows.some((part) => part.provides[kind])),
     health: mergeHealth(parts.map((part) => part.health)),

@@ -49,7 +49,7 @@ export class CapturedPackets implements PacketStore {
       packet.view = fetcher.view;
       ending = decode(packet, fetcher.record);
     }
-    if (ending !== FLOW && ending !== FRAGMENT) packet.at = packet.end = 0;
+    if (ending === SKIP) packet.at = packet.end = 0;
     return ending;
   }
 

@@ -1,5 +1,4 @@
 import type { TimeRange } from '@shared/base/time';
-import { IPV4_MARK } from '@shared/network/addresses';
 import { ABSENT, UDP } from '@shared/network/protocols';
 import type { Glimpse } from '@shared/traffic/capture';
 import { KeyIndex } from '../../base/columns/key-index';
@@ -7,14 +6,7 @@ import { AddressBookBuilder } from '../../traffic/address-book';
 import type { FlowTable } from '../../traffic/flow-table';
 import { PacketIndexBuilder } from '../../traffic/packet-index';
 import { TextDictionaryBuilder, type TextDictionary } from '../../traffic/text-dictionary';
-import {
-  emptyHealth,
-  tally,
-  type AddressClaim,
-  type HostNames,
-  type Traffic,
-  type TrafficFile,
-} from '../../traffic/traffic';
+import { emptyHealth, tally, type HostNames, type Traffic, type TrafficFile } from '../../traffic/traffic';
 import { FlowAssembler } from '../assembly/flow-assembler';
 import { emptyTraffic, hostNamesOf, orderByStart } from '../assembly/merge-traffic';
 import { MAX_FLOWS, MAX_PACKETS } from '../files/limits';
@@ -29,8 +21,6 @@ import { CLAIM, FLOW, FRAGMENT, Packet, type Layer } from './layers/packet';
 /** Columns are reserved for files this dense, and grow beyond that. Pages never written cost no memory. */
 const BYTES_PER_PACKET = 64;
 const BYTES_PER_FLOW = 1000;
-/** More distinct claims than this are an ARP flood, of which the first ones tell the story. */
-const MAX_CLAIMS = 200_000;
 const GLIMPSE_SLICES = 60;
 
 /** Turns the packets of a case, given in order, into its traffic. */
@@ -47,8 +37,6 @@ export class TrafficBuilder {
   private readonly assembler: FlowAssembler;
   private readonly inspector: Inspector;
   private readonly defragmenter: Defragmenter;
-  private readonly claimKeys = new KeyIndex();
-  private readonly claims: AddressClaim[] = [];
 
   constructor(totalBytes: number, leavesPacketsOut: boolean) {
     this.index = new PacketIndexBuilder(
@@ -125,7 +113,6 @@ export class TrafficBuilder {
       packetCount: packets.count,
       span: times ? this.span : null,
       hostNames: this.hostNames(flows, texts),
-      claims: this.claims,
       provides: {
         addresses: true,
         ports: true,
@@ -143,7 +130,6 @@ export class TrafficBuilder {
   /** Counts a decoded packet where it belongs, and gives its flow or -1. */
   private settle(packet: Packet, ending: Layer): number {
     if (ending !== FLOW) {
-      if (ending === CLAIM) this.claim(packet);
       tally(this.health.skipped, ending === CLAIM ? 'ARP' : packet.fault, packet.packets);
       return -1;
     }
@@ -161,23 +147,6 @@ export class TrafficBuilder {
     flows.tunnel[flow] = tunnel;
     flows.outerSrc[flow] = outerCoded ? outerSrc : this.addresses.addIpv4(outerSrc);
     flows.outerDst[flow] = outerCoded ? outerDst : this.addresses.addIpv4(outerDst);
-  }
-
-  private claim({ bytes, view, at, time }: Packet): void {
-    const sender = view.getInt32(at + 14);
-    // A probe asks whether an address is free, and claims none (RFC 5227).
-    if (sender === 0 || this.claims.length === MAX_CLAIMS) return;
-    const claim = (this.claims[this.claimKeys.add(sender, view.getInt32(at + 8), view.getUint16(at + 12))] ??=
-      {
-        address: this.addresses.add(0, 0, IPV4_MARK, sender),
-        mac: bytes.toString('hex', at + 8, at + 14).replace(/..(?!$)/g, '$&:'),
-        count: 0,
-        start: time,
-        end: time,
-      });
-    claim.count++;
-    claim.start = Math.min(claim.start, time);
-    claim.end = Math.max(claim.end, time);
   }
 
   /** What DNS and DHCP said comes first, then what clients called the servers that answered them. */

@@ -9,14 +9,12 @@ export async function decodeEvents(
   runner: Runner,
   onProgress: (done: number) => void,
 ): Promise<void> {
-  // Each task gets a copy of whatever is not in shared memory.
-  const bare = { ...traffic, claims: [] };
-  const { shards, ...plan } = await runner.run('events', 'plan', bare);
+  const { shards, ...plan } = await runner.run('events', 'plan', traffic);
   let done = 0;
   const parts = await Promise.all([
-    runner.run('events', 'senders', bare),
+    runner.run('events', 'senders', traffic),
     ...shards.map(async (shard) => {
-      const events = await runner.run('events', 'decode', { ...plan, traffic: bare, shard });
+      const events = await runner.run('events', 'decode', { ...plan, traffic, shard });
       onProgress(++done / shards.length);
       return events;
     }),

@@ -37,7 +37,7 @@ function candidateOf(
       const { actor, targets, filter } = castOf(scene, flows);
       return {
         identity: `${method} ${actor}`,
-        kind: 'ticket-harvesting',
+        kind: method.toLowerCase().replace(' ', '-'),
         title: `${actor} collected Kerberos tickets for ${tickets} from ${targets}`,
         why: `It got tickets for ${someOf(names)}${within(timesOfEvents(table, rows))}. Each is sealed with an account’s password, which can then be cracked offline (${method}).`,
         couldAlsoBe: 'An old application or account, an inventory tool, or a security audit.',
