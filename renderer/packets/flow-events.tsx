@@ -1,4 +1,4 @@
-import { Copy } from 'lucide-react';
+import { Copy, FileDown } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
 import type { FlowDetail } from '@shared/api/packets';
 import type { EventRow } from '@shared/api/protocols';
@@ -6,11 +6,12 @@ import { formatTime } from '@shared/base/time';
 import { formatCount } from '@shared/base/units';
 import { EVENT_KINDS } from '@shared/traffic/event-kinds';
 import { api } from '../engine/connection';
+import { save } from '../stores/actions';
 import { useTimeZone } from '../stores/case';
 import { addClause } from '../stores/selection';
 import { copyText } from '../stores/toasts';
 import { useEngine } from '../stores/use-engine';
-import { Button } from '../widgets/button';
+import { Button, Tip } from '../widgets/button';
 import { Facts } from '../widgets/panel';
 import { Loaded } from '../widgets/states';
 import { Table, type TableColumn } from '../widgets/table';
@@ -43,6 +44,20 @@ function EventFacts({ event }: { event: EventRow }): ReactElement {
         ...Object.fromEntries(facts),
       }}
     />
+  );
+}
+
+function SaveFile({ event }: { event: EventRow }): ReactElement {
+  return (
+    <Tip text="It may be harmful, so it is saved under a name that cannot be run">
+      <Button
+        icon={FileDown}
+        className={styles.saveFile}
+        onClick={() => void save(api.exportFile(event.event))}
+      >
+        Save file
+      </Button>
+    </Tip>
   );
 }
 
@@ -102,6 +117,7 @@ export function FlowEvents({ detail, opened }: { detail: FlowDetail; opened?: Ev
               )}
             </div>
             <section className="scroll padded" aria-label="Facts of the event">
+              {shown?.kind === 'file' && detail.evidence === 'bytes' && <SaveFile event={shown} />}
               {shown && <EventFacts event={shown} />}
             </section>
           </div>

@@ -2,6 +2,7 @@ import type { BaselinesApi } from './baselines';
 import type { CasesApi } from './cases';
 import type { ClustersApi } from './clusters';
 import type { ExportsApi } from './exports';
+import type { FilesApi } from './files';
 import type { FindingsApi } from './findings';
 import type { FlowsApi, SqlApi } from './flows';
 import type { HostsApi } from './hosts';
@@ -24,6 +25,7 @@ export type Api = BaselinesApi &
   CasesApi &
   ClustersApi &
   ExportsApi &
+  FilesApi &
   FindingsApi &
   FlowsApi &
   HostsApi &

@@ -2,6 +2,7 @@ import type { Api, Handlers } from '@shared/api';
 import { baselinesApi } from '../features/baselines/handlers';
 import { clustersApi } from '../features/clusters/handlers';
 import { exportsApi } from '../features/exports/handlers';
+import { filesApi } from '../features/files/handlers';
 import { findingsApi } from '../features/findings/handlers';
 import { flowsApi } from '../features/flows/handlers';
 import { hostsApi } from '../features/hosts/handlers';
@@ -45,6 +46,7 @@ export function createHandlers(workspace: Workspace): Handlers<Api> {
     ...casesApi(workspace),
     ...clustersApi(desk),
     ...exportsApi(desk),
+    ...filesApi(desk),
     ...findingsApi(desk),
     ...flowsApi(desk),
     ...hostsApi(desk),

@@ -11,6 +11,7 @@ const TASK_MODULES: { [Module in TaskModule]: () => Promise<{ tasks: TaskModules
   capture: () => import('../../ingest/capture/tasks'),
   events: () => import('../../ingest/events/tasks'),
   netflow: () => import('../../ingest/netflow/tasks'),
+  carriedFiles: () => import('../../features/files/tasks'),
   packets: () => import('../../features/packets/tasks'),
   tables: () => import('../../ingest/tables/tasks'),
   clusters: () => import('../../features/clusters/tasks'),

@@ -9,7 +9,7 @@ import type { FileKeeper, FrameProtocol } from '../protocols/kit/decoder';
 import { FRAME_PROTOCOLS } from '../protocols/registry';
 import { CaptureSurroundings } from './capture-surroundings';
 import { TcpReader, UdpReader, type FlowReader } from './flow-readers';
-import { isNeighbourDiscovery, type Plan, type Shard } from './plan';
+import { ARP_SHARD, isNeighbourDiscovery, type Plan, type Shard } from './plan';
 
 export interface ShardJob extends Omit<Plan, 'shards'> {
   traffic: Traffic;
@@ -57,7 +57,7 @@ class ShardDecoder {
     this.defragmenter = new Defragmenter(whole, (ending, [row]) => {
       if (ending === FLOW) this.deliver(whole, row);
     });
-    this.takesArp = shard.id === 1 && 'ARP' in traffic.health.skipped;
+    this.takesArp = shard.id === ARP_SHARD && 'ARP' in traffic.health.skipped;
     this.left = new Uint32Array(shard.endFlow - shard.firstFlow);
     this.readers = new Array<undefined>(this.left.length).fill(undefined);
     this.step = this.takesArp || order ? 0 : traffic.packets.count;

@@ -24,6 +24,8 @@ export interface Plan {
 
 /** Shards follow from the traffic alone, so that caps cut the same on any number of threads. */
 const MAX_SHARDS = 8;
+/** The first shard also takes ARP, which is part of no flow. */
+export const ARP_SHARD = 1;
 const LEAST_SHARD_PACKETS = 100_000;
 /** IPv6 and TCP headers with the usual options. */
 const BARE_SEGMENT_BYTES = 80;
@@ -48,6 +50,10 @@ function hasOnlyHeaders({ layout }: TrafficFile): boolean {
 
 export function hostPairOf({ flows: { src, dst }, addresses }: Traffic, flow: number): number {
   return Math.min(src[flow], dst[flow]) * addresses.count + Math.max(src[flow], dst[flow]);
+}
+
+function mayAnnounceFlows({ flows }: Traffic, flow: number, ftpCode: number): boolean {
+  return flows.service[flow] === ftpCode || flows.dport[flow] === FTP_PORT;
 }
 
 function orderAcrossFiles({ files, packets: { time, count } }: Traffic): Uint32Array | null {
@@ -88,8 +94,7 @@ export function planDecoding(traffic: Traffic): Plan {
     if (shardOfFlow[flow] === 0) continue;
     let shard = shards[Math.floor((count * before) / total)];
     if (shardOfFtpPair.size > 0) shard = shardOfFtpPair.get(hostPairOf(traffic, flow)) ?? shard;
-    if (flows.service[flow] === ftp || flows.dport[flow] === FTP_PORT)
-      shardOfFtpPair.set(hostPairOf(traffic, flow), shard);
+    if (mayAnnounceFlows(traffic, flow, ftp)) shardOfFtpPair.set(hostPairOf(traffic, flow), shard);
     const packets = flows.srcPackets[flow] + flows.dstPackets[flow];
     if (shard.packets === 0) shard.firstFlow = flow;
     shard.endFlow = flow + 1;
@@ -99,8 +104,22 @@ export function planDecoding(traffic: Traffic): Plan {
   }
   if (total > 0) for (const shard of shards) shard.share = Math.max(shard.packets / total, 1 / MAX_SHARDS);
   return {
-    shards: shards.filter(({ id, packets }) => id === 1 || packets > 0),
+    shards: shards.filter(({ id, packets }) => id === ARP_SHARD || packets > 0),
     shardOfFlow,
     order: orderAcrossFiles(traffic),
   };
+}
+
+/** For decoding one flow again, together with the control connections that may have announced it. */
+export function planOneFlow(traffic: Traffic, wanted: number): Omit<Plan, 'shards'> & { shard: Shard } {
+  const shard = { id: ARP_SHARD + 1, firstFlow: wanted, endFlow: wanted + 1, packets: 0, share: 1 };
+  const shardOfFlow = new Uint8Array(shard.endFlow);
+  const [pair, ftp] = [hostPairOf(traffic, wanted), findText(traffic.texts, 'ftp')];
+  shardOfFlow[wanted] = shard.id;
+  for (let flow = wanted - 1; flow >= 0; flow--) {
+    if (!mayAnnounceFlows(traffic, flow, ftp) || hostPairOf(traffic, flow) !== pair) continue;
+    shardOfFlow[flow] = shard.id;
+    shard.firstFlow = flow;
+  }
+  return { shard, shardOfFlow, order: orderAcrossFiles(traffic) };
 }

@@ -1,0 +1,9 @@
+import { extractFile } from './extract-file';
+
+export const tasks = { extract: extractFile };
+
+declare module '../../base/pool/runner' {
+  interface TaskModules {
+    carriedFiles: typeof tasks;
+  }
+}
