@@ -53,7 +53,7 @@ function SaveFile({ event }: { event: EventRow }): ReactElement {
       <Button
         icon={FileDown}
         className={styles.saveFile}
-        onClick={() => void save(api.exportFile(event.event))}
+        onClick={() => void save(api.exportCarriedFile(event.event))}
       >
         Save file
       </Button>

@@ -2,5 +2,5 @@ import type { Download } from '../base/handles';
 
 export interface FilesApi {
   /** The content of a row of the file events, under a name that cannot be run. */
-  exportFile(event: number): Download;
+  exportCarriedFile(event: number): Download;
 }

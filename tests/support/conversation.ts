@@ -128,3 +128,8 @@ export function decodeFrames(protocol: FrameProtocol, frames: Buffer[]) {
 export type Sample = { name: string } & (
   { over: 'tcp' | 'udp'; turns: Turn[]; port?: number } | { over: 'arp' | 'icmp6'; frames: Buffer[] }
 );
+
+/** The password or cookie of every sample. No event may hold it. */
+export const SECRET = 'hunter2-secret';
+
+export const base64 = (part: Part) => bytesOf(part).toString('base64');

@@ -19,7 +19,7 @@ import {
   udp,
   udpExchange,
 } from '../../support/captures';
-import { QUIC_VERSIONS, quicInitial } from './quic-initial';
+import { QUIC_VERSIONS, quicInitial } from '../../support/quic-initial';
 import { readRows, WEB } from './rows';
 
 const ODD = { ...WEB, dport: 4444 };

@@ -7,7 +7,7 @@ import { harmlessName } from './harmless-name';
 
 export function filesApi(desk: Desk): Handlers<FilesApi> {
   return {
-    async exportFile(event) {
+    async exportCarriedFile(event) {
       const { traffic, runner } = desk.analysis();
       const { file, texts } = traffic.events;
       if (file.flow[event] === undefined) throw new UserError('It is no longer part of this case.');

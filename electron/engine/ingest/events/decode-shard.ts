@@ -3,6 +3,7 @@ import { EventsBuilder, NO_FLOW, type Events } from '../../traffic/events/event-
 import { firstPacketOf } from '../../traffic/packet-index';
 import type { Traffic } from '../../traffic/traffic';
 import { Defragmenter } from '../capture/fragments';
+import { decode } from '../capture/layers/decode';
 import { CLAIM, FLOW, FRAGMENT, Packet } from '../capture/layers/packet';
 import { CapturedPackets } from '../capture/packet-store';
 import type { FileKeeper, FrameProtocol } from '../protocols/kit/decoder';
@@ -133,10 +134,12 @@ class ShardDecoder {
     const ending = store.load(row, row < this.windowEnd || order ? 0 : this.planWindow(row));
     if (time > defragmenter.deadline) defragmenter.expire(time);
     if (flow === NO_FLOW) {
+      if (ending !== CLAIM) return;
+      // The store takes ARP for a packet without payload, and forgets where it lies.
+      decode(packet, store.fetcher.record);
       packet.ipAt = -1;
       this.around.packet = packet;
-      if (ending === CLAIM) this.readFrame('arp', packet.bytes.subarray(packet.at, packet.end), row);
-      return;
+      return this.readFrame('arp', packet.bytes.subarray(packet.at, packet.end), row);
     }
     if (ending === FLOW) this.deliver(packet, row);
     else if (ending === FRAGMENT) {

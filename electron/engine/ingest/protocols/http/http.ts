@@ -1,6 +1,7 @@
 import type { EventFacts, Place } from '../../../traffic/events/event-tables';
 import { CR, hasWord, LF } from '../kit/bytes';
 import type { Connection, StreamDecoder, StreamProtocol } from '../kit/decoder';
+import { startsRecord } from '../tls/layout';
 import { Body, CHUNKED, UNTIL_CLOSE } from './body';
 import { Content } from './content';
 import { headEnd, mediaTypeOf, readHeaders, type Headers } from './headers';
@@ -73,6 +74,16 @@ class HttpDecoder implements StreamDecoder {
     if (mayBeEmpty && body.content.size === 0 && startsResponse(bytes, 0, bytes.length)) {
       this.endMessage(side, false);
       return this.readHead(bytes, side, fromClient);
+    }
+    // And only a handshake shows that it answered an unseen CONNECT.
+    if (
+      mayBeEmpty &&
+      body.length === UNTIL_CLOSE &&
+      body.content.size === 0 &&
+      startsRecord(bytes, 0, bytes.length)
+    ) {
+      this.connection.handOver();
+      return 0;
     }
     const used = body.read(bytes);
     if (body.state !== 'open') this.endMessage(side, body.isAllThere);

@@ -39,6 +39,8 @@ export interface Connection extends Witness {
   isOriginator(fromClient: boolean): boolean;
   /** Whether that side has ended its stream in good order. */
   hasClosed(fromClient: boolean): boolean;
+  /** How many gaps that side has had. */
+  lossesOf(fromClient: boolean): number;
   /** Ends this decoder when `read` returns, and chooses one afresh for what follows, as after STARTTLS. */
   handOver(): void;
   /** Ends this decoder when `read` returns. The rest of the flow is not even fetched. */

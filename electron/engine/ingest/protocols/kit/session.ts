@@ -30,6 +30,8 @@ export abstract class Session<Decoder extends { end?(): void }> implements Conne
   protected isHandedOver = false;
   /** A bit for each side. */
   protected closedSides = 0;
+  /** By side. */
+  protected readonly losses = [0, 0];
   private triesLeft = TRIES;
 
   constructor(
@@ -72,6 +74,10 @@ export abstract class Session<Decoder extends { end?(): void }> implements Conne
 
   hasClosed(fromClient: boolean): boolean {
     return (this.closedSides & (this.isOriginator(fromClient) ? 1 : 2)) !== 0;
+  }
+
+  lossesOf(fromClient: boolean): number {
+    return this.losses[this.isOriginator(fromClient) ? 0 : 1];
   }
 
   handOver(): void {

@@ -63,6 +63,7 @@ export class StreamSession extends Session<StreamDecoder> {
       direction.isInStep =
         this.decoder?.gap?.(direction.unread.bytes, missing, side === this.clientSide) ?? false;
     }
+    this.losses[side]++;
     if (!this.decoder && !direction.hasDropped && direction.unread.length === 0) {
       // The start is lost, so the next message may be far off.
       this.bePatient();

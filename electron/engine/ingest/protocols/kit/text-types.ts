@@ -16,7 +16,7 @@ const LANGUAGES: Language[] = [
     mediaType: 'text/x-powershell',
     sure: /\b(?:iex|invoke-expression) ?[($]|\bnew-object +(?:-com\w* +|system\.|net\.|io\.)|\[(?:system\.)?(?:convert|reflection\.assembly|text\.encoding)\]::|\[cmdletbinding\(|^#requires -|^set-strictmode -/im,
     hints: anyOf(
-      /\b(?:get|set|new|add|invoke|start|stop|remove|write|out|import|test|foreach|where|select)-[a-z]{4,30}(?= +[-$'"({]| *\|)/,
+      /(?<![.\w-])(?:get|set|new|add|invoke|start|stop|remove|write|out|import|test|foreach|where|select)-[a-z]{4,30}(?= +[-$'"({]| *\|)/,
       /\$(?:env:|erroractionpreference|psscriptroot|psversiontable|null\b|true\b|false\b)/,
       /\[(?:byte\[\]|char|string|int|ref)\] ?[$(\d]|\]::(?=\w)| -(?:bxor|join|replace|eq|ne|lt|gt) (?=[$'"\d(])|^[ \t]{0,20}param ?\(/,
     ),

@@ -46,6 +46,7 @@ class TelnetDecoder implements StreamDecoder {
   }
 
   gap(_: Buffer, __: number, fromClient: boolean): boolean {
+    if (fromClient) this.judgeScreen();
     // What follows the hole may be the password.
     if (this.typing === 'name' && fromClient) this.typing = undefined;
     return true;

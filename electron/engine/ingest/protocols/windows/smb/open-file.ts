@@ -31,6 +31,7 @@ export class OpenFile {
   /** As the server told it, or the client set it. */
   size?: number;
   private pipe?: Pipe;
+  private readonly lossesBefore: number;
   private readonly transfers: (Transfer | undefined)[] = [];
 
   constructor(
@@ -38,7 +39,13 @@ export class OpenFile {
     readonly facts: Pick<EventFacts<'smb'>, 'share' | 'path' | 'account'>,
     /** Not known if the share was connected before the capture began. */
     private isPipe?: boolean,
-  ) {}
+  ) {
+    this.lossesBefore = this.losses;
+  }
+
+  private get losses(): number {
+    return this.connection.lossesOf(true) + this.connection.lossesOf(false);
+  }
 
   /** Takes the data that is in `message`, and gives what takes the rest. */
   carry(message: Buffer, { at, length, position }: Extent, fromClient: boolean): Tail | undefined {
@@ -85,7 +92,10 @@ export class OpenFile {
         status: status === undefined ? undefined : ntStatus(status),
         size,
       });
-      content?.finish(owed === 0 && !status && (this.size || isClosed));
+      // Without a size, nothing shows whether a lost message held the file's end.
+      content?.finish(
+        owed === 0 && !status && (this.size || (isClosed && this.losses === this.lossesBefore)),
+      );
     }
     this.transfers.length = 0;
   }
