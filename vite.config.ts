@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { cpSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
@@ -21,6 +22,18 @@ const copyDataFiles: Plugin = {
   writeBundle() {
     for (const [name, source] of Object.entries(DATA_FILES))
       cpSync(fromRoot(source), `${NODE_BUNDLE}/${name}`);
+  },
+};
+
+/** Kept results are keyed by it, so that none outlives the code that made it. */
+const writeBuildId: Plugin = {
+  name: 'write-build-id',
+  applyToEnvironment: ({ name }) => name === 'node',
+  generateBundle(_, bundle) {
+    const hash = createHash('sha256');
+    for (const [, output] of Object.entries(bundle).sort(([a], [b]) => a.localeCompare(b)))
+      hash.update(output.type === 'chunk' ? output.code : output.source);
+    this.emitFile({ type: 'asset', fileName: 'build-id', source: hash.digest('hex') });
   },
 };
 
@@ -56,7 +69,7 @@ export default defineConfig({
   root: fromRoot('renderer'),
   base: './',
   logLevel: 'warn',
-  plugins: [react(), copyDataFiles],
+  plugins: [react(), copyDataFiles, writeBuildId],
   resolve: { alias: ALIASES },
   builder: {},
   environments: {

@@ -1,12 +1,12 @@
 import type { Stage } from '@shared/api/cases';
 import { messageOf } from '@shared/base/errors';
 import type { Settings } from '@shared/case/casework';
-import { PAYLOAD_DEFAULTS } from '@shared/methods/payloads';
 import type { Glimpse } from '@shared/traffic/capture';
+import { canonical, sameInputs } from '../../base/derived';
 import { Cancelled } from '../../base/pool/faults';
 import { until, type Runner } from '../../base/pool/runner';
 import type { FindingTable } from '../../detect/findings/assemble';
-import { hasRun, type Abstention, type Assessment, type Outcomes } from '../../detect/kit/detector';
+import { hasRun, type DetectorInfo, type Outcome, type Outcomes } from '../../detect/kit/detector';
 import type { Baseline } from '../../features/baselines/baseline';
 import type { ReadOptions } from '../../ingest/files/source';
 import { readTraffic } from '../../ingest/read-traffic';
@@ -22,6 +22,7 @@ export interface Inputs {
 
 /** The results so far. Each is replaced whole, never changed, so identity tells what is new. */
 export interface Products {
+  detectors?: DetectorInfo[];
   traffic?: Traffic;
   scene?: Scene;
   baseline?: Baseline;
@@ -50,8 +51,7 @@ export class Pipeline {
   products: Products = { outcomes: {} };
   /** Seconds, by stage and by detector. */
   readonly timings: Record<string, number> = {};
-  /** What each product was made from. */
-  private readonly recipes = new Map<string, string>();
+  private readonly madeFrom = new WeakMap<object, unknown[]>();
   private readonly failed = new Set<string>();
 
   /** Whether the last run came to its end. */
@@ -76,74 +76,122 @@ export class Pipeline {
     this.runner = signal ? until(signal, this.options.runner) : this.options.runner;
     this.isComplete = false;
     const traffic = await this.read(inputs);
-    const { home } = inputs.settings;
-    await this.stage('features', [this.recipes.get('read'), home], async () => {
-      this.report({ stage: 'scoring', done: 0 });
-      const scene = await this.runner.run('analysis', 'scene', { traffic, home });
-      this.products = { traffic, scene, baseline: this.products.baseline, outcomes: {} };
-    });
+    const scene = await this.measure(traffic, inputs);
+    const detectors = this.products.detectors ?? (await this.runner.run('analysis', 'detectors', null));
+    this.products = { ...this.products, detectors };
     await this.learnBaseline(inputs);
-    await this.detect(this.products.scene as Scene, inputs.settings);
+    await this.detect(scene, detectors, inputs);
     this.isComplete = true;
   }
 
-  private async read({ paths, settings }: Inputs): Promise<Traffic> {
-    const options = this.readOptions(settings);
+  /** Takes the products of a whole earlier run on the same inputs. */
+  adopt(inputs: Inputs, products: Products): void {
+    this.products = products;
+    this.failed.clear();
+    const { traffic, scene, baseline, outcomes, findings } = products;
+    this.note(traffic, this.trafficInputs(inputs));
+    this.note(scene, this.sceneInputs(inputs));
+    this.note(baseline, this.baselineInputs(inputs));
+    for (const [id, outcome] of Object.entries(outcomes)) this.note(outcome, this.outcomeInputs(id, inputs));
+    this.note(findings, [scene, outcomes]);
+  }
+
+  /** For when a file is no longer what was read. */
+  forget(): void {
+    this.products = { outcomes: {} };
+    this.isComplete = false;
+  }
+
+  /** Whether a run on these inputs would read any file. */
+  wouldRead(inputs: Inputs): boolean {
+    const { traffic, baseline } = this.products;
+    const lacksBaseline =
+      inputs.baselinePaths.length > 0 && !this.holds(baseline, this.baselineInputs(inputs));
+    return lacksBaseline || !this.holds(traffic, this.trafficInputs(inputs));
+  }
+
+  private trafficInputs({ paths, settings }: Inputs): unknown[] {
+    const { timeZone, ...options } = this.readOptions(settings);
     // Captures count time from 1970, so there the zone is only a matter of display.
-    const recipe = (): unknown => [
-      paths,
-      { ...options, timeZone: this.hasOnlyCaptures() || options.timeZone },
-    ];
-    await this.stage('read', recipe(), async () => {
-      this.products = { baseline: this.products.baseline, outcomes: {} };
-      for (const name of this.recipes.keys()) if (name !== 'baseline') this.recipes.delete(name);
-      this.report({ stage: 'reading', done: 0 });
-      const traffic = await readTraffic(paths, options, {
+    const hasOnlyCaptures = this.products.traffic?.files.every(({ layout }) => layout);
+    return [canonical(paths), canonical(options), hasOnlyCaptures || timeZone];
+  }
+
+  private sceneInputs({ settings }: Inputs): unknown[] {
+    return [this.products.traffic, canonical(settings.home)];
+  }
+
+  private baselineInputs({ baselinePaths, settings }: Inputs): unknown[] {
+    const shaping = this.products.detectors?.map(({ id, learnsWith }) =>
+      learnsWith?.map((name) => (settings.parameters[id] as Record<string, unknown> | undefined)?.[name]),
+    );
+    const options = this.readOptions({ ...settings, range: undefined });
+    return [baselinePaths, options, settings.home, shaping].map(canonical);
+  }
+
+  private outcomeInputs(id: string, { settings }: Inputs): unknown[] {
+    return [this.products.scene, this.products.baseline, canonical(settings.parameters[id])];
+  }
+
+  private async read(inputs: Inputs): Promise<Traffic> {
+    const { traffic: earlier, detectors, baseline } = this.products;
+    if (earlier && this.holds(earlier, this.trafficInputs(inputs))) return earlier;
+    this.products = { detectors, baseline, outcomes: {} };
+    this.report({ stage: 'reading', done: 0 });
+    const traffic = await this.timed('read', () =>
+      readTraffic(inputs.paths, this.readOptions(inputs.settings), {
         runner: this.runner,
         onProgress: (progress) => this.report({ stage: 'reading', ...progress }),
-      });
-      this.products = { ...this.products, traffic };
-    });
-    this.recipes.set('read', JSON.stringify(recipe()));
-    return this.products.traffic as Traffic;
+      }),
+    );
+    this.products = { ...this.products, traffic };
+    this.note(traffic, this.trafficInputs(inputs));
+    return traffic;
   }
 
-  private hasOnlyCaptures(): boolean {
-    const { traffic } = this.products;
-    return !!traffic?.files.every(({ layout }) => layout);
+  private async measure(traffic: Traffic, inputs: Inputs): Promise<Scene> {
+    const { scene: earlier, detectors, baseline } = this.products;
+    if (earlier && this.holds(earlier, this.sceneInputs(inputs))) return earlier;
+    this.report({ stage: 'scoring', done: 0 });
+    const { home } = inputs.settings;
+    const made = await this.timed('features', () => this.runner.run('analysis', 'scene', { traffic, home }));
+    // What comes back from a thread is a copy, and whatever was derived from the traffic should still hold.
+    const scene = { ...made, traffic };
+    this.products = { detectors, traffic, scene, baseline, outcomes: {} };
+    this.note(scene, this.sceneInputs(inputs));
+    return scene;
   }
 
-  private async learnBaseline({ baselinePaths, settings }: Inputs): Promise<void> {
-    const { home, parameters } = settings;
-    const options = { ...this.readOptions(settings), range: undefined, home };
-    // These shape what is learned, so without them a reopened case would differ.
-    const { voting, outsideServers } = { ...PAYLOAD_DEFAULTS, ...parameters.payload };
-    const recipe = baselinePaths.length > 0 && [baselinePaths, options, voting, outsideServers];
-    await this.stage('baseline', recipe, async () => {
-      let baseline: Baseline | undefined;
-      if (baselinePaths.length > 0) {
-        this.report({ stage: 'baseline', done: 0 });
-        const { loadBaseline } = await import('../../features/baselines/baseline');
-        baseline = await loadBaseline(
+  private async learnBaseline(inputs: Inputs): Promise<void> {
+    const { baselinePaths, settings } = inputs;
+    const isWanted = baselinePaths.length > 0;
+    if (isWanted ? this.holds(this.products.baseline, this.baselineInputs(inputs)) : !this.products.baseline)
+      return;
+    let baseline: Baseline | undefined;
+    if (isWanted) {
+      this.report({ stage: 'baseline', done: 0 });
+      const { loadBaseline } = await import('../../features/baselines/baseline');
+      const { home, parameters } = settings;
+      baseline = await this.timed('baseline', () =>
+        loadBaseline(
           baselinePaths,
-          { ...options, parameters },
+          { ...this.readOptions(settings), range: undefined, home, parameters },
           { runner: this.runner, onProgress: ({ done }) => this.report({ stage: 'baseline', done }) },
-        );
-      }
-      this.products = { ...this.products, baseline, outcomes: {} };
-      for (const name of this.recipes.keys()) if (name.startsWith('detector:')) this.recipes.delete(name);
-    });
+        ),
+      );
+    }
+    this.products = { ...this.products, baseline, outcomes: {} };
+    this.note(baseline, this.baselineInputs(inputs));
   }
 
-  private async detect(scene: Scene, { parameters }: Settings): Promise<void> {
-    const detectors = await this.runner.run('analysis', 'detectors', null);
-    const recipeOf = (id: string): unknown => [this.recipes.get('features'), parameters[id]];
+  private async detect(scene: Scene, detectors: DetectorInfo[], inputs: Inputs): Promise<void> {
     const stale = detectors.filter(
-      ({ id }) => this.failed.has(id) || !this.isFresh(`detector:${id}`, recipeOf(id)),
+      ({ id }) =>
+        this.failed.has(id) || !this.holds(this.products.outcomes[id], this.outcomeInputs(id, inputs)),
     );
     const pending = new Set(stale.map(({ id }) => id));
 
-    const runAll = async (group: typeof detectors, stage: Stage): Promise<void> => {
+    const runAll = async (group: DetectorInfo[], stage: Stage): Promise<void> => {
       const report = (): void =>
         this.report({
           stage,
@@ -153,30 +201,27 @@ export class Pipeline {
       report();
       await Promise.all(
         group.map(async ({ id }) => {
-          const outcome = await this.score(id, scene, parameters[id]);
+          const outcome = await this.score(id, scene, inputs.settings.parameters[id]);
           this.products = { ...this.products, outcomes: { ...this.products.outcomes, [id]: outcome } };
-          this.recipes.set(`detector:${id}`, JSON.stringify(recipeOf(id)));
-          this.recipes.delete('findings');
+          this.note(outcome, this.outcomeInputs(id, inputs));
           pending.delete(id);
           report();
         }),
       );
     };
 
-    const started = performance.now();
     const late = this.options.onProgress ? stale.filter(({ late }) => late) : [];
     const early = stale.filter((detector) => !late.includes(detector));
-    if (early.length > 0) await runAll(early, 'scoring');
-    await Promise.all([
-      late.length > 0 && this.assemble(scene),
-      late.length > 0 && runAll(late, 'clustering'),
-    ]);
-    this.timings.detectors = (performance.now() - started) / 1000;
+    if (stale.length > 0)
+      await this.timed('detectors', async () => {
+        if (early.length > 0) await runAll(early, 'scoring');
+        if (late.length > 0) await Promise.all([this.assemble(scene), runAll(late, 'clustering')]);
+      });
     await this.assemble(scene);
   }
 
   /** One detector's failure must not cost the analyst the others' results. */
-  private async score(id: string, scene: Scene, parameters?: object): Promise<Assessment | Abstention> {
+  private async score(id: string, scene: Scene, parameters?: object): Promise<Outcome> {
     const { outcomes, baseline } = this.products;
     const earlier = outcomes[id];
     const previous = hasRun(earlier) ? earlier.detail : undefined;
@@ -193,26 +238,30 @@ export class Pipeline {
     }
   }
 
-  private assemble(scene: Scene): Promise<void> {
+  private async assemble(scene: Scene): Promise<void> {
     const { outcomes } = this.products;
-    const recipe = Object.keys(outcomes).map((id) => this.recipes.get(`detector:${id}`));
-    return this.stage('findings', recipe, async () => {
-      const findings = await this.runner.run('analysis', 'findings', { scene, outcomes });
-      this.products = { ...this.products, findings };
-      this.report({ stage: 'clustering', done: 0.5 });
-    });
+    if (this.holds(this.products.findings, [scene, outcomes])) return;
+    const findings = await this.timed('findings', () =>
+      this.runner.run('analysis', 'findings', { scene, outcomes }),
+    );
+    this.products = { ...this.products, findings };
+    this.note(findings, [scene, outcomes]);
+    this.report({ stage: 'clustering', done: 0.5 });
   }
 
-  private isFresh(name: string, recipe: unknown): boolean {
-    return this.recipes.get(name) === JSON.stringify(recipe);
+  private note(product: object | undefined, inputs: unknown[]): void {
+    if (product) this.madeFrom.set(product, inputs);
   }
 
-  private async stage(name: string, recipe: unknown, make: () => Promise<void>): Promise<void> {
-    if (this.isFresh(name, recipe)) return;
+  private holds(product: object | undefined, inputs: unknown[]): boolean {
+    return !!product && sameInputs(this.madeFrom.get(product), inputs);
+  }
+
+  private async timed<Product>(name: string, make: () => Promise<Product>): Promise<Product> {
     const started = performance.now();
-    await make();
-    this.recipes.set(name, JSON.stringify(recipe));
+    const product = await make();
     this.timings[name] = (performance.now() - started) / 1000;
+    return product;
   }
 
   private report(progress: Progress): void {
