@@ -21,6 +21,8 @@ export interface ReadingFlags {
 export interface AnalysisFlags extends ReadingFlags {
   home?: string[];
   baseline?: string[];
+  anomalyOnly?: boolean;
+  dataDir?: string;
 }
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -75,6 +77,9 @@ export function withAnalysisOptions(command: Command): Command {
     .option('--baseline <file>', 'earlier traffic or a saved baseline; repeatable', collect);
 }
 
+export const anomalyOnlyOption = (): Option =>
+  new Option('--anomaly-only', 'run only the detectors that know no attack');
+
 /** The flags, laid over `base`. */
 export async function settingsOf(flags: AnalysisFlags, base = DEFAULT_SETTINGS): Promise<Settings> {
   const settings = {
@@ -83,6 +88,7 @@ export async function settingsOf(flags: AnalysisFlags, base = DEFAULT_SETTINGS):
     home: flags.home ?? base.home,
     labelColumn: flags.label ?? base.labelColumn,
     netflow: flags.netflow ?? base.netflow,
+    anomalyOnly: flags.anomalyOnly ?? base.anomalyOnly,
   };
   if (flags.map) {
     const { readMappings } = await import('@engine/ingest/tables/planning/saved-mappings');

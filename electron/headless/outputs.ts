@@ -1,6 +1,7 @@
 import { createWriteStream, existsSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { Writable } from 'node:stream';
+import { DamagedFile } from '@engine/base/stored/column-file';
 import { pour, replaceFile, type Content } from '@engine/base/stored/replace-file';
 import { isSameFile } from '@engine/ingest/files/evidence';
 import { listFiles, readHead } from '@engine/ingest/files/files';
@@ -83,7 +84,7 @@ export class Outputs<Name extends OutputName> {
   async write(name: Name, content: Content): Promise<void> {
     for (const { path } of this.wanted.filter((output) => output.name === name)) {
       await writeTo(path, OUTPUT_KINDS[name], content).catch((error: unknown) => {
-        throw error instanceof UserError ? error : new UserError(`${path}: ${messageOf(error)}`);
+        throw error instanceof UserError || error instanceof DamagedFile ? error : new UserError(`${path}: ${messageOf(error)}`);
       });
     }
   }

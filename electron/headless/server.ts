@@ -1,6 +1,6 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -46,11 +46,11 @@ async function upload(
 }
 
 async function download(engine: Engine, handle: string, response: ServerResponse): Promise<void> {
-  const path = await engine.control.pathOf(handle);
+  const content = await engine.download(handle);
   response
     .setHeader('Content-Type', 'application/octet-stream')
     .setHeader('Content-Disposition', 'attachment');
-  await pipeline(createReadStream(path), response);
+  await pipeline(content, response);
 }
 
 /** Serves the window on the loopback interface, and returns its address with the access token. */

@@ -52,9 +52,15 @@ async function askWhereToSave(engine: Engine, name: string): Promise<string | nu
 }
 
 export async function saveDownload(engine: Engine, { handle, name }: Download): Promise<boolean> {
-  const source = await engine.control.pathOf(handle);
+  const source = await engine.control.sourceOf(handle);
   const path = await askWhereToSave(engine, name);
-  if (path) await replaceFile(path, (out) => pipeline(createReadStream(source), out, { end: false }));
+  if (path)
+    await replaceFile(
+      path,
+      typeof source === 'string'
+        ? (out): unknown => pipeline(createReadStream(source), out, { end: false })
+        : source,
+    );
   return path !== null;
 }
 

@@ -8,7 +8,7 @@ import { listFindings, type RankedFinding } from '@shared/findings/ranking';
 import type { CaptureSummary } from '@shared/traffic/capture';
 import { api, engineEvents } from '../engine/connection';
 import { enterCase } from './case-store';
-import { attempt, showError } from './toasts';
+import { attempt, notify, showError } from './toasts';
 
 export interface Edit {
   label: string;
@@ -101,6 +101,7 @@ async function takeStatus(status: CaseStatus | null): Promise<void> {
 export function followEngine(): void {
   engineEvents.statusChanged = (status) => void takeStatus(status);
   engineEvents.failed = showError;
+  engineEvents.noted = (message) => notify(message);
   engineEvents.caseworkChanged = () => void exchangeWork(true);
   void attempt(api.status().then(takeStatus));
 }

@@ -19,6 +19,8 @@ export interface CaseStatus {
   id: string;
   /** Of its files. */
   name: string;
+  /** As they were chosen: an archive is one. */
+  files: { name: string; bytes: number }[];
   stage: Stage;
   /** How much of the stage is done, from 0 to 1. */
   progress: number;
@@ -30,6 +32,8 @@ export interface CaseStatus {
   settings: Settings;
   /** Names of the baseline's files. */
   baselines: string[];
+  /** Labels kept apart from the traffic. */
+  truth: FileHandle | null;
   /** Ids of the detectors that have yet to end. */
   pending: string[];
   problem: Problem | null;
@@ -47,6 +51,8 @@ export interface RecentCase {
   savedAt: number;
   bytes: number;
   notes: number;
+  /** The name of the case file that it came from. */
+  origin?: string;
   /** Why it cannot be opened. */
   damage?: string;
 }
@@ -64,10 +70,15 @@ export interface CasesApi {
   openFiles(files: FileHandle[]): void;
   openSample(): void;
   openCase(id: string): void;
-  closeCase(): void;
+  /** Refuses while there is a `saveError`, unless the unsaved changes are given up. */
+  closeCase(giveUpUnsaved?: boolean): void;
   deleteCase(id: string): void;
   exportCase(): Download;
   addFiles(files: FileHandle[]): void;
+  /** By its place in `CaseStatus.files`. The file itself stays, and so do the notes. */
+  removeFile(place: number): void;
+  /** Refuses a file that does not fit the traffic. */
+  setTruth(file: FileHandle | null): void;
   /** Answers a `moved` or `changed` problem. */
   locateFile(file: FileHandle): void;
   acceptChangedFile(): void;
@@ -77,7 +88,7 @@ export interface CasesApi {
   changeParameters(detector: string, change: object): void;
   setBaselines(files: FileHandle[]): void;
   cancel(): void;
-  /** Goes on from where a cancelled or failed analysis stopped. */
+  /** Goes on with the first stage that a cancelled or failed analysis did not finish. */
   resume(): void;
   /** Goes on with a password for archives, which is never saved. */
   unlock(password: string): void;
@@ -92,6 +103,8 @@ export interface EngineEvents {
   statusChanged(status: CaseStatus | null): void;
   /** By another window, another Oddflow on the same data folder, or the engine itself. */
   caseworkChanged(): void;
+  /** Something worth knowing about what was just done. */
+  noted(message: string): void;
   /** Something that the host asked for could not be done. */
   failed(message: string): void;
 }

@@ -12,6 +12,8 @@ export interface Settings {
   labelColumn?: string;
   /** Whether NetFlow in a capture is read as flow records. */
   netflow?: boolean;
+  /** Runs only the detectors that know no attack. */
+  anomalyOnly?: boolean;
   /** The user's changes to each detector's defaults, by its id. */
   parameters: Record<string, object>;
 }
@@ -115,10 +117,6 @@ export const NO_CASEWORK: Casework = {
 
 export function rangeKey({ start, end }: TimeRange): string {
   return `${start}/${end}`;
-}
-
-export function flowKey(fileName: string, record: number): string {
-  return `${record}@${fileName}`;
 }
 
 export function annotationOf(

@@ -13,7 +13,14 @@ export interface Identity {
   behaviours: Behaviours;
 }
 
+const KEY = /\b[\da-f]{16}\b/g;
+
 /** The keys of findings that occur in a text, such as a filter. */
 export function keysIn(text: string): string[] {
-  return text.match(/\b[\da-f]{16}\b/g) ?? [];
+  return text.match(KEY) ?? [];
+}
+
+/** A copy of plain data in which every key of a finding is replaced. */
+export function replaceKeys<Data>(data: Data, replace: (key: string) => string): Data {
+  return JSON.parse(JSON.stringify(data).replace(KEY, replace)) as Data;
 }

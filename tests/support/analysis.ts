@@ -18,7 +18,7 @@ export function analysisOver(traffic, parts = {}) {
   const scene = buildScene(traffic, [HOME]);
   return analysisOf({
     ...tools,
-    ...{ settings: DEFAULT_SETTINGS, readOptions: {}, baselinePaths: [], work: NO_CASEWORK },
+    ...{ settings: DEFAULT_SETTINGS, readOptions: {}, baselinePaths: [], evidence: [], work: NO_CASEWORK },
     ...{ scene, outcomes: {}, isComplete: true, failures: [], suppressing: NOT_SUPPRESSING },
     ...parts,
   });

@@ -18,6 +18,7 @@ export function clientOn(connect: Host['connect']) {
       statusChanged: (status) => statuses.push(status) && news.emit(status?.stage),
       failed: (message) => failures.push(message),
       caseworkChanged() {},
+      noted() {},
     },
     {
       ...WIRE,

@@ -1,17 +1,14 @@
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
-import { basename, join } from 'node:path';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import type { Handlers } from '@shared/api';
 import type { EngineEvents } from '@shared/api/cases';
 import { WIRE } from '@shared/api/wire';
 import { messageOf } from '@shared/base/errors';
-import { newUploadFolder, sweepScratch, sweepUploads } from './case/data-folder';
 import type { EngineControl, EngineOptions, HostEvents } from './engine';
 import { createHandlers } from './handlers';
 import { Workspace } from './workspace';
 
 const { windows, ...options } = workerData as EngineOptions & { windows: MessagePort };
-const { dataFolder } = options;
 const clients = new Set<BirpcReturn<EngineEvents>>();
 /** Faults from before any window was there to show them, as when the app is started on a bad file. */
 const unseen: string[] = [];
@@ -24,6 +21,8 @@ const events: Workspace['events'] = {
     if (state !== announced) void host.casesChanged.asEvent();
     announced = state;
   },
+  caseworkChanged: () => clients.forEach((client) => void client.caseworkChanged.asEvent()),
+  noted: (message) => clients.forEach((client) => void client.noted.asEvent(message)),
   failed(message) {
     if (clients.size === 0) unseen.push(message);
     clients.forEach((client) => void client.failed.asEvent(message));
@@ -37,13 +36,20 @@ const report = (error: unknown): void => events.failed(messageOf(error));
 const control: Handlers<EngineControl> = {
   issueHandles: (paths) => paths.map((path) => workspace.files.issue(path)),
   pathOf: (handle) => workspace.files.pathOf({ handle }),
-  newUploadPath: async (name) =>
-    join(await newUploadFolder(dataFolder), basename(name).replace(/^\.*$|[\\:\0]/g, '_')),
+  sourceOf: (handle) => workspace.files.sourceOf(handle),
+  newUploadPath: (name) => workspace.uploads.newPath(name),
   openPaths: (paths) => workspace.openPaths(paths).catch(report),
   openCase: (id) => workspace.openSaved(id).catch(report),
   recentCases: () => workspace.cases.recent(),
   isEvidence: (path) => workspace.isEvidence(path),
-  close: () => workspace.close(),
+  async saveError() {
+    await workspace.current?.record.flush();
+    return workspace.current?.record.saveError ?? null;
+  },
+  async close() {
+    await workspace.close(true);
+    await workspace.uploads.sweep(true);
+  },
 };
 
 const host = createBirpc<HostEvents, typeof control>(control, {
@@ -74,4 +80,4 @@ windows.on('message', (port: MessagePort) => {
 });
 
 process.on('unhandledRejection', report);
-Promise.all([sweepScratch(dataFolder), sweepUploads(dataFolder, workspace.cases)]).catch(report);
+workspace.tidy().catch(report);

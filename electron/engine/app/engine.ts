@@ -1,3 +1,5 @@
+import { createReadStream } from 'node:fs';
+import { Readable } from 'node:stream';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Remote } from '@shared/api';
@@ -16,6 +18,8 @@ export interface EngineOptions {
 export interface EngineControl {
   issueHandles(paths: string[]): FileHandle[];
   pathOf(handle: string): string;
+  /** The path of an export, or its bytes if the data folder had no room for it. */
+  sourceOf(handle: string): string | Uint8Array;
   newUploadPath(name: string): string;
   /** What goes wrong is shown in the window. */
   openPaths(paths: string[]): void;
@@ -23,6 +27,8 @@ export interface EngineControl {
   recentCases(): RecentCase[];
   /** Whether the open case rests on this file. */
   isEvidence(path: string): boolean;
+  /** Why the open case's latest changes cannot be saved, if so. */
+  saveError(): string | null;
   close(): void;
 }
 
@@ -57,6 +63,11 @@ export class Engine {
     this.start().windows.postMessage(far, [far]);
     near.on('message', receive).once('close', onLost);
     return { send: (text) => near.postMessage(text), close: () => near.off('close', onLost).close() };
+  }
+
+  async download(handle: string): Promise<Readable> {
+    const source = await this.control.sourceOf(handle);
+    return typeof source === 'string' ? createReadStream(source) : Readable.from([source]);
   }
 
   /** Saves the open case first. */

@@ -1,119 +1,100 @@
-import { dirname } from 'node:path';
 import type { CaseStatus, Problem } from '@shared/api/cases';
-import { messageOf, UserError } from '@shared/base/errors';
+import { messageOf } from '@shared/base/errors';
 import type { Casework } from '@shared/case/casework';
 import { applyEdit } from '@shared/case/merge';
-import { derived } from '../base/derived';
+import { derived, sameInputs } from '../base/derived';
 import { NeedsAnswer } from '../base/needs-answer';
 import { collectGarbage } from '../base/pool/collect-garbage';
 import { Cancelled } from '../base/pool/faults';
 import { WorkerPool } from '../base/pool/pool';
-import { Autosave } from '../base/stored/autosave';
-import { NOT_SUPPRESSING, type Analysis, type Suppressing } from '../features/kit/analysis';
-import {
-  describeFile,
-  EvidenceLost,
-  nameOfFiles,
-  verifyEvidence,
-  withHashes,
-  type EvidenceFile,
-} from '../ingest/files/evidence';
+import { removeFolder } from '../base/stored/leftovers';
+import { NOT_SUPPRESSING, type Analysis } from '../features/kit/analysis';
+import { EvidenceLost, nameOfFiles, pathsOf, type EvidenceFile } from '../ingest/files/evidence';
 import { Database } from '../store/database';
 import { summariseTraffic } from '../traffic/summary';
-import { analysisOf, measureSuppressing, partsFrom, type Tools } from './analysis/analysis';
-import { Pipeline, type Inputs, type Progress } from './analysis/pipeline';
-import { CASEWORK, type SavedCase } from './case/case-file';
-import { removeFolder } from './case/data-folder';
+import type { Tools } from './analysis/analysis';
+import type { Pipeline, Progress } from './analysis/pipeline';
+import { CASEWORK, evidenceOf, type SavedCase } from './case/case-file';
+import { CaseRecord, type Basis } from './case/case-record';
+import { withFiles } from './case/evidence-check';
+import { CaseRun } from './case-run';
+import type { FileHandles } from './file-handles';
 import type { Workspace } from './workspace';
 
-/** The part of a case that an analysis rests on. */
-type Basis = Pick<SavedCase, 'files' | 'baselines' | 'settings'>;
+/** Files that have not failed by now are taken to be traffic, so that the window can show how the reading goes. */
+const TRIAL_MS = 3000;
 
 const summaryOf = derived(summariseTraffic);
+const handleOf = derived(({ path }: EvidenceFile, handles: FileHandles) => handles.issue(path));
+const partsOf = ({ files, baselines, settings }: Basis): unknown[] => [files, baselines, settings];
 
-const currentAnalysis = derived(
-  (pipeline: Pipeline, inputs: Inputs, work: Casework, suppressing: Suppressing, tools: Tools) =>
-    analysisOf({ ...partsFrom(pipeline, inputs), ...tools, work, suppressing }),
-  ({ products, isComplete }, ...rest) => [products, isComplete, ...rest],
-);
-
-/** The case in the window: it runs the analysis, keeps the case saved, and tells how both go. */
+/** The case in the window: it starts and stops the analysis, has the case saved, and tells how both go. */
 export class OpenCase {
-  readonly pipeline: Pipeline;
+  /** Holds the last basis that could be read, so that a bad file or setting never spoils a case. */
+  readonly record: CaseRecord;
   readonly tools: Tools;
-  work: Casework;
-  suppressing = NOT_SUPPRESSING;
   /** What the user last asked for. */
   basis: Basis;
-  /** The last basis that could be read. Only this is saved, so a bad file or setting never spoils a case. */
-  private sound: Basis | null;
-  /** What the pipeline runs on, or last ran on. */
-  private inputs: Inputs;
-  private readonly id: string;
+  private readonly run: CaseRun;
   private readonly pool: WorkerPool;
-  private readonly autosave: Autosave;
-  private readonly searchFolders: string[] = [];
-  private verified = false;
-  private lost?: EvidenceLost;
   private running?: Promise<void>;
   private abort = new AbortController();
   private wanted = false;
+  private wasReady = false;
   private progress: Progress = { stage: 'checking', done: 0 };
   private problem: Problem | null = null;
   private revision = 0;
-  private published: unknown[] = [];
+  /** What the revision stands for. */
+  private shown: unknown[] = [];
+  /** Files that the case has had, which may be uploads that it no longer needs. */
+  private readonly had: Set<string>;
+  private endTrial?: (fault?: string) => void;
 
   constructor(
     private readonly workspace: Workspace,
-    { id, files, baselines, settings, work, savedAt }: SavedCase,
+    saved: SavedCase,
     readonly scratchFolder: string,
   ) {
-    this.id = id;
-    this.basis = { files, baselines, settings };
-    this.sound = savedAt > 0 ? this.basis : null;
-    this.verified = this.sound === null;
     this.pool = new WorkerPool(workspace.options.threads);
-    const onProgress = (progress: Progress): void => this.advance(progress);
-    this.work = work;
-    this.inputs = { paths: [], baselinePaths: [], settings };
-    this.pipeline = new Pipeline({
-      runner: this.pool,
-      scratchFolder,
-      asFolder: true,
-      onProgress,
-    });
     this.tools = { runner: this.pool, database: new Database(), rules: () => workspace.ruleBook.rules() };
-    this.autosave = new Autosave(
-      async () => (this.sound ? workspace.cases.save(this.saved) : undefined),
-      () => this.publish(),
-    );
+    this.record = new CaseRecord(workspace.cases, saved, {
+      workChanged: (earlier) => void this.takeWork(earlier, true),
+      saveErrorChanged: () => this.publish(),
+      saved: (replaced) => this.releaseUploads(replaced),
+    });
+    this.run = new CaseRun(this.record, {
+      tools: this.tools,
+      results: workspace.results,
+      scratchFolder,
+      onProgress: (progress) => this.advance(progress),
+      onWork: (work) => void this.setWork(work, true),
+      onDamage: () => setImmediate(() => this.readAgain()),
+    });
+    this.basis = this.run.basis;
+    this.had = new Set(this.paths);
   }
 
-  /** The same object until one of its parts changes. */
+  get pipeline(): Pipeline {
+    return this.run.pipeline;
+  }
+
   get analysis(): Analysis {
-    return currentAnalysis(this.pipeline, this.inputs, this.work, this.suppressing, this.tools);
+    return this.run.analysis;
   }
 
-  get saved(): SavedCase {
-    return {
-      id: this.id,
-      savedAt: Date.now() / 1000,
-      ...(this.sound ?? this.basis),
-      work: this.work,
-      identities: {},
-      copies: [],
-    };
-  }
-
-  private get canRevert(): boolean {
-    return this.verified && this.sound !== null && this.sound !== this.basis;
+  /** Of all the files that it rests on, or is about to. */
+  get paths(): string[] {
+    const { facts } = this.record;
+    return pathsOf([...evidenceOf(facts), ...evidenceOf(this.basis)]);
   }
 
   get status(): CaseStatus {
     const { traffic, scene } = this.pipeline.products;
+    const { truth } = this.record.facts;
     return {
-      id: this.id,
+      id: this.record.id,
       name: nameOfFiles(this.basis.files),
+      files: this.basis.files.map(({ name, bytes }) => ({ name, bytes })),
       stage: this.progress.stage,
       progress: this.progress.done,
       glimpse: this.progress.glimpse ?? null,
@@ -121,19 +102,34 @@ export class OpenCase {
       homeNetworks: scene?.homeNetworks ?? [],
       settings: this.basis.settings,
       baselines: this.basis.baselines.map(({ name }) => name),
+      truth: truth ? handleOf(truth, this.workspace.files) : null,
       pending: this.progress.pending ?? [],
       problem: this.problem,
       canRevert: this.canRevert,
-      saveError: this.autosave.error,
+      saveError: this.record.saveError,
       revision: this.revision,
     };
+  }
+
+  private get canRevert(): boolean {
+    return this.record.isKept && !sameInputs(partsOf(this.record.facts), partsOf(this.basis));
   }
 
   /** Analyses as far as needed. Changes that come meanwhile are taken up together afterwards. */
   analyse(change?: Partial<Basis>): void {
     if (change) this.basis = { ...this.basis, ...change };
+    for (const path of this.paths) this.had.add(path);
     this.wanted = true;
     this.running ??= this.analyseWhileWanted();
+  }
+
+  /** Begins the analysis. Resolves once the files look like traffic, or with the reason why they are none. */
+  trial(): Promise<string | undefined> {
+    return new Promise((resolve) => {
+      this.endTrial = resolve;
+      setTimeout(() => resolve(undefined), TRIAL_MS).unref();
+      this.analyse();
+    });
   }
 
   /** Stops the analysis. If a change is waiting for an answer, it is given up. */
@@ -143,44 +139,62 @@ export class OpenCase {
   }
 
   lookIn(folder: string): void {
-    this.searchFolders.push(folder);
+    this.run.evidence.lookIn(folder);
   }
 
-  /** Puts another file in the place of the lost one. It must be the same file, unless none is given. */
+  /** Answers a lost file with its new place or, without one, takes it as it is now. */
   async replaceLost(path?: string): Promise<void> {
-    const lost = this.lost?.file;
-    if (!lost) return;
-    const [file] = await withHashes([describeFile(path ?? lost.path)], this.pool);
-    if (path !== undefined && lost.sha256 !== '' && file.sha256 !== lost.sha256) {
-      throw new UserError(
-        `${file.name}: this is not the file that the case was made from. Its SHA-256 differs.`,
-      );
-    }
-    this.lookIn(dirname(file.path));
-    const swap = (files: EvidenceFile[]): EvidenceFile[] =>
-      files.map((each) => (each === lost ? file : each));
-    this.analyse({ files: swap(this.basis.files), baselines: swap(this.basis.baselines) });
+    this.basis = await this.run.evidence.replaceLost(this.basis, path);
+    if (path === undefined) this.readAgain();
+    else this.analyse();
   }
 
-  async changeCasework(change: Partial<Casework>, before: Partial<Casework> = this.work): Promise<void> {
-    const work = applyEdit(this.work, { before, after: change });
+  async changeCasework(
+    after: Partial<Casework>,
+    before: Partial<Casework> = this.record.work,
+  ): Promise<void> {
+    const work = applyEdit(this.record.work, { before, after });
     CASEWORK.parse(work);
-    this.work = work;
-    void this.autosave.save();
-    if (change.suppressions) await this.applySuppressions();
+    await this.setWork(work, false);
+  }
+
+  setTruth(truth?: EvidenceFile): void {
+    this.record.change({ truth });
     this.publish();
   }
 
   async close(): Promise<void> {
+    const isAtRest = !this.running;
     this.interrupt();
-    await Promise.all([this.running, this.autosave.stop(), this.tools.database.close()]);
+    await Promise.all([this.running, isAtRest && this.run.keepResults(), this.tools.database.close()]);
     this.pool.cancel();
+    await Promise.all([this.record.close(), this.run.close()]);
     await removeFolder(this.scratchFolder);
   }
 
-  private revert(): void {
-    this.basis = this.sound ?? this.basis;
+  private setWork(work: Casework, isNewToWindows: boolean): Promise<void> {
+    const earlier = this.record.work;
+    this.record.work = work;
+    this.record.change();
+    return this.takeWork(earlier, isNewToWindows);
+  }
+
+  private async takeWork(earlier: Casework, isNewToWindows: boolean): Promise<void> {
+    if (isNewToWindows && this.workspace.current === this) this.workspace.events.caseworkChanged();
+    const hasNewKeys = this.shown[1] !== this.run.findings;
+    if (hasNewKeys || earlier.suppressions !== this.record.work.suppressions)
+      await this.run.applySuppressions();
+    this.publish();
+  }
+
+  private readAgain(): void {
+    this.pipeline.forget();
     this.analyse();
+  }
+
+  private revert(): void {
+    const { files, baselines, settings } = this.record.facts;
+    this.analyse({ files, baselines, settings });
   }
 
   private interrupt(): void {
@@ -194,67 +208,52 @@ export class OpenCase {
     this.tools.database.connect();
     while (this.wanted) {
       this.wanted = false;
-      this.lost = undefined;
       this.problem = null;
       this.abort = new AbortController();
       if (this.progress.stage === 'stopped') this.advance({ stage: 'checking', done: 0 });
       await this.analyseOnce().catch((error: unknown) => this.stopFor(error));
     }
     this.running = undefined;
-    void this.hashEvidence();
+    if (!this.problem) void this.hashAndKeep();
   }
 
   private async analyseOnce(): Promise<void> {
-    if (!this.verified) await this.verify();
-    const basis = this.basis;
-    const pathsOf = (files: EvidenceFile[]): string[] => files.map(({ path }) => path);
-    this.inputs = {
-      paths: pathsOf(basis.files),
-      baselinePaths: pathsOf(basis.baselines),
-      settings: basis.settings,
-    };
-    await this.pipeline.run(this.inputs, this.abort.signal);
-    await this.applySuppressions();
-    this.keep(basis);
+    const wanted = this.basis;
+    this.settle(wanted, await this.run.run(wanted, this.abort.signal));
+    await this.run.applySuppressions();
+    this.publish();
+    await this.record.flush();
     if (!this.wanted) this.advance({ stage: 'ready', done: 1 });
   }
 
-  private async applySuppressions(): Promise<void> {
-    const [{ suppressions }, { findings }] = [this.work, this.pipeline.products];
-    const suppressing = findings ? await measureSuppressing(this.analysis) : NOT_SUPPRESSING;
-    if (suppressions === this.work.suppressions && findings === this.pipeline.products.findings)
-      this.suppressing = suppressing;
+  /** Saves what `wanted` turned out to be. What the user has changed meanwhile still waits. */
+  private settle(wanted: Basis, sound: Basis): void {
+    const now = <Part extends keyof Basis>(part: Part): Basis[Part] =>
+      this.basis[part] === wanted[part] ? sound[part] : this.basis[part];
+    this.basis = { files: now('files'), baselines: now('baselines'), settings: now('settings') };
+    this.record.isKept = true;
+    this.record.change(sound);
   }
 
-  private async verify(): Promise<void> {
-    this.advance({ stage: 'checking', done: 0 });
-    const files = await verifyEvidence(this.basis.files, this.searchFolders, this.pool);
-    const baselines = await verifyEvidence(this.basis.baselines, this.searchFolders, this.pool);
-    this.basis = { ...this.basis, files, baselines };
-    this.verified = true;
-    this.keep(this.basis);
-  }
-
-  /** Hashing takes as long as reading, so it waits until the findings are there. */
-  private async hashEvidence(): Promise<void> {
-    const sound = this.sound;
-    if (!sound || this.problem || [...sound.files, ...sound.baselines].every(({ sha256 }) => sha256)) return;
+  private async hashAndKeep(): Promise<void> {
+    const { basis } = this.run;
     try {
-      const [files, baselines] = [
-        await withHashes(sound.files, this.pool),
-        await withHashes(sound.baselines, this.pool),
-      ];
-      if (this.basis !== sound) return;
-      this.basis = { ...sound, files, baselines };
-      this.keep(this.basis);
+      const hashed = withFiles(basis, await this.run.hashed());
+      if (this.running || this.run.basis !== basis) return;
+      if (hashed !== basis) this.settle(basis, (this.run.basis = hashed));
+      // Later results wait until the case closes, since a slider would have them written over and over.
+      if (!this.wasReady) await this.run.keepResults();
+      this.wasReady = true;
     } catch (error) {
       if (!(error instanceof Cancelled)) this.workspace.events.failed(messageOf(error));
     }
   }
 
-  private keep(basis: Basis): void {
-    this.sound = basis;
-    void this.autosave.save();
+  private releaseUploads(replaced: string[]): void {
+    const needed = new Set(this.paths);
+    const unneeded = [...replaced, ...this.had].filter((path) => !needed.has(path));
+    for (const path of unneeded) this.had.delete(path);
+    void this.workspace.uploads.release(unneeded);
   }
 
   private stopFor(error: unknown): void {
@@ -264,15 +263,13 @@ export class OpenCase {
       return this.revert();
     }
     this.problem = problem;
+    this.endTrial?.(problem.kind === 'failed' ? problem.message : undefined);
     this.advance({ stage: 'stopped', done: 0 });
   }
 
   private problemOf(error: unknown): Problem {
     const message = error instanceof NeedsAnswer ? error.withoutOption : messageOf(error);
-    if (error instanceof EvidenceLost) {
-      this.lost = error;
-      return { message, kind: error.kind, name: error.file.name };
-    }
+    if (error instanceof EvidenceLost) return { message, kind: error.kind, name: error.file.name };
     if (!(error instanceof NeedsAnswer))
       return { message, kind: error instanceof Cancelled ? 'cancelled' : 'failed' };
     const { question } = error;
@@ -285,19 +282,21 @@ export class OpenCase {
     const { glimpse, pending, stage } = this.progress;
     const goesOn = progress.stage === stage || progress.stage === 'scoring';
     this.progress = { ...(goesOn && { glimpse, pending }), ...progress };
+    const { traffic, findings } = this.pipeline.products;
+    if (traffic ?? progress.glimpse) this.endTrial?.();
     // Notes can be made from the first findings on, so a new case is kept from then.
-    if (!this.sound && this.pipeline.products.findings) this.keep(this.basis);
+    if (!this.record.isKept && findings) this.settle(this.run.basis, this.run.basis);
     this.publish();
   }
 
   private publish(): void {
-    const { scene, findings } = this.pipeline.products;
+    const { scene } = this.pipeline.products;
     // What was measured speaks of the flows that were there.
-    if (!scene) this.suppressing = NOT_SUPPRESSING;
-    const results = [scene, findings, this.suppressing];
-    if (results.some((result, at) => result !== this.published[at])) {
-      if (this.published[0] && this.published[0] !== scene) setImmediate(collectGarbage);
-      this.published = results;
+    if (!scene) this.run.suppressing = NOT_SUPPRESSING;
+    const results = [scene, this.run.findings, this.run.suppressing];
+    if (!sameInputs(this.shown, results)) {
+      if (this.shown[0] && this.shown[0] !== scene) setImmediate(collectGarbage);
+      this.shown = results;
       this.revision++;
       if (scene) void this.analysis.store.preload();
     }

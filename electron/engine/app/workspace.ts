@@ -1,26 +1,26 @@
 import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { mkdir, mkdtemp, readFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
-import type { Writable } from 'node:stream';
-import { finished } from 'node:stream/promises';
+import { mkdir, mkdtemp } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { EngineEvents } from '@shared/api/cases';
 import { messageOf, UserError } from '@shared/base/errors';
 import type { Download } from '@shared/base/handles';
 import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
 import { collectGarbage } from '../base/pool/collect-garbage';
 import { WorkerPool } from '../base/pool/pool';
-import { isStoredFile } from '../base/stored/is-stored-file';
-import { decodeStored } from '../base/stored/stored-file';
+import { removeFolder } from '../base/stored/leftovers';
+import { pour, type Content } from '../base/stored/replace-file';
 import { takingTurns } from '../base/turns';
 import { RuleBook } from '../features/rules/rule-book';
 import { standingSuppressions } from '../features/suppressions/suppressions';
-import { describeFile, isSameFile, type EvidenceFile } from '../ingest/files/evidence';
-import { listFiles } from '../ingest/files/files';
+import { describeFiles, isSameFile, nameOfFiles, pathsOf, type EvidenceFile } from '../ingest/files/evidence';
 import { savedMappings } from '../ingest/tables/planning/saved-mappings';
-import { CASE_FORMAT, type SavedCase } from './case/case-file';
+import { KeptResults, ownerOfFiles } from './analysis/kept-results';
+import { evidenceOf, type SavedCase } from './case/case-file';
+import { caseFilesAmong } from './case/case-files-among';
 import { CaseStore } from './case/case-store';
-import { newScratchFolder, removeFolder } from './case/data-folder';
+import { newScratchFolder, sweepDataFolder, Uploads } from './case/data-folder';
+import { chosenCase, takeOver, type HandedOver } from './case/hand-over';
 import type { EngineOptions } from './engine';
 import { FileHandles } from './file-handles';
 import { OpenCase } from './open-case';
@@ -30,19 +30,27 @@ const SAMPLE_NAME = 'synthetic-office-day.pcap';
 /** What the API's handlers work on: the data folder, the handles issued, and at most one open case. */
 export class Workspace {
   readonly dataFolder: string;
-  readonly files = new FileHandles();
+  readonly files = new FileHandles((path) => this.uploads.taken(path));
   readonly cases: CaseStore;
+  readonly uploads: Uploads;
+  readonly results: KeptResults;
   readonly ruleBook: RuleBook;
   current: OpenCase | null = null;
   /** Opening and closing must not interleave. */
   private readonly inTurn = takingTurns();
+  /** Chosen files that wait for their turn, or are being opened. */
+  private readonly opening = new Set<string[]>();
 
   constructor(
     readonly options: EngineOptions,
-    readonly events: Pick<EngineEvents, 'statusChanged' | 'failed'>,
+    readonly events: EngineEvents,
   ) {
     this.dataFolder = options.dataFolder;
     this.cases = new CaseStore(options.dataFolder);
+    this.uploads = new Uploads(options.dataFolder, this.cases, () =>
+      [...this.opening, this.current?.paths ?? []].flat(),
+    );
+    this.results = new KeptResults(options.dataFolder);
     this.ruleBook = new RuleBook(options.dataFolder);
   }
 
@@ -51,35 +59,31 @@ export class Workspace {
     return this.current;
   }
 
-  /** Makes a file for the user to save. `content` is all of it, or a function that writes it and leaves the stream open. */
-  async offer(name: string, content: string | Uint8Array | ((out: Writable) => unknown)): Promise<Download> {
-    const folder = await mkdtemp(join(this.openCase.scratchFolder, 'export-'));
-    const path = join(folder, name.replace(/[^\p{L}\p{N} ._()+-]/gu, '_').slice(-120));
-    const out = createWriteStream(path, { mode: 0o600 });
-    const write = async (): Promise<unknown> =>
-      typeof content === 'function' ? content(out) : out.write(content);
+  /** Makes a file for the user to save. */
+  async offer(given: string, content: Content): Promise<Download> {
+    const { scratchFolder } = this.openCase;
+    const name = given.replace(/[^\p{L}\p{N} ._()+-]/gu, '_').slice(-120);
+    let folder: string | undefined;
     try {
-      await Promise.all([finished(out), write().then(() => out.end())]);
+      folder = await mkdtemp(join(scratchFolder, 'export-'));
+      await pour(content, createWriteStream(join(folder, name), { mode: 0o600 }));
+      return this.files.issue(join(folder, name));
     } catch (error) {
-      out.destroy();
-      await removeFolder(folder);
+      if (folder) await removeFolder(folder);
+      // A full disk is just when the user needs to save elsewhere.
+      if (typeof content !== 'function') return this.files.hold(name, Buffer.from(content));
       throw error instanceof UserError ? error : new UserError(`${name}: ${messageOf(error)}`);
     }
-    return this.files.issue(path);
   }
 
-  describeFiles(paths: string[]): EvidenceFile[] {
-    return paths.length === 0 ? [] : listFiles(paths).map(({ path }) => describeFile(path));
-  }
-
-  openPaths(paths: string[]): Promise<void> {
-    return this.inTurn(async () => {
-      if (paths.length === 1 && (await isStoredFile(paths[0]))) return this.importCase(paths[0]);
-      const files = this.describeFiles(paths);
-      await this.leave();
-      const known = await this.withPool((pool) => this.cases.findByEvidence(files, pool));
-      await this.enter(known ?? (await this.newCase(files)));
-    });
+  async openPaths(paths: string[]): Promise<void> {
+    this.opening.add(paths);
+    try {
+      await this.inTurn(() => this.withPool((pool) => this.openChosen(paths, pool)));
+    } finally {
+      this.opening.delete(paths);
+      await this.uploads.release(paths);
+    }
   }
 
   async openSample(): Promise<void> {
@@ -92,34 +96,63 @@ export class Workspace {
 
   openSaved(id: string): Promise<void> {
     return this.inTurn(async () => {
-      await this.leave();
+      await this.saveOrRefuse();
       await this.enter(await this.cases.load(id));
     });
   }
 
-  close(): Promise<void> {
-    return this.inTurn(() => this.leave());
+  /** Refuses while there are changes that could not be saved, unless they are to be given up. */
+  close(giveUpUnsaved = false): Promise<void> {
+    return this.inTurn(async () => {
+      if (!giveUpUnsaved) await this.saveOrRefuse();
+      await this.leave();
+    });
+  }
+
+  /** With it go its kept results, and the uploads that no other case needs. */
+  deleteCase(id: string): Promise<void> {
+    return this.inTurn(async () => {
+      if (this.current?.record.id === id) await this.leave();
+      const saved = await this.cases.load(id).catch(() => null);
+      await this.cases.remove(id);
+      await this.results.removeOf(id, ...(saved ? [ownerOfFiles(saved.files)] : []));
+      await this.uploads.release(saved ? pathsOf(evidenceOf(saved)) : []);
+      await this.tidy();
+    });
+  }
+
+  async tidy(): Promise<void> {
+    await sweepDataFolder(this.dataFolder);
+    // The open case may be using an upload that it does not save, such as a file to learn from.
+    if (!this.current) await this.uploads.sweep();
   }
 
   isEvidence(path: string): boolean {
-    const { files = [], baselines = [] } = this.current?.basis ?? {};
-    return [...files, ...baselines].some((file) => isSameFile(file.path, path));
+    return this.current?.paths.some((own) => isSameFile(own, path)) ?? false;
   }
 
   statusChanged(source: OpenCase): void {
     if (source === this.current) this.events.statusChanged(source.status);
   }
 
-  /** The file itself is left alone: work goes on in a copy, which is reused until the file brings something new. */
-  private async importCase(path: string): Promise<void> {
-    const imported = decodeStored(CASE_FORMAT, await readFile(path), basename(path));
-    await this.leave();
-    const own = await this.cases.load(imported.id).catch(() => null);
-    const contentOf = ({ settings, work }: SavedCase): string => JSON.stringify([settings, work]);
-    await this.enter(
-      own && contentOf(own) === contentOf(imported) ? own : { ...imported, id: randomUUID() },
-      dirname(path),
-    );
+  private async openChosen(paths: string[], pool: WorkerPool): Promise<void> {
+    const casePaths = await caseFilesAmong(paths);
+    await this.saveOrRefuse();
+    const handed = casePaths.length > 0 && (await chosenCase(paths, casePaths, pool));
+    if (handed) return this.openHandedOver(handed);
+    const files = describeFiles(paths).filter(({ path }) => !casePaths.includes(path));
+    const known = await this.cases.findByEvidence(files, pool);
+    await this.enter(known ?? (await this.newCase(files)));
+  }
+
+  private async openHandedOver(handed: HandedOver): Promise<void> {
+    const { saved, isMerged } = await takeOver(this.cases, handed);
+    await this.enter(saved, handed.folder);
+    if (isMerged) this.events.noted(`The work in ${handed.name} was added to your copy of this case.`);
+    if (handed.leftOut.length > 0)
+      this.events.noted(
+        `No part of the case ${handed.name}, and so left out: ${nameOfFiles(handed.leftOut)}.`,
+      );
   }
 
   private async newCase(files: EvidenceFile[]): Promise<SavedCase> {
@@ -140,20 +173,40 @@ export class Workspace {
     };
   }
 
+  /** New files are tried while the open case stays, so that a wrong one costs the analyst nothing. */
   private async enter(saved: SavedCase, searchFolder?: string): Promise<void> {
-    this.current = new OpenCase(this, saved, await newScratchFolder(this.dataFolder));
-    if (searchFolder) this.current.lookIn(searchFolder);
-    this.statusChanged(this.current);
-    this.current.analyse();
+    const next = new OpenCase(this, saved, await newScratchFolder(this.dataFolder));
+    if (searchFolder) next.lookIn(searchFolder);
+    const isOnTrial = this.current !== null && !next.record.isKept;
+    const fault = isOnTrial && (await next.trial());
+    if (fault) {
+      await next.close();
+      throw new UserError(fault);
+    }
+    await this.leave(next);
+    this.statusChanged(next);
+    if (!isOnTrial) next.analyse();
   }
 
-  private async leave(): Promise<void> {
+  private async saveOrRefuse(): Promise<void> {
+    await this.current?.record.flush();
+    const error = this.current?.record.saveError;
+    if (error)
+      throw new UserError(
+        `The open case has changes that could not be saved (${error}). Make room, or save a copy and close it.`,
+      );
+  }
+
+  private async leave(next: OpenCase | null = null): Promise<void> {
     const closing = this.current;
-    if (!closing) return;
     this.current = null;
-    this.events.statusChanged(null);
-    await closing.close();
-    setImmediate(collectGarbage);
+    if (closing) {
+      this.events.statusChanged(null);
+      await closing.close();
+      setImmediate(collectGarbage);
+    }
+    this.current = next;
+    if (closing) await this.uploads.sweep();
   }
 
   private async withPool<Result>(use: (pool: WorkerPool) => Promise<Result>): Promise<Result> {

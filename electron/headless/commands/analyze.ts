@@ -8,7 +8,7 @@ import { DEFAULT_REPORT_OPTIONS, REPORT_FORMATS, type ReportFormat } from '@shar
 import { formatCount } from '@shared/base/units';
 import type { Summary } from '@shared/methods/patterns';
 import { describeTraffic } from '../describe-traffic';
-import { collect, withAnalysisOptions, type AnalysisFlags } from '../options';
+import { anomalyOnlyOption, collect, withAnalysisOptions, type AnalysisFlags } from '../options';
 import { Outputs } from '../outputs';
 import { printTable } from '../terminal';
 import { withAnalysis } from '../with-analysis';
@@ -105,9 +105,9 @@ async function analyze(files: string[], flags: Flags): Promise<void> {
   return withAnalysis(
     files,
     flags,
-    async (analysis, timings) => {
+    async (analysis, { timings, kept }) => {
       outputs.spare([...analysis.traffic.files.map(({ path }) => path), ...analysis.baselinePaths]);
-      const summary = await summarised(analysis);
+      const summary = await kept('patterns', () => summarised(analysis));
       const applied = await ruling?.apply(analysis);
       await outputs.writeJson('result', () => ({
         ...analysisJson(analysis, summary, timings),
@@ -152,6 +152,11 @@ export const command = withAnalysisOptions(
         'flows',
         'events',
       ]),
+    )
+    .addOption(anomalyOnlyOption())
+    .option(
+      '--data-dir <folder>',
+      'keep the results there, and use them again for the same files and settings',
     )
     .option('--show-passwords', 'do not mask passwords in reports'),
 ).action(analyze);

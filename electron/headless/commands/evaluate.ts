@@ -22,7 +22,7 @@ import {
   withLearningOptions,
   type LearningFlags,
 } from '../learning-options';
-import { withAnalysisOptions, type AnalysisFlags } from '../options';
+import { anomalyOnlyOption, withAnalysisOptions, type AnalysisFlags } from '../options';
 import { Outputs } from '../outputs';
 import { printable, printTable, warn } from '../terminal';
 import { withAnalysis } from '../with-analysis';
@@ -143,6 +143,7 @@ export const command = withAnalysisOptions(
         share,
         DEFAULT_BASE_RATE,
       )
+      .addOption(anomalyOnlyOption())
       .addOption(trainOption())
       .addOption(
         new Option('--split <share>', 'train on this share of the flows, the earliest, and test on the rest')

@@ -152,15 +152,18 @@ describe('cases', () => {
     'cancelled while %s, resumes to the same findings',
     async (stage) => {
       await app.open(log);
-      const whole = await app.api.results();
+      const titles = async () =>
+        (await app.api.results())!.set.findings.map(({ key, title, evidence }) => [key, title, evidence]);
+      const whole = await titles();
       await app.api.closeCase();
+      rmSync(join(data, 'results'), { recursive: true, force: true });
       const files = await app.handles(log);
       await Promise.all([app.reaching(stage).then(() => app.api.cancel()), app.api.openFiles(files)]);
       // A short stage may end before the cancelling arrives.
       expect((await app.settled()).problem?.kind).toBeOneOf(['cancelled', undefined]);
       await app.api.resume();
       await app.settled();
-      expect(await app.api.results()).toEqual(whole);
+      expect(await titles()).toEqual(whole);
     },
   );
 

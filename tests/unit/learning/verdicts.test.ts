@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { analysisOf } from '@engine/app/analysis/analysis';
 import { flowPath, treeView } from '@engine/features/learning/classifier/tree-view';
 import { findLookalikes } from '@engine/features/learning/lookalikes/more-like-these';
-import { flowKey } from '@shared/case/casework';
+import { flowKey } from '@engine/traffic/flow-identity';
 import { allOf } from '@shared/filter/write';
 import { DEFAULT_TREE } from '@shared/methods/learning';
 import { analysisOver, findingsOf } from '../../support/analysis';
@@ -22,7 +22,7 @@ let analysis = analysisOver(
 
 const onFlow = (flow, verdict = 'attack') => ({
   kind: 'flow',
-  key: flowKey('test', flow + 1),
+  key: flowKey(traffic, flow),
   filter: `flow = ${flow}`,
   verdict,
 });

@@ -16,6 +16,7 @@ import { groupingsOf, resultFields, resultLookups } from '../../features/kit/res
 import { setLookup } from '../../features/kit/sets';
 import { payloadLookup } from '../../features/payload-search/searches';
 import { ruleLookups } from '../../features/rules/lookups';
+import { describeFiles } from '../../ingest/files/evidence';
 import type { Database } from '../../store/database';
 import { Store } from '../../store/store';
 import { flagFields, flowFields, tableFields } from '../../traffic/fields/flow-fields';
@@ -33,7 +34,7 @@ export type Tools = Pick<Parts, 'runner' | 'database' | 'rules'>;
 export function partsFrom(
   pipeline: Pipeline,
   { settings, baselinePaths }: Inputs,
-): Omit<Parts, keyof Tools | 'work' | 'suppressing'> {
+): Omit<Parts, keyof Tools | 'work' | 'suppressing' | 'evidence'> {
   const { scene, outcomes, findings } = pipeline.products;
   if (!scene) throw new UserError('The flows are not ready yet.');
   const { isComplete, failures } = pipeline;
@@ -113,13 +114,16 @@ export async function measureSuppressing(analysis: Analysis): Promise<Suppressin
   return (await weighSuppressions(assessed(analysis), work.suppressions)).suppressing;
 }
 
-/** The analysis of a pipeline that has come to its end, with the suppressions applied. */
+/** The analysis of a pipeline that has come to its end, with the suppressions applied. `own` is what a case adds. */
 export async function finalAnalysis(
   pipeline: Pipeline,
   inputs: Inputs,
   work: Casework,
   tools: Tools,
+  own: Pick<Parts, 'evidence' | 'findings'> = {
+    evidence: describeFiles([...inputs.paths, ...inputs.baselinePaths]),
+  },
 ): Promise<Assessed> {
-  const parts = { ...partsFrom(pipeline, inputs), ...tools, work, suppressing: NOT_SUPPRESSING };
+  const parts = { ...partsFrom(pipeline, inputs), ...tools, ...own, work, suppressing: NOT_SUPPRESSING };
   return assessed(analysisOf({ ...parts, suppressing: await measureSuppressing(analysisOf(parts)) }));
 }

@@ -8,7 +8,7 @@ import type { Runner } from '../../base/pool/runner';
 import { openColumnFile, writeColumnFile, type OpenColumnFile } from '../../base/stored/column-file';
 import { namesIn, removeFolder } from '../../base/stored/leftovers';
 import { sweepUnfinished } from '../../base/stored/replace-file';
-import { withHashes, type EvidenceFile } from '../case/evidence';
+import { withHashes, type EvidenceFile } from '../../ingest/files/evidence';
 import type { Products } from './pipeline';
 
 /** Of all kept results together. Those used longest ago go first. */
@@ -25,13 +25,8 @@ export interface Grounds {
   choices: unknown;
 }
 
-export interface Results {
+interface Contents {
   products: Products;
-  /** Whatever else took time to work out, by name. */
-  extras: Record<string, unknown>;
-}
-
-interface Contents extends Results {
   files: EvidenceFile[];
   /** When each file of the entry was last written, by its name. Any other time means that it was touched. */
   seals: Record<string, number>;
@@ -39,7 +34,16 @@ interface Contents extends Results {
   unpacked: Record<string, string>;
 }
 
-export interface Restored extends Results, Omit<OpenColumnFile, 'value'> {
+export interface Restoring {
+  runner: Runner;
+  scratchFolder: string;
+  /** Columns are read when first needed, so damage that left no other trace shows only then. */
+  onDamage?: () => void;
+}
+
+export interface Restored extends Pick<OpenColumnFile, 'close'> {
+  entry: string;
+  products: Products;
   /** With their hashes. */
   files: EvidenceFile[];
 }
@@ -82,7 +86,7 @@ export class KeptResults {
   /** Files are hashed only if they were touched since, and their names and sizes fit an entry. */
   async restore(
     grounds: Grounds,
-    { runner, scratchFolder, onDamage }: { runner: Runner; scratchFolder: string; onDamage?: () => void },
+    { runner, scratchFolder, onDamage }: Restoring,
   ): Promise<Restored | undefined> {
     const { sizes, untouched } = keysOf(grounds);
     const alike = (await namesIn(this.folder)).filter((name) => name.startsWith(sizes));
@@ -97,7 +101,11 @@ export class KeptResults {
     let file: OpenColumnFile | undefined;
     try {
       file = openColumnFile(join(entry, RESULTS), () => (discard(), onDamage?.()));
-      return { ...file, ...(await takeOver(entry, file.value as Contents, grounds.files, scratchFolder)) };
+      return {
+        entry,
+        close: file.close,
+        ...(await takeOver(entry, file.value as Contents, grounds.files, scratchFolder)),
+      };
     } catch {
       file?.close();
       await removeFolder(entry).catch(() => {});
@@ -105,8 +113,8 @@ export class KeptResults {
     }
   }
 
-  /** Takes the place of the owner's earlier entry. The files must have their hashes. */
-  async keep(owner: string, grounds: Grounds, results: Results): Promise<void> {
+  /** Takes the place of the owner's earlier entry, and gives its path if it could be written. The files must have their hashes. */
+  async keep(owner: string, grounds: Grounds, products: Products): Promise<string | undefined> {
     const draft = join(this.folder, `.oddflow-${process.pid}-${randomBytes(6).toString('hex')}.part`);
     try {
       await this.removeOf(owner);
@@ -114,14 +122,17 @@ export class KeptResults {
       const { bavail, bsize } = await statfs(draft);
       await fill(
         draft,
-        { ...results, files: grounds.files },
+        { products, files: grounds.files },
         Math.min(this.mostBytes, MOST_OF_FREE * bavail * bsize),
       );
       const { sizes, content, untouched } = keysOf(grounds);
-      await rename(draft, join(this.folder, [sizes, content, untouched, owner].join('.')));
+      const entry = join(this.folder, [sizes, content, untouched, owner].join('.'));
+      await rename(draft, entry);
       await this.trim();
+      return entry;
     } catch {
       await removeFolder(draft).catch(() => {});
+      return undefined;
     }
   }
 
@@ -153,9 +164,9 @@ async function fill(
   const seal = 2 * Math.floor(Date.now() / 2000) - 2;
   const seals: Contents['seals'] = { [RESULTS]: 1000 * seal };
   const unpacked: Contents['unpacked'] = {};
-  // Packets are fetched from a capture's plain bytes, and unpacking again would take as long as reading.
-  for (const [at, { path, plainPath, layout }] of (contents.products.traffic?.files ?? []).entries()) {
-    if (plainPath === path || !layout || unpacked[plainPath]) continue;
+  // Packets and previews come from a file's plain bytes, and unpacking again would take as long as reading.
+  for (const [at, { path, plainPath }] of (contents.products.traffic?.files ?? []).entries()) {
+    if (plainPath === path || unpacked[plainPath]) continue;
     if ((room -= (await stat(plainPath)).size) < 0) throw new RangeError('There is no room for it.');
     const name = (unpacked[plainPath] = `unpacked-${at}`);
     await link(plainPath, join(entry, name)).catch(() => copyFile(plainPath, join(entry, name)));
@@ -168,10 +179,10 @@ async function fill(
 /** Checks the entry's seals, and points its traffic at the files where they lie now. */
 async function takeOver(
   entry: string,
-  { products, extras, files, seals, unpacked }: Contents,
+  { products, files, seals, unpacked }: Contents,
   now: EvidenceFile[],
   scratchFolder: string,
-): Promise<Results & Pick<Restored, 'files'>> {
+): Promise<Pick<Restored, 'products' | 'files'>> {
   for (const [name, seal] of Object.entries(seals))
     if ((await stat(join(entry, name))).mtimeMs !== seal) throw new Error('The entry was touched.');
   const moved = new Map(files.map(({ path }, at) => [path, now[at].path]));
@@ -191,5 +202,5 @@ async function takeOver(
     file.path = moved.get(file.path) ?? file.path;
   }
   await utimes(entry, new Date(), new Date()).catch(() => {});
-  return { products, extras, files: now.map((file, at) => ({ ...file, sha256: files[at].sha256 })) };
+  return { products, files: now.map((file, at) => ({ ...file, sha256: files[at].sha256 })) };
 }

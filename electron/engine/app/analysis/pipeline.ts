@@ -130,7 +130,12 @@ export class Pipeline {
   }
 
   private outcomeInputs(id: string, { settings }: Inputs): unknown[] {
-    return [this.products.scene, this.products.baseline, canonical(settings.parameters[id])];
+    const { scene, baseline } = this.products;
+    return [scene, baseline, canonical(settings.parameters[id]), this.isLeftOut(id, settings)];
+  }
+
+  private isLeftOut(id: string, { anomalyOnly = false }: Settings): boolean {
+    return anomalyOnly && !this.products.detectors?.find((detector) => detector.id === id)?.general;
   }
 
   private async read(inputs: Inputs): Promise<Traffic> {
@@ -201,7 +206,7 @@ export class Pipeline {
       report();
       await Promise.all(
         group.map(async ({ id }) => {
-          const outcome = await this.score(id, scene, inputs.settings.parameters[id]);
+          const outcome = await this.score(id, scene, inputs.settings);
           this.products = { ...this.products, outcomes: { ...this.products.outcomes, [id]: outcome } };
           this.note(outcome, this.outcomeInputs(id, inputs));
           pending.delete(id);
@@ -221,7 +226,10 @@ export class Pipeline {
   }
 
   /** One detector's failure must not cost the analyst the others' results. */
-  private async score(id: string, scene: Scene, parameters?: object): Promise<Outcome> {
+  private async score(id: string, scene: Scene, settings: Settings): Promise<Outcome> {
+    this.failed.delete(id);
+    if (this.isLeftOut(id, settings)) return { abstains: 'only the general methods were asked for' };
+    const parameters = settings.parameters[id];
     const { outcomes, baseline } = this.products;
     const earlier = outcomes[id];
     const previous = hasRun(earlier) ? earlier.detail : undefined;
@@ -229,7 +237,6 @@ export class Pipeline {
       const job = { id, scene, parameters, model: baseline?.models[id], previous };
       const { outcome, seconds } = await this.runner.run('analysis', 'score', job);
       this.timings[`detector:${id}`] = seconds;
-      this.failed.delete(id);
       return outcome;
     } catch (error) {
       if (error instanceof Cancelled) throw error;

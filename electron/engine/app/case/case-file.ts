@@ -32,6 +32,14 @@ export interface SavedCase {
   truth?: EvidenceFile;
 }
 
+export function evidenceOf({
+  files,
+  baselines,
+  truth,
+}: Pick<SavedCase, 'files' | 'baselines' | 'truth'>): EvidenceFile[] {
+  return [...files, ...baselines, ...(truth ? [truth] : [])];
+}
+
 const text = z.string();
 
 /** It names a file in the data folder, so it must not be able to name any other. */
@@ -53,6 +61,7 @@ export const SETTINGS: z.ZodType<Settings> = z.object({
   mappings: z.array(MAPPING),
   labelColumn: text.optional(),
   netflow: z.boolean().optional(),
+  anomalyOnly: z.boolean().optional(),
   parameters: z.record(text, z.looseObject({})),
 });
 

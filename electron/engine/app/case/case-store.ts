@@ -1,14 +1,23 @@
-import { readdir, rm, stat } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { RecentCase } from '@shared/api/cases';
 import { messageOf } from '@shared/base/errors';
 import { sumOf } from '@shared/base/statistics';
 import type { Runner } from '../../base/pool/runner';
-import { readStored, writeStored } from '../../base/stored/stored-file';
-import { isSameEvidence, nameOfFiles, withHashes, type EvidenceFile } from '../../ingest/files/evidence';
+import { namesIn } from '../../base/stored/leftovers';
+import { whileLocked } from '../../base/stored/lock';
+import { FromNewerRelease, readStored, writeStored } from '../../base/stored/stored-file';
+import {
+  isSameEvidence,
+  isUntouched,
+  nameOfFiles,
+  withHashes,
+  type EvidenceFile,
+} from '../../ingest/files/evidence';
+import { fileVersion } from '../../ingest/files/files';
 import { CASE_FORMAT, CASE_ID, type SavedCase } from './case-file';
-
-export const CASE_ENDING = '.oddflow';
+import { CASE_ENDING } from './case-files-among';
 
 const totalBytes = (files: EvidenceFile[]): number => sumOf(files, ({ bytes }) => bytes);
 
@@ -28,8 +37,46 @@ export class CaseStore {
     return writeStored(CASE_FORMAT, this.pathOf(saved.id), saved);
   }
 
-  remove(id: string): Promise<void> {
-    return rm(this.pathOf(id), { force: true });
+  /** Null for a file that is gone or damaged, which the open case may then replace with what it holds. */
+  loadToReplace(id: string): Promise<SavedCase | null> {
+    return this.load(id).catch((error: unknown) =>
+      error instanceof FromNewerRelease ? Promise.reject(error) : null,
+    );
+  }
+
+  whileLocked<Result>(id: string, use: () => Promise<Result>): Promise<Result> {
+    return whileLocked(this.pathOf(id), use);
+  }
+
+  update(id: string, change: (saved: SavedCase) => SavedCase): Promise<SavedCase> {
+    return this.whileLocked(id, async () => {
+      const saved = change(await this.load(id));
+      await this.save(saved);
+      return saved;
+    });
+  }
+
+  has(id: string): boolean {
+    return existsSync(this.pathOf(id));
+  }
+
+  /** Changes whenever the file does. */
+  stampOf(id: string): string {
+    return this.has(id) ? fileVersion(this.pathOf(id)) : 'missing';
+  }
+
+  async remove(id: string): Promise<void> {
+    for (const ending of ['', '.lock']) await rm(this.pathOf(id) + ending, { force: true, recursive: true });
+  }
+
+  /** Those of these words that occur in a case file. A damaged case thereby holds on to its own uploads, and no others. */
+  async namedAmong(words: string[]): Promise<Set<string>> {
+    const named = new Set<string>();
+    for (const id of await this.ids()) {
+      const text = await readFile(this.pathOf(id), 'utf8').catch(() => (this.has(id) ? null : ''));
+      for (const word of words) if (text?.includes(word) ?? true) named.add(word);
+    }
+    return named;
   }
 
   /** Newest first. Damaged cases are listed too, so that none seems to have vanished. */
@@ -37,9 +84,16 @@ export class CaseStore {
     const cases: RecentCase[] = [];
     for (const id of await this.ids()) {
       try {
-        const { savedAt, files, work } = await this.load(id);
+        const { savedAt, files, work, origin } = await this.load(id);
         const notes = work.annotations.length + work.pins.length;
-        cases.push({ id, name: work.title || nameOfFiles(files), savedAt, bytes: totalBytes(files), notes });
+        cases.push({
+          id,
+          name: work.title || nameOfFiles(files),
+          savedAt,
+          bytes: totalBytes(files),
+          notes,
+          origin,
+        });
       } catch (error) {
         const savedAt = (await stat(this.pathOf(id))).mtimeMs / 1000;
         cases.push({ id, name: 'Unreadable case', savedAt, bytes: 0, notes: 0, damage: messageOf(error) });
@@ -48,20 +102,24 @@ export class CaseStore {
     return cases.sort((a, b) => b.savedAt - a.savedAt);
   }
 
-  /** The readable cases, newest first, and whether that is all of them. */
-  async all(): Promise<{ cases: SavedCase[]; complete: boolean }> {
+  /** The readable cases, newest first. */
+  async all(): Promise<SavedCase[]> {
     const loaded: (SavedCase | null)[] = [];
     for (const id of await this.ids()) loaded.push(await this.load(id).catch(() => null));
-    const cases = loaded.filter((saved) => saved !== null).sort((a, b) => b.savedAt - a.savedAt);
-    return { cases, complete: cases.length === loaded.length };
+    return loaded.filter((saved) => saved !== null).sort((a, b) => b.savedAt - a.savedAt);
   }
 
   /** The case of exactly these files, wherever they are now. They are hashed only if the sizes fit one. */
   async findByEvidence(files: EvidenceFile[], runner: Runner): Promise<SavedCase | undefined> {
-    const { cases } = await this.all();
+    const cases = await this.all();
     const alike = cases.filter((saved) => totalBytes(saved.files) === totalBytes(files));
     if (alike.length === 0) return undefined;
-    const hashed = await withHashes(files, runner);
+    const untouched = alike.flatMap((saved) => saved.files).filter(isUntouched);
+    const byVersion = new Map(untouched.map((file) => [file.version, file]));
+    const hashed = await withHashes(
+      files.map((file) => byVersion.get(file.version) ?? file),
+      runner,
+    );
     const saved = alike.find((candidate) => isSameEvidence(candidate.files, hashed));
     // The case's order of files decides the order of simultaneous flows, so it is kept.
     const now = new Map(hashed.flatMap((file) => [[file.sha256, file] as const, [file.path, file] as const]));
@@ -69,7 +127,7 @@ export class CaseStore {
   }
 
   private async ids(): Promise<string[]> {
-    const names = await readdir(this.folder).catch(() => []);
+    const names = await namesIn(this.folder);
     return names
       .filter((name) => name.endsWith(CASE_ENDING))
       .map((name) => name.slice(0, -CASE_ENDING.length))

@@ -139,8 +139,8 @@ const COLUMN_CLASSES = globalThis as unknown as Record<string, new (buffer: Arra
 
 export interface OpenColumnFile {
   value: unknown;
-  /** Reads every column that is still unread, and lets other work in between. */
-  readAll(): Promise<void>;
+  /** Reads every column that is still unread. */
+  readAll(): void;
   /** Unread columns cannot be had afterwards. */
   close(): void;
 }
@@ -173,14 +173,13 @@ export function openColumnFile(path: string, onDamage: () => void): OpenColumnFi
 
   try {
     const { root, columns } = readOutline(descriptor);
+    if (columns.length === 0) close();
     for (const stored of columns) {
       unread.add(stored);
       for (const [holder, name] of stored.holders)
         Object.defineProperty(holder, name, { get: () => read(stored) });
     }
-    const readAll = async (): Promise<void> => {
-      for (const stored of unread) await new Promise((resolve) => setImmediate(resolve, read(stored)));
-    };
+    const readAll = (): void => [...unread].forEach(read);
     return { value: root.value, readAll, close };
   } catch (error) {
     close();

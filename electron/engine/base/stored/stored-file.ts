@@ -15,6 +15,8 @@ export interface StoredFormat<Data> {
   earlier?: Record<number, z.ZodType<Data>>;
 }
 
+export class FromNewerRelease extends UserError {}
+
 const ENVELOPE = z.object({ oddflow: z.string(), version: z.number().int().positive(), data: z.unknown() });
 
 export function encodeStored<Data>(format: StoredFormat<Data>, data: Data): string {
@@ -28,7 +30,7 @@ export function decodeStored<Data>(format: StoredFormat<Data>, bytes: Uint8Array
     if (oddflow !== format.name)
       throw new UserError(`${fileName}: this is an Oddflow ${oddflow}, not a ${format.name}.`);
     if (version > format.version) {
-      throw new UserError(
+      throw new FromNewerRelease(
         `${fileName}: a newer Oddflow saved this ${format.name}. Update Oddflow to open it.`,
       );
     }

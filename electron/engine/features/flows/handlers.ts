@@ -1,12 +1,12 @@
 import type { Handlers } from '@shared/api';
 import type { FlowRow, FlowsApi } from '@shared/api/flows';
-import { flowKey } from '@shared/case/casework';
 import { writeColumns } from '../../base/csv';
 import { derived } from '../../base/derived';
 import type { Scene } from '../../traffic/behaviours/scene';
 import { isFilled, valueOf, type Fields } from '../../traffic/fields/field';
 import { flowFields, tableFields } from '../../traffic/fields/flow-fields';
 import { sceneFields } from '../../traffic/fields/scene-fields';
+import { flowKey } from '../../traffic/flow-identity';
 import type { Traffic } from '../../traffic/traffic';
 import { assessed, findingAt, type Analysis } from '../kit/analysis';
 import { unroundedColumn } from '../kit/csv-columns';
@@ -35,7 +35,7 @@ function flowRows(analysis: Analysis, wanted: Uint32Array): FlowRow[] {
   });
   return Array.from(wanted, (flow) => ({
     flow,
-    key: flowKey(traffic.files[traffic.flows.file[flow]].name, traffic.flows.record[flow]),
+    key: flowKey(traffic, flow),
     values: Object.fromEntries(fields.map(([name, field]) => [name, valueOf(field, flow)])),
     finding: findingAt(analysis, flow),
     isSuppressed: suppressing.flows?.[flow] === 1,

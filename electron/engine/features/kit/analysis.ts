@@ -7,6 +7,7 @@ import { NOTHING_SUPPRESSED, type RankedFinding } from '@shared/findings/ranking
 import type { Runner } from '../../base/pool/runner';
 import type { FindingTable } from '../../detect/findings/assemble';
 import { hasRun, type Assessment, type Outcome, type Outcomes } from '../../detect/kit/detector';
+import type { EvidenceFile } from '../../ingest/files/evidence';
 import type { ReadOptions } from '../../ingest/files/source';
 import type { Store } from '../../store/store';
 import type { Scene } from '../../traffic/behaviours/scene';
@@ -30,6 +31,8 @@ export interface Analysis {
   readonly settings: Settings;
   readonly readOptions: ReadOptions;
   readonly baselinePaths: string[];
+  /** The files of traffic and baselines as they were when read, which they may no longer be. */
+  readonly evidence: EvidenceFile[];
   readonly work: Casework;
   readonly traffic: Traffic;
   readonly scene: Scene;

@@ -1,15 +1,15 @@
 /** The fields that detectors, findings and the analyst's work add to those of the traffic. */
-import { flowKey, type Annotation } from '@shared/case/casework';
+import type { Annotation } from '@shared/case/casework';
 import { SCORE_PREFIX, SEVERITY_CODES } from '@shared/filter/fields';
 import { shown } from '@shared/filter/values';
 import type { RankedFinding } from '@shared/findings/ranking';
-import { selectRows } from '../../base/columns/rows';
 import { derived } from '../../base/derived';
 import { hasRun, type Grouping, type Outcomes } from '../../detect/kit/detector';
 import { keysOf, points, type Lookup, type Meaning } from '../../store/catalogue';
 import { storedField, type Field, type Fields } from '../../traffic/fields/field';
 import type { Traffic } from '../../traffic/traffic';
 import { flaggingOf, type Analysis } from './analysis';
+import { flowsOfKeys } from '../../traffic/flow-identity';
 
 type Results = Omit<Analysis, 'store'>;
 
@@ -41,12 +41,9 @@ export function resultFields({ outcomes, findings, ranks, suppressing }: Results
   return fields;
 }
 
-const markedFlows = derived(({ flows, files }: Traffic, annotations: Annotation[]): Uint32Array => {
-  const keys = new Set(annotations.filter(({ kind }) => kind === 'flow').map(({ key }) => key));
-  const records = new Set([...keys].map((key) => Number.parseInt(key)));
-  const isMarked = (flow: number): boolean =>
-    records.has(flows.record[flow]) && keys.has(flowKey(files[flows.file[flow]].name, flows.record[flow]));
-  return selectRows(keys.size > 0 ? flows.count : 0, isMarked);
+const markedFlows = derived((traffic: Traffic, annotations: Annotation[]): Uint32Array => {
+  const keys = annotations.filter(({ kind }) => kind === 'flow').map(({ key }) => key);
+  return Uint32Array.from(flowsOfKeys(traffic, keys).values()).sort();
 });
 
 /** The flows whose field has one of the values that `find` gives for the keys. */

@@ -1,8 +1,8 @@
 import type { FlowDetail, FlowEnd } from '@shared/api/packets';
-import { flowKey } from '@shared/case/casework';
 import { ABSENT, protocolName, STATE_NAMES, TUNNEL_NAMES } from '@shared/network/protocols';
 import { addressText } from '../../traffic/address-book';
 import { communityId } from '../../traffic/community-id';
+import { flowKey } from '../../traffic/flow-identity';
 import { textAt } from '../../traffic/text-dictionary';
 import type { Traffic } from '../../traffic/traffic';
 import { icmpName, replyName } from './names';
@@ -20,7 +20,7 @@ export function flowDetail(traffic: Traffic, flow: number): FlowDetail {
   const outerEnds = [flows.outerSrc[flow], flows.outerDst[flow]].map((code) => addressText(addresses, code));
   return {
     flow,
-    key: flowKey(file.name, flows.record[flow]),
+    key: flowKey(traffic, flow),
     file: file.name,
     record: flows.record[flow],
     start: traffic.provides.times ? flows.start[flow] : NaN,

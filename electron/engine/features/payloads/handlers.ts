@@ -1,13 +1,13 @@
 import type { Handlers } from '@shared/api';
 import type { PayloadsApi } from '@shared/api/payloads';
 import { UserError } from '@shared/base/errors';
-import { flowKey } from '@shared/case/casework';
 import { quote } from '@shared/filter/write';
 import type { NotedMessage } from '@shared/methods/payloads';
 import { derived } from '../../base/derived';
 import type { PayloadDetail } from '../../detect/detectors/payload';
 import { noteAt, reportAt } from '../../detect/detectors/payload/threshold';
 import type { Watched } from '../../detect/detectors/payload/watch';
+import { flowKey } from '../../traffic/flow-identity';
 import { assessed, assessmentOf, flaggingOf } from '../kit/analysis';
 import type { Desk } from '../kit/desk';
 
@@ -76,7 +76,7 @@ export function payloadsApi(desk: Desk): Handlers<PayloadsApi> {
         surprises: note.remarks.map(({ start, end, text }) => ({ start, end, text })),
         target: {
           kind: 'flow',
-          key: flowKey(file, record),
+          key: flowKey(traffic, flow),
           title: `${note.client} → ${report.name}`,
           filter: `file = ${quote(file)} and record = ${record}`,
         },

@@ -51,7 +51,13 @@ function open(file: InputFile): Opened {
   } catch (error) {
     if (!(error instanceof Damage)) throw error;
   }
-  return { file, size, container, firstTime: record.time || 0 };
+  // Of a capture that is still being written, the case has the bytes that were there when it was listed.
+  return {
+    file,
+    size: file.plainPath === file.path ? Math.min(size, file.bytes) : size,
+    container,
+    firstTime: record.time || 0,
+  };
 }
 
 /** Reads captures as one stream of packets, so that a flow which spans rotated files is one flow. */

@@ -1,7 +1,8 @@
 import { UserError } from '@shared/base/errors';
 import { totalOf } from '@shared/base/statistics';
-import { flowKey, type Annotation } from '@shared/case/casework';
+import type { Annotation } from '@shared/case/casework';
 import { NORMAL_CLASS } from '@shared/methods/evaluation';
+import { flowsOfKeys } from '../../../traffic/flow-identity';
 import type { Traffic } from '../../../traffic/traffic';
 import type { Analysis } from '../../kit/analysis';
 import { pickExamples, type Lesson } from './examples';
@@ -22,7 +23,7 @@ export function verdictsOf({ work }: Analysis): Annotation[] {
 /** The flows that the analyst has judged. An attack's class is their name for it, or else the kind of finding. */
 export async function verdictLabels(analysis: Analysis): Promise<Labels> {
   const { findings } = analysis;
-  const { flows, files } = analysis.traffic;
+  const { flows } = analysis.traffic;
   const classes = [NORMAL_CLASS];
   const ofFlow = relabelled(flows.record, () => UNLABELLED);
   const ofFlowKey = new Map<string, number>();
@@ -40,11 +41,8 @@ export async function verdictLabels(analysis: Analysis): Promise<Labels> {
     else for (const flow of await analysis.store.select(filter)) ofFlow[flow] = label;
   }
   // There may be thousands of these, so they share one pass rather than take a query each.
-  const records = new Set([...ofFlowKey.keys()].map((key) => Number.parseInt(key)));
-  flows.record.forEach((record, flow) => {
-    if (records.has(record))
-      ofFlow[flow] = ofFlowKey.get(flowKey(files[flows.file[flow]].name, record)) ?? ofFlow[flow];
-  });
+  for (const [key, flow] of flowsOfKeys(analysis.traffic, [...ofFlowKey.keys()]))
+    ofFlow[flow] = ofFlowKey.get(key) ?? UNLABELLED;
   return { classes, ofFlow, areIncidents: true, warnings: [] };
 }
 

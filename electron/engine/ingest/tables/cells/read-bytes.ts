@@ -14,7 +14,9 @@ export function readBytes(
     let length = 0;
     for (let read = 1; read > 0 && length < buffer.length; length += read)
       read = readSync(descriptor, buffer, length, buffer.length - length, position + length);
-    return { bytes: buffer.subarray(0, length), size: fstatSync(descriptor).size };
+    // Of a log that is still being written, the case has the bytes that were there when it was listed.
+    const size = Math.min(fstatSync(descriptor).size, file.plainPath === file.path ? file.bytes : Infinity);
+    return { bytes: buffer.subarray(0, Math.min(length, Math.max(0, size - position))), size };
   } catch (error) {
     throw fileFault(file.name, error);
   } finally {
