@@ -6,6 +6,9 @@ import type { Field } from '../traffic/fields/field';
 import { named, type Catalogue, type Meaning } from './catalogue';
 import { Scope, type Statement } from './statement';
 
+const FEW_DOMAINS = 4;
+const DOMAINS_PER_PATTERN = 250;
+
 function anyOf(tests: string[]): string {
   return tests.length === 0 ? 'false' : `(${tests.join(' OR ')})`;
 }
@@ -28,11 +31,24 @@ function within(scope: Scope, name: string, field: Field, intervals: Interval[])
   return anyOf([statement.among(value, points.filter(Number.isFinite)), ...ranges]);
 }
 
+/** RE2 passes a text once however many domains a pattern has, but limits a pattern's size. */
+function domainPatterns(domains: string[]): string[] {
+  const escaped = domains.map((domain) =>
+    domain.replace(/[^\w\u0080-\uffff]/g, (sign) => `\\x{${sign.charCodeAt(0).toString(16)}}`),
+  );
+  const patterns: string[] = [];
+  for (let from = 0; from < escaped.length; from += DOMAINS_PER_PATTERN)
+    patterns.push(`(?:^|\\.)(?:${escaped.slice(from, from + DOMAINS_PER_PATTERN).join('|')})$`);
+  return patterns;
+}
+
 /** A test of a dictionary's `text`, whatever its case. */
 function textTest(statement: Statement, match: TextMatch, texts: string[]): string {
   if (match === 'any') return "text <> ''";
   if (match === 'outside') return `text <> '' AND NOT ${textTest(statement, 'under', texts)}`;
   if (texts.length === 0) return 'false';
+  if (match === 'under' && texts.length > FEW_DOMAINS)
+    return textTest(statement, 'matches', domainPatterns(texts));
   const values = texts.map((text) => statement.bind(text));
   if (match === 'matches') return anyOf(values.map((value) => `regexp_matches(text, ${value}, 'i')`));
   const lowered = values.map((value) => `lower(${value})`);

@@ -9,8 +9,8 @@ export interface Counting {
   search?: string;
 }
 
-/** A search looks among this many of the values that come first. */
-const VALUES_SEARCHED = 200_000;
+/** A search mostly ends among this many of the values that come first, and only otherwise reads all. */
+const SEARCHED_FIRST = 2000;
 
 /** How many of some rows have each value. Null for a measure, whose values cannot be counted one by one. */
 export function countValues(
@@ -27,12 +27,19 @@ export function countValues(
   if (labels.count > 0 && labels.text(0) === '') counts[0] = 0;
   const weightOf = (code: number): number =>
     rarestFirst && counts[code] > 0 ? 1 / counts[code] : counts[code];
-  const first = heaviest(labels.count, weightOf, search ? VALUES_SEARCHED : limit);
-  const values: CommonValues['values'] = [];
-  for (const code of first.rows) {
-    const value = labels.text(code);
-    if (value === '' || !value.toLowerCase().includes(search.toLowerCase())) continue;
-    if (values.push({ value, flows: counts[code] }) === limit) break;
-  }
+  const wanted = search.toLowerCase();
+  const holds = (code: number): boolean => {
+    const text = labels.text(code);
+    return text !== '' && text.toLowerCase().includes(wanted);
+  };
+  const first = heaviest(labels.count, weightOf, search ? SEARCHED_FIRST : limit);
+  let codes = first.rows.filter(holds);
+  if (search && codes.length < limit && first.total > first.rows.length)
+    codes = heaviest(
+      labels.count,
+      (code) => (counts[code] > 0 && holds(code) ? weightOf(code) : 0),
+      limit,
+    ).rows;
+  const values = codes.slice(0, limit).map((code) => ({ value: labels.text(code), flows: counts[code] }));
   return { distinct: first.total, values };
 }

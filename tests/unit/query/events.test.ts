@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
+import { allRows } from '@engine/base/columns/rows';
 import { hostsApi } from '@engine/features/hosts/handlers';
 import { protocolsApi } from '@engine/features/protocols/handlers';
 import { matchFilter } from '@engine/features/rules/filter-rules';
 import { SqlConsole } from '@engine/features/sql/sql-console';
+import { countValues } from '@engine/store/count-values';
 import { EventsBuilder, NO_FLOW } from '@engine/traffic/events/event-tables';
 import { suppressionFilter } from '@shared/case/suppressions';
 import { PLAIN_VOCABULARY } from '@shared/filter/fields';
@@ -118,6 +120,24 @@ test('pages, sorts and counts events, and gives a flow’s in order', async () =
     file: 1,
     link: 1,
   });
+});
+
+test('a long list of domains matches as each would', async () => {
+  const others = Array.from({ length: 600 }, (_, at) => `name under "${at}.(a+|).example"`);
+  const filter = [
+    ...others,
+    'name under hop.example',
+    'name under TUNNEL.example',
+    'name under b.vendor.example',
+  ].join(' or ');
+  expect([...(await store.select(filter))]).toEqual([0, 3]);
+});
+
+test('a search among the values finds the last of many', () => {
+  const field = { at: (row) => row, labels: { count: 5000, text: (code) => `name${code}` } };
+  expect(countValues(field, allRows(5000), { limit: 5, search: 'E4999' })?.values).toEqual([
+    { value: 'name4999', flows: 1 },
+  ]);
 });
 
 test('SQL has a table for each kind, which joins the flows', async () => {
