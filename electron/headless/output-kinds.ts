@@ -24,6 +24,8 @@ export const OUTPUT_KINDS = {
   md: { name: 'Markdown report', start: /^# .*\n\nMade with Oddflow on / },
   json: { name: 'JSON report', start: /^\{\s*"oddflow": "report"/ },
   csv: { name: 'list of findings', start: /^(rank|kind),[a-z_,]*severity,bits,title,/, isTraffic: true },
+  indicators: { name: 'list of indicators', start: /^type,value,status,first_seen,/, isTraffic: true },
+  stix: { name: 'STIX bundle', start: /^\{\n "type": "bundle",\n "id": "bundle--/ },
 } satisfies Record<string, OutputKind>;
 
 export type OutputName = keyof typeof OUTPUT_KINDS;

@@ -1,28 +1,31 @@
-import { Download, KeyRound, Printer } from 'lucide-react';
-import { useEffect, useRef, useState, type ReactElement } from 'react';
-import { DEFAULT_REPORT_OPTIONS, type ReportFormat, type ReportOptions } from '@shared/api/reports';
+import { ChevronDown, Download, Printer, ScanEye } from 'lucide-react';
+import { useEffect, useState, type ReactElement } from 'react';
+import type { ReportFormat } from '@shared/api/reports';
+import { formatCount, plural } from '@shared/base/units';
 import { api, host } from '../engine/connection';
 import { save } from '../stores/actions';
 import { useCase } from '../stores/case';
-import { caseStore } from '../stores/case-store';
 import { edit } from '../stores/casework';
 import { attempt } from '../stores/toasts';
 import { useEngine } from '../stores/use-engine';
 import { Button } from '../widgets/button';
 import { Checkbox, Field } from '../widgets/fields';
+import { Menu } from '../widgets/menu';
 import { Panel } from '../widgets/panel';
 import { Loaded, Spinner } from '../widgets/states';
 import { View } from '../widgets/view';
+import { choose } from './choices';
+import { IncidentsEditor } from './incidents-editor';
+import { Preview } from './preview';
+import { PseudonymsDialog } from './pseudonyms-dialog';
+import styles from './report.module.css';
 
 const TYPING_PAUSE_MS = 400;
 
-const OPTIONS: Record<keyof ReportOptions, [string, string]> = {
-  maskPasswords: ['Mask passwords', 'Also cookies and tokens, and captured bytes in pinned views.'],
-  pseudonymise: [
-    'Pseudonymise',
-    'Replaces inside addresses and names, and file names. Leaves out payload and Community IDs. Read your own notes once more.',
-  ],
+const OPTIONS = {
+  maskPasswords: ['Mask passwords', 'And every other captured value, but the one that a finding is about.'],
   detailBenign: ['Tell benign findings in full', 'Otherwise they are only listed, with your note.'],
+  pseudonymise: ['Pseudonymise', 'Replaces inside addresses, names and accounts. Leaves out payload.'],
 };
 
 const OTHER_FORMATS: [ReportFormat, string][] = [
@@ -31,60 +34,71 @@ const OTHER_FORMATS: [ReportFormat, string][] = [
   ['csv', 'CSV'],
 ];
 
-/** Kept while the user is in other views, so that a choice to pseudonymise is not silently lost. */
-const useOptions = caseStore(DEFAULT_REPORT_OPTIONS);
-
-function Preview({ html }: { html: string }): ReactElement {
-  const scrolled = useRef(0);
-  function onLoad({ currentTarget: { contentWindow: page } }: { currentTarget: HTMLIFrameElement }): void {
-    page?.scrollTo(0, scrolled.current);
-    page?.addEventListener('scroll', () => (scrolled.current = page.scrollY));
-    // In a frame like this one, a link within the report would resolve against the window's own address.
-    page?.addEventListener('click', (event) => {
-      event.preventDefault();
-      page.document
-        .getElementById((event.target as Element).closest('a')?.hash.slice(1) ?? '')
-        ?.scrollIntoView();
-    });
-  }
+function Exports({ indicators }: { indicators: number }): ReactElement {
+  const choices = useCase(({ work }) => work.report);
+  const ready = useCase(({ results }) => results !== null);
+  const exportAs = (format: ReportFormat): unknown => save(api.exportReport(format, choices));
   return (
-    <iframe
-      title="Report preview"
-      sandbox="allow-same-origin"
-      srcDoc={html}
-      onLoad={onLoad}
-      className="grow"
-      style={{ border: 0, background: '#fff', colorScheme: 'light' }}
-    />
+    <fieldset className={`stack padded ${styles.exports}`} disabled={!ready} aria-label="Save the report as">
+      <div className="row">
+        <Button look="primary" icon={Download} onClick={() => exportAs('html')}>
+          HTML
+        </Button>
+        <Button
+          look="primary"
+          icon={Printer}
+          onClick={() => attempt(api.exportReport('html', choices).then(host.savePdf), 'Printing')}
+        >
+          PDF
+        </Button>
+      </div>
+      <div className="row">
+        {OTHER_FORMATS.map(([format, name]) => (
+          <Button key={format} onClick={() => exportAs(format)}>
+            {name}
+          </Button>
+        ))}
+      </div>
+      <div className="row">
+        <Menu
+          items={[
+            { label: 'As CSV', run: () => exportAs('indicators') },
+            { label: 'As STIX 2.1', run: () => exportAs('stix') },
+          ]}
+        >
+          <Button icon={ChevronDown} disabled={indicators === 0}>
+            {indicators === 0 ? 'No indicators' : `Export ${plural(indicators, 'indicator')}`}
+          </Button>
+        </Menu>
+      </div>
+    </fieldset>
   );
 }
 
 export function ReportView(): ReactElement {
-  const options = useOptions();
   const work = useCase((state) => state.work);
   const ready = useCase(({ results }) => results !== null);
   const [settledWork, setSettledWork] = useState(work);
+  const [reviewing, setReviewing] = useState(false);
   useEffect(() => {
     const timer = setTimeout(setSettledWork, TYPING_PAUSE_MS, work);
     return () => clearTimeout(timer);
   }, [work]);
+  const choices = work.report;
   const preview = useEngine(
-    () => (ready && settledWork ? api.previewReport(options) : null),
-    [ready, settledWork, options],
+    () => (ready && settledWork ? api.previewReport(choices) : null),
+    [ready, settledWork, choices],
   );
-  const exportAs = (format: ReportFormat): unknown => save(api.exportReport(format, options));
+  const redactions = preview.data?.redactions;
 
   return (
     <View
       title="Report"
       hint="The whole case at your thresholds, with verdicts, notes and pinned views. The filter does not narrow it."
     >
-      <div
-        className="grow"
-        style={{ display: 'grid', gridTemplate: 'minmax(0, 1fr) / 300px minmax(0, 1fr)', gap: 8 }}
-      >
+      <div className={`grow ${styles.layout}`}>
         <Panel title="Contents">
-          <div className="stack grow scroll padded" style={{ gap: 12 }}>
+          <div className="stack grow scroll padded" style={{ gap: 10 }}>
             <Field label="Title">
               <input
                 value={work.title}
@@ -94,57 +108,36 @@ export function ReportView(): ReactElement {
             </Field>
             <Field label="Your summary">
               <textarea
-                rows={5}
+                rows={3}
                 value={work.summary}
                 placeholder="What happened, and what should be done"
                 onChange={({ target }) => edit('the summary', () => ({ summary: target.value }))}
               />
             </Field>
-            {(Object.keys(OPTIONS) as (keyof ReportOptions)[]).map((option) => (
-              <div key={option}>
+            {(Object.keys(OPTIONS) as (keyof typeof OPTIONS)[]).map((option) => (
+              <div key={option} className={styles.option}>
                 <Checkbox
                   label={OPTIONS[option][0]}
-                  checked={options[option]}
-                  onChange={(checked) => useOptions.setState({ [option]: checked })}
+                  checked={choices[option]}
+                  onChange={(checked) => choose(`“${OPTIONS[option][0]}”`, { [option]: checked })}
                 />
-                <p className="faint" style={{ marginLeft: 19, fontSize: 11.5 }}>
+                <p className={styles.hint}>
                   {OPTIONS[option][1]}
+                  {option === 'maskPasswords' &&
+                    !!redactions?.maskedTexts &&
+                    ` A captured secret is masked in ${formatCount(redactions.maskedTexts)} of your texts.`}
                 </p>
               </div>
             ))}
-            {options.pseudonymise && (
-              <Button icon={KeyRound} onClick={() => save(api.exportPseudonyms(options))}>
-                Save the key to the pseudonyms
+            {choices.pseudonymise && redactions && (
+              <Button icon={ScanEye} style={{ flex: 'none' }} onClick={() => setReviewing(true)}>
+                Review: {formatCount(redactions.replacements.length)} replaced,{' '}
+                {formatCount(redactions.doubts.length)} doubtful
               </Button>
             )}
+            <IncidentsEditor />
           </div>
-          <fieldset
-            className="stack padded"
-            disabled={!ready}
-            aria-label="Save the report as"
-            style={{ flex: 'none', margin: 0, border: 0, borderTop: '1px solid var(--line)' }}
-          >
-            <div className="row">
-              <Button look="primary" style={{ flex: 1 }} icon={Download} onClick={() => exportAs('html')}>
-                HTML
-              </Button>
-              <Button
-                look="primary"
-                style={{ flex: 1 }}
-                icon={Printer}
-                onClick={() => attempt(api.exportReport('html', options).then(host.savePdf), 'Printing')}
-              >
-                PDF
-              </Button>
-            </div>
-            <div className="row">
-              {OTHER_FORMATS.map(([format, name]) => (
-                <Button key={format} style={{ flex: 1 }} onClick={() => exportAs(format)}>
-                  {name}
-                </Button>
-              ))}
-            </div>
-          </fieldset>
+          <Exports indicators={preview.data?.indicators ?? 0} />
         </Panel>
         <Panel
           title="Preview"
@@ -157,9 +150,12 @@ export function ReportView(): ReactElement {
             )
           }
         >
-          <Loaded query={preview}>{(html) => <Preview html={html} />}</Loaded>
+          <Loaded query={preview}>{({ html }) => <Preview html={html} />}</Loaded>
         </Panel>
       </div>
+      {reviewing && redactions && (
+        <PseudonymsDialog redactions={redactions} onClose={() => setReviewing(false)} />
+      )}
     </View>
   );
 }

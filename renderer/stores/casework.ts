@@ -67,18 +67,24 @@ export function useAnnotation({ kind, key }: Pick<Target, 'kind' | 'key'>): Anno
   return useCase(({ work }) => annotationOf(work, kind, key));
 }
 
+type Remarks = Partial<Omit<Annotation, keyof Target>>;
+
 /** An annotation that is left with nothing in it goes. */
-export function annotate(target: Target, change: Partial<Omit<Annotation, keyof Target>>): void {
-  edit(`the ${Object.keys(change)[0]} on “${target.title}”`, (work) => {
-    const earlier = annotationOf(work, target.kind, target.key);
-    const annotation: Annotation = { tags: [], note: '', ...earlier, ...target, ...change };
-    const { verdict, name, severity, note, tags } = annotation;
-    const says = verdict || name || severity || note || tags.length > 0;
-    const annotations = earlier
-      ? work.annotations.map((each) => (each === earlier ? annotation : each))
-      : [...work.annotations, annotation];
-    return { annotations: says ? annotations : annotations.filter((each) => each !== annotation) };
-  });
+export function annotated(work: Casework, target: Target, change: Remarks): Annotation[] {
+  const earlier = annotationOf(work, target.kind, target.key);
+  const annotation: Annotation = { tags: [], note: '', ...earlier, ...target, ...change };
+  const { verdict, name, severity, note, tags } = annotation;
+  const says = verdict || name || severity || note || tags.length > 0;
+  const annotations = earlier
+    ? work.annotations.map((each) => (each === earlier ? annotation : each))
+    : [...work.annotations, annotation];
+  return says ? annotations : annotations.filter((each) => each !== annotation);
+}
+
+export function annotate(target: Target, change: Remarks): void {
+  edit(`the ${Object.keys(change)[0]} on “${target.title}”`, (work) => ({
+    annotations: annotated(work, target, change),
+  }));
 }
 
 /** A detector's threshold, or with null the overall one. No value means automatic. */

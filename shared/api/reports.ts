@@ -1,26 +1,34 @@
 import type { Download } from '../base/handles';
+import type { ReportChoices } from '../case/casework';
 
 export const REPORT_FORMATS = ['html', 'md', 'json', 'csv'] as const;
-export type ReportFormat = (typeof REPORT_FORMATS)[number];
+/** The indicators alone, as CSV or as STIX 2.1. */
+export const INDICATOR_FORMATS = ['indicators', 'stix'] as const;
+export type ReportFormat = (typeof REPORT_FORMATS | typeof INDICATOR_FORMATS)[number];
 
-export interface ReportOptions {
-  /** Replaces inside addresses and names and the names of files, and leaves out payload and Community IDs. */
-  pseudonymise: boolean;
-  maskPasswords: boolean;
-  /** Whether findings judged benign are told in full. They are always in the list. */
-  detailBenign: boolean;
+export interface Replacement {
+  pseudonym: string;
+  original: string;
 }
 
-export const DEFAULT_REPORT_OPTIONS: ReportOptions = {
-  pseudonymise: false,
-  maskPasswords: true,
-  detailBenign: false,
-};
+/** A word that stayed in the analyst's own text, and may tell of the inside. */
+export interface Doubt {
+  word: string;
+  why: string;
+  count: number;
+}
+
+/** What was done to a report's words, for the analyst to look over before it leaves. */
+export interface Redactions {
+  replacements: Replacement[];
+  doubts: Doubt[];
+  /** How many of the analyst's own texts held a secret of the capture. */
+  maskedTexts: number;
+}
 
 export interface ReportsApi {
-  /** The HTML report itself. */
-  previewReport(options: ReportOptions): string;
-  exportReport(format: ReportFormat, options: ReportOptions): Download;
+  previewReport(choices: ReportChoices): { html: string; indicators: number; redactions: Redactions };
+  exportReport(format: ReportFormat, choices: ReportChoices): Download;
   /** What each pseudonym stands for, as CSV, for the analyst to keep. */
-  exportPseudonyms(options: ReportOptions): Download;
+  exportPseudonyms(choices: ReportChoices): Download;
 }

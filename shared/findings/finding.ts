@@ -2,7 +2,8 @@ import type { TimeRange } from '../base/time';
 import type { Unit } from '../base/units';
 import type { Behaviours } from './identity';
 
-export type Severity = 'high' | 'medium' | 'low';
+export const SEVERITIES = ['high', 'medium', 'low'] as const;
+export type Severity = (typeof SEVERITIES)[number];
 
 /** BotHunter's steps of an infection. */
 export type InfectionStage =
@@ -80,6 +81,12 @@ export interface Finding extends Account {
   activity: number[];
   /** The flow that shows it best; -1 for a finding without flows. */
   exampleFlow: number;
+  /** The analyst made it. It has no evidence, and its flows may be in other findings too. */
+  isOwn?: boolean;
+  /** It is listed at any threshold, because the analyst made it, judged it an attack or put it into an incident. */
+  isHeld?: boolean;
+  /** Oddflow's own words, where the analyst may have changed them. */
+  detected?: Pick<Account, 'title' | 'severity'>;
 }
 
 /** Findings of one inside host that together look like the stages of an infection. */

@@ -30,7 +30,7 @@ export function combineBits(evidence: readonly Evidence[]): number {
   return totalOf([...strongest.values()]);
 }
 
-/** All candidates that are not suppressed, best first, whatever the overall threshold. */
+/** All candidates that are not suppressed, the analyst's own and then the best first, whatever the overall threshold. */
 export function rankFindings(
   set: FindingSet,
   thresholds: Thresholds,
@@ -50,8 +50,10 @@ export function rankFindings(
       );
       return { finding, index, evidence, bits: combineBits(evidence) };
     })
-    .filter(({ finding, evidence }) => evidence.length > 0 && !hidden.has(finding.key))
-    .sort((a, b) => b.bits - a.bits || a.index - b.index);
+    .filter(({ finding, evidence }) => (evidence.length > 0 || finding.isHeld) && !hidden.has(finding.key))
+    .sort(
+      (a, b) => Number(!a.finding.isOwn) - Number(!b.finding.isOwn) || b.bits - a.bits || a.index - b.index,
+    );
 }
 
 /** The findings that are listed, best first. The window and the engine both call this. */
@@ -61,5 +63,7 @@ export function listFindings(
   suppressed: Suppressed,
 ): RankedFinding[] {
   const bar = thresholds.overall ?? set.automatic;
-  return rankFindings(set, thresholds, suppressed).filter(({ bits }) => bits >= bar);
+  return rankFindings(set, thresholds, suppressed).filter(
+    ({ finding, bits }) => bits >= bar || finding.isHeld,
+  );
 }

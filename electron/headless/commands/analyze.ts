@@ -1,10 +1,10 @@
 import type { Writable } from 'node:stream';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import type { Assessed } from '@engine/features/kit/analysis';
 import { summarised } from '@engine/features/patterns/contrast';
 import { analysisJson } from '@engine/features/report/result-json';
 import type { Known } from '@engine/features/rules/known';
-import { DEFAULT_REPORT_OPTIONS, REPORT_FORMATS, type ReportFormat } from '@shared/api/reports';
+import { REPORT_FORMATS } from '@shared/api/reports';
 import { formatCount } from '@shared/base/units';
 import type { Summary } from '@shared/methods/patterns';
 import { describeTraffic } from '../describe-traffic';
@@ -13,16 +13,13 @@ import { Outputs } from '../outputs';
 import { printTable } from '../terminal';
 import { withAnalysis } from '../with-analysis';
 import { writeEvents } from '../write-events';
+import { pathEndingIn, reportPaths, writeReports, type ReportFlags } from '../write-reports';
 
-interface Flags extends AnalysisFlags {
+interface Flags extends AnalysisFlags, ReportFlags {
   json?: string;
   flows?: string;
   events?: string;
-  html?: string;
-  report?: string[];
   rules?: string[];
-  pseudonymise?: boolean;
-  showPasswords?: boolean;
 }
 
 function printFindings({ listed, traffic }: Assessed, known?: Known): void {
@@ -61,42 +58,13 @@ async function writeFlows(out: Writable, analysis: Assessed): Promise<void> {
   await writeColumns(out, columns, analysis.traffic.flows.record.keys());
 }
 
-const formatOf = (path: string): ReportFormat | undefined =>
-  REPORT_FORMATS.find((format) => path.toLowerCase().endsWith(`.${format}`));
-
-function reportPath(path: string, earlier?: string[]): string[] {
-  if (!formatOf(path))
-    throw new InvalidArgumentError(`End the name with one of .${REPORT_FORMATS.join(', .')}.`);
-  return collect(path, earlier);
-}
-
-async function writeReports(
-  analysis: Assessed,
-  outputs: Pick<Outputs<ReportFormat>, 'write'>,
-  { pseudonymise = false, showPasswords }: Flags,
-): Promise<void> {
-  const { makeReport, WRITERS } = await import('@engine/features/report/make-report');
-  const { report } = await makeReport(analysis, {
-    ...DEFAULT_REPORT_OPTIONS,
-    pseudonymise,
-    maskPasswords: !showPasswords,
-  });
-  for (const format of REPORT_FORMATS)
-    await outputs.write(format, (out) => out.write(WRITERS[format](report)));
-}
-
 async function analyze(files: string[], flags: Flags): Promise<void> {
-  const reports = (format: ReportFormat): string[] =>
-    flags.report?.filter((path) => formatOf(path) === format) ?? [];
   const outputs = new Outputs(
     {
       result: flags.json,
       flows: flags.flows,
       events: flags.events,
-      html: [flags.html, ...reports('html')],
-      md: reports('md'),
-      json: reports('json'),
-      csv: reports('csv'),
+      ...reportPaths(flags),
     },
     [files, flags.baseline, flags.rules, flags.map],
   );
@@ -115,7 +83,7 @@ async function analyze(files: string[], flags: Flags): Promise<void> {
       }));
       await outputs.write('flows', (out) => writeFlows(out, analysis));
       await outputs.write('events', (out) => writeEvents(out, analysis.traffic, flags.showPasswords));
-      if (outputs.wants(...REPORT_FORMATS)) await writeReports(analysis, outputs, flags);
+      await writeReports(analysis, outputs, flags);
       if (outputs.takeStandardOutput) return;
       describeTraffic(analysis.traffic, analysis.settings.timeZone);
       console.log();
@@ -143,7 +111,12 @@ export const command = withAnalysisOptions(
     .option(
       '--report <out>',
       'write the report as .html, .md, .json or .csv, by its ending; repeatable',
-      reportPath,
+      pathEndingIn(REPORT_FORMATS),
+    )
+    .option(
+      '--indicators <out>',
+      'write the indicators as .csv, or as STIX 2.1 in .json; repeatable',
+      pathEndingIn(['csv', 'json']),
     )
     // --json, --flows and --events always hold real addresses, which nobody must take for pseudonymised.
     .addOption(

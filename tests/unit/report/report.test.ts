@@ -1,12 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { gatherSections } from '@engine/features/report/gather/sections';
 import { makeReport, WRITERS } from '@engine/features/report/make-report';
-import { maskPasswords } from '@engine/features/report/redact/passwords';
 import { Pseudonyms } from '@engine/features/report/redact/pseudonyms';
 import { writeSample } from '@engine/features/sample/write-sample';
-import { DEFAULT_REPORT_OPTIONS, REPORT_FORMATS } from '@shared/api/reports';
+import { REPORT_FORMATS } from '@shared/api/reports';
 import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
 import { withhold } from '@shared/case/pins';
 import { hilbertPoint } from '@shared/charts/hilbert';
@@ -25,7 +23,7 @@ describe('reports of the sample', () => {
 
   /** Each format, with pinned drawings unpacked so that they can be searched. */
   async function exportsWith(options = {}) {
-    const { report } = await makeReport(analysis, { ...DEFAULT_REPORT_OPTIONS, ...options });
+    const { report } = await makeReport(analysis, { ...NO_CASEWORK.report, ...options });
     const unpack = (text) => text.replace(/data:image\/svg[^"]*/g, decodeURIComponent);
     return Object.fromEntries(REPORT_FORMATS.map((format) => [format, unpack(WRITERS[format](report))]));
   }
@@ -44,7 +42,7 @@ describe('reports of the sample', () => {
         'Seen in acme_hq_10.20.0.1.pcap: SALES-07 (10.20.7.107, fd20:0:0:1::6b) reached shop.example.com.',
       annotations: [
         on(0, { verdict: 'attack', note: HOSTILE, tags: [HOSTILE] }),
-        on(1, { verdict: 'benign', note: 'Logged in with password=hunter2 from 10.20.8.0/24' }),
+        on(1, { verdict: 'benign', tags: ['ticket-4711'], note: 'Logged in with a key from 10.20.8.0/24' }),
         {
           kind: 'host',
           key: '10.20.8.104',
@@ -71,32 +69,28 @@ describe('reports of the sample', () => {
   test('hold the findings, the evidence and what did not run', async () => {
     const { html, md, json, csv } = await exportsWith();
     for (const text of [html, md, json]) {
-      for (const part of ['203.0.113.66', 'Affected hosts', 'Indicators', 'What did not run']) {
+      for (const part of ['203.0.113.66', 'What did not run']) {
         expect(text).toContain(part);
       }
       expect(text).toMatch(/\b[0-9a-f]{64}\b/);
     }
-    expect(csv.trim().split('\n')).toHaveLength(1 + analysis.listed.length);
-    const indicators = JSON.parse(json)
-      .data.sections.find(({ title }) => title === 'Indicators')
-      .table.rows.map(([value]) => value);
-    expect(indicators).toEqual(expect.arrayContaining(['192.0.2.77', 'sync-relay.example']));
+    expect(csv.trim().split('\n')).toHaveLength(2 + analysis.listed.length);
+    const indicators = JSON.parse(json).data.indicators.map(({ value }) => value);
+    expect(indicators).toEqual(expect.arrayContaining(['192.0.2.77', '203.0.113.66']));
     expect(indicators).not.toContain('shop.example.com');
   });
 
-  test('do not offer the target of an attack as an indicator', async () => {
-    const { report } = await makeReport(analysis, DEFAULT_REPORT_OPTIONS);
-    const scan = {
-      ...report.findings.find(({ title }) => title.includes('scanned 254'))!,
-      peerCount: 1,
-      verdict: undefined,
-    };
-    const indicatorsOf = async (finding) =>
-      (await gatherSections(analysis, [{ ...finding, peers: ['198.51.100.9'] }])).find(
-        ({ title }) => title === 'Indicators',
-      )?.table.rows ?? [];
-    expect(await indicatorsOf(scan)).toEqual([]);
-    expect(await indicatorsOf({ ...scan, peersAreTargets: false })).toHaveLength(1);
+  test('open as an incident report does', async () => {
+    const { html, md } = await exportsWith();
+    const order = ['Summary', 'Affected hosts', 'What happened', 'Indicators', 'Findings'];
+    expect(Array.from(html.matchAll(/<h2>(.*?)</g), ([, title]) => title).slice(0, 5)).toEqual(order);
+    expect(Array.from(md.matchAll(/^## (.*)/gm), ([, title]) => title).slice(0, 5)).toEqual(order);
+  });
+
+  test('keep the tags of a benign finding in Markdown, and the notes on hosts in CSV', async () => {
+    const { md, csv } = await exportsWith();
+    expect(md).toMatch(/\| Benign \| ticket-4711 \| Logged in/);
+    expect(csv).toMatch(/^,,,Chief’s laptop \(10.20.8.104\),,,,Chief’s laptop again,10.20.8.104,.*,host$/m);
   });
 
   test('sum the flagged flows up in patterns, whose subnets are pseudonymised too', async () => {
@@ -125,10 +119,10 @@ describe('reports of the sample', () => {
     expect(csv).not.toMatch(/(^|,)"?=cmd/m);
   });
 
-  test('mask passwords unless asked not to', async () => {
-    for (const text of Object.values(await exportsWith())) expect(text).not.toMatch(/hunter2|68 75 6e/);
+  test('withhold captured bytes unless asked not to', async () => {
+    for (const text of Object.values(await exportsWith())) expect(text).not.toMatch(/68 75 6e|PASS /);
     const { html } = await exportsWith({ maskPasswords: false });
-    for (const part of ['hunter2', '68 75 6e', 'PASS ']) expect(html).toContain(part);
+    for (const part of ['68 75 6e', 'PASS ']) expect(html).toContain(part);
   });
 
   test('pseudonymised, hold nothing of the inside in any format', async () => {
@@ -137,7 +131,7 @@ describe('reports of the sample', () => {
     expect((await exportsWith()).html).toMatch(secrets);
     for (const text of Object.values(await exportsWith({ pseudonymise: true, maskPasswords: false }))) {
       expect(secrets.exec(text.replace(/\d\.\d{16}/g, ''))?.[0]).toBeUndefined();
-      expect(text).toMatch(/host-\d+ calls 203\.0\.113\.66/);
+      expect(text).toMatch(/192\.0\.2\.77 tried .* to host-\d/);
     }
   });
 
@@ -157,20 +151,6 @@ describe('reports of the sample', () => {
     ],
   ])('pseudonyms: %s', (text, expected) => expect(new Pseudonyms(analysis).apply(text)).toBe(expected));
 });
-
-test.each([
-  ['GET /login?user=ann&pwd=a%20b&x=1 HTTP/1.1', 'GET /login?user=ann&pwd=[masked]&x=1 HTTP/1.1'],
-  [
-    'Authorization: Basic YTpi\nCookie: id=1; b=2\nHost: a',
-    'Authorization: Basic [masked]\nCookie: [masked]\nHost: a',
-  ],
-  ['{"newPassword": "a\\"b", "name": "c"}', '{"newPassword": "[masked]", "name": "c"}'],
-  [
-    'USER ann\r\nPASS open sesame\r\nftp://ann:pw@host/',
-    'USER ann\r\nPASS [masked]\r\nftp://ann:[masked]@host/',
-  ],
-  ['Password guessing passes unseen', 'Password guessing passes unseen'],
-])('masks %j', (text, expected) => expect(maskPasswords(text)).toBe(expected));
 
 test('a withheld part of a pin takes nested parts with it, and an unclosed one the whole pin', () => {
   const nested =

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { matchFilter } from '@engine/features/rules/filter-rules';
 import { applyRules } from '@engine/features/rules/known';
 import { mergeRules } from '@engine/features/rules/rule-book';
-import { DEFAULT_REPORT_OPTIONS } from '@shared/api/reports';
+import { NO_CASEWORK } from '@shared/case/casework';
 import { analysisOver } from '../../support/analysis';
 import { captureFolder, readPaths, writeCapture } from '../../support/captures';
 import { startEngine } from '../../support/engine-client';
@@ -99,12 +99,12 @@ describe('through the API', () => {
   });
 
   test('reports matches, and pseudonymises them', async () => {
-    const plain = await api.previewReport(DEFAULT_REPORT_OPTIONS);
+    const plain = (await api.previewReport(NO_CASEWORK.report)).html;
     expect(plain).toContain(`Known: ${chat}`);
     expect(plain.split('<h2>Known matches')[1].split('</section>')[0]).toMatch(
       /Password file.*198\.51\.100\.7.*10\.0\.0\.80/,
     );
-    const hidden = await api.previewReport({ ...DEFAULT_REPORT_OPTIONS, pseudonymise: true });
+    const hidden = (await api.previewReport({ ...NO_CASEWORK.report, pseudonymise: true })).html;
     expect(hidden).toMatch(/Known: Chat of host-\d/);
     for (const secret of [BOT, SHOP, 'shop.example']) expect(hidden).not.toContain(secret);
   });
@@ -140,14 +140,14 @@ describe('through the API', () => {
       [chat]: 1,
       Visits: 'It needs host names, which this input does not have.',
     });
-    expect(await api.previewReport(DEFAULT_REPORT_OPTIONS)).toContain('Rules not applied');
+    expect((await api.previewReport(NO_CASEWORK.report)).html).toContain('Rules not applied');
   });
 
   test('leaves a damaged book as it is, and still reports', async () => {
     writeFileSync(join(folder, 'rules.json'), '{"oddflow":');
     await expect(api.addRule(written('a', 'tcp'))).rejects.toThrow('rules.json');
     expect(readFileSync(join(folder, 'rules.json'), 'utf8')).toBe('{"oddflow":');
-    expect(await api.previewReport(DEFAULT_REPORT_OPTIONS)).toContain('No rule was applied.');
+    expect((await api.previewReport(NO_CASEWORK.report)).html).toContain('No rule was applied.');
   });
 });
 

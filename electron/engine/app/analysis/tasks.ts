@@ -18,6 +18,7 @@ const TASK_MODULES: { [Module in TaskModule]: () => Promise<{ tasks: TaskModules
   simplicity: () => import('../../features/simplicity/tasks'),
   payloads: () => import('../../features/payloads/tasks'),
   payloadSearch: () => import('../../features/payload-search/tasks'),
+  reports: () => import('../../features/report/tasks'),
   patterns: () => import('../../features/patterns/tasks'),
   learning: () => import('../../features/learning/tasks'),
 };

@@ -1,6 +1,8 @@
 import type { Handlers } from '@shared/api';
 import type { FindingsApi } from '@shared/api/findings';
+import { sum } from '../../base/columns/rows';
 import type { Desk } from '../kit/desk';
+import { filterOfFlows, lastingFilter } from './lasting-filter';
 
 export function findingsApi(desk: Desk): Handlers<FindingsApi> {
   return {
@@ -13,7 +15,15 @@ export function findingsApi(desk: Desk): Handlers<FindingsApi> {
         const finding = findings.findingOfFlow[selected[at]];
         if (finding >= 0) perFinding[finding]++;
       }
+      if (findings?.ownFlows?.size) {
+        const isSelected = new Uint8Array(analysis.traffic.flows.count);
+        for (const flow of selected) isSelected[flow] = 1;
+        for (const [place, flows] of findings.ownFlows) perFinding[place] = sum(flows, isSelected);
+      }
       return { perFinding, flows: selected.length };
     },
+
+    lastingFilter: (filter) => lastingFilter(desk.analysis(), filter),
+    filterOfFlow: (flow) => filterOfFlows(desk.analysis().traffic, [flow]),
   };
 }

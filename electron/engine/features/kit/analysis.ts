@@ -23,6 +23,20 @@ export interface Suppressing extends Suppressed {
 
 export const NOT_SUPPRESSING: Suppressing = { ...NOTHING_SUPPRESSED, flows: null, counts: {} };
 
+/** The findings of a case: what the detectors found, with the analyst's last word laid over it. */
+export interface CaseFindings extends FindingTable {
+  /** Without the last word, if there is any. */
+  detected?: FindingTable;
+  /** The flows of the analyst's own findings, by place in the set. `findingOfFlow` knows nothing of these. */
+  ownFlows?: Map<number, Uint32Array>;
+}
+
+/** What the filters of the analyst's own findings match. */
+export interface OwnFlows {
+  traffic: Traffic;
+  byFilter: Map<string, Uint32Array>;
+}
+
 /**
  * A case at one moment. It never changes, so it stays consistent across an `await`. The next moment is a new
  * analysis, in which whatever still holds is the same object.
@@ -38,7 +52,8 @@ export interface Analysis {
   readonly scene: Scene;
   readonly outcomes: Outcomes;
   /** Missing until the first detectors have ended. */
-  readonly findings?: FindingTable;
+  readonly findings?: CaseFindings;
+  readonly ownFlows?: OwnFlows;
   /** Whether every detector has ended, and which of them with an error. */
   readonly isComplete: boolean;
   readonly failures: string[];
@@ -55,7 +70,7 @@ export interface Analysis {
 }
 
 export interface Assessed extends Analysis {
-  readonly findings: FindingTable;
+  readonly findings: CaseFindings;
 }
 
 const isAssessed = (analysis: Analysis): analysis is Assessed => analysis.findings !== undefined;

@@ -79,6 +79,9 @@ export function resultLookups(results: Results): Record<string, Lookup> {
             field: storedField('number', findings.findingOfFlow),
             intervals: points(places),
           },
+          ...[...(findings.ownFlows ?? [])]
+            .filter(([place]) => places.includes(place))
+            .map(([, flows]) => ({ flows })),
         ]
       : [{ doubt: 'The findings are not ready yet.' }];
   const inListed = (isWanted: (ranked: RankedFinding) => boolean): Meaning[] =>

@@ -2,27 +2,33 @@ import { isoTime } from '@shared/base/time';
 import { csvText, type Cell } from '../../base/csv';
 import type { Report, ReportFinding } from './report';
 
-const COLUMNS: Record<string, (finding: ReportFinding) => Cell> = {
+type Line = Partial<ReportFinding> & Pick<ReportFinding, 'title' | 'tags'> & { kind: string; name?: string };
+
+const COLUMNS: Record<string, (line: Line) => Cell> = {
   rank: ({ rank }) => rank,
   severity: ({ severity }) => severity,
   bits: ({ bits }) => bits,
-  title: ({ title }) => title,
+  title: ({ title, name }) => (name ? `${name} (${title})` : title),
   why: ({ why }) => why,
   verdict: ({ verdict }) => verdict,
   tags: ({ tags }) => tags.join('; '),
   note: ({ note }) => note,
-  host: ({ host }) => host,
-  peers: ({ peers }) => peers.join('; '),
+  host: ({ kind, host, title }) => (kind === 'host' ? title : host),
+  peers: ({ peers }) => peers?.join('; '),
   peer_count: ({ peerCount }) => peerCount,
-  names: ({ names }) => names.join('; '),
+  names: ({ names }) => names?.join('; '),
   start: ({ span }) => span && isoTime(span.start),
   end: ({ span }) => span && isoTime(span.end),
   flows: ({ flows }) => flows,
   bytes: ({ bytes }) => bytes,
   filter: ({ filter }) => filter,
+  techniques: ({ techniques }) => techniques?.map(({ id }) => id).join('; '),
+  kind: ({ kind }) => kind,
 };
 
-/** With a byte-order mark, without which Excel would misread the analyst's notes. */
-export function findingsCsv({ findings }: Report): string {
-  return `\ufeff${csvText([Object.keys(COLUMNS), ...findings.map((finding) => Object.values(COLUMNS).map((cell) => cell(finding)))])}`;
+/** The findings, and then the notes on anything else. Without the byte-order mark, Excel would misread the notes. */
+export function findingsCsv({ findings, notes }: Report): string {
+  const lines: Line[] = [...findings.map((finding) => ({ ...finding, kind: 'finding' })), ...notes];
+  const rows = lines.map((line) => Object.values(COLUMNS).map((cell) => cell(line)));
+  return `\ufeff${csvText([Object.keys(COLUMNS), ...rows])}`;
 }

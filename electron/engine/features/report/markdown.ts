@@ -1,9 +1,10 @@
 import { formatTime } from '@shared/base/time';
 import { capitalised, formatBits, formatCount } from '@shared/base/units';
 import { signedBits } from '@shared/findings/reasons';
-import { STAGE_TITLES } from '@shared/findings/stories';
-import { factsOf, HOW_TO_READ } from './finding-facts';
-import type { Report, ReportFinding, ReportSection, ReportTable } from './report';
+import { describeTechniques } from '@shared/findings/techniques';
+import { chronologyLead, factsOf, HOW_TO_READ, JUST_BEFORE, leftOut } from './finding-facts';
+import type { Report, ReportFinding, ReportSection, ReportStep, ReportTable } from './report';
+import { hostsSection, indicatorsSection, notesSection } from './tables';
 
 /** On one line, with every sign escaped that could start markup, HTML, a mention or an automatic link. */
 function plain(text: string): string {
@@ -39,7 +40,7 @@ function finding(each: ReportFinding, zone: string): string[] {
     `### Finding ${rank}: ${plain(title)}`,
     [
       `**${capitalised(severity)}**`,
-      formatBits(bits),
+      bits === null ? 'made by the analyst' : formatBits(bits),
       verdict && `verdict: **${verdict}**`,
       ...tags.map(plain),
     ]
@@ -47,12 +48,13 @@ function finding(each: ReportFinding, zone: string): string[] {
       .join(' · '),
     plain(why),
     note && quoted(note),
-    '**Why, in bits**',
+    reasons.length > 0 ? '**Why, in bits**' : '',
     bullets(reasons.map((reason) => `(${signedBits(reason)}) ${plain(reason.text)}`)),
-    `**Could also be:** ${plain(couldAlsoBe)}`,
-    '**Check next**',
+    couldAlsoBe && `**Could also be:** ${plain(couldAlsoBe)}`,
+    checkNext.length > 0 ? '**Check next**' : '',
     bullets(checkNext.map(plain)),
     table({ header: ['Fact', 'Value'], rows: factsOf(each, zone) }),
+    bullets(detail.particulars.map(plain)),
     table(detail.examples),
     // Indented code has no closing mark for the text to imitate.
     detail.excerpt &&
@@ -63,42 +65,62 @@ function finding(each: ReportFinding, zone: string): string[] {
   ];
 }
 
-const section = ({ title, lead, table: content }: ReportSection): string[] => [
-  `## ${plain(title)}`,
-  plain(lead),
-  table(content),
-];
+const section = ({ title, lead, table: content }: ReportSection): string[] =>
+  content.rows.length > 0 ? [`## ${plain(title)}`, plain(lead), table(content)] : [];
+
+function step(
+  { span, title, rank, severity, verdict, techniques, particulars, before, note }: ReportStep,
+  zone: string,
+): string {
+  const marks = [
+    rank && `finding ${rank}, ${severity}`,
+    verdict && `verdict: ${verdict}`,
+    describeTechniques(techniques),
+  ];
+  return [
+    `1. ${span ? `${formatTime(span.start, zone)}: ` : ''}**${plain(title)}** (${marks.filter(Boolean).join('; ')})`,
+    ...[...particulars, ...(note ? [`Note: ${note}`] : [])].map((line) => `   - ${plain(line)}`),
+    ...(before.length > 0 ? [`   - ${JUST_BEFORE}:`] : []),
+    ...before.map((line) => `     - ${plain(line)}`),
+  ].join('\n');
+}
+
+function chronology(report: Report): string[] {
+  const told = report.incidents.flatMap(({ title, steps, left }) => [
+    title && `### ${plain(title)}`,
+    steps.map((each) => step(each, report.timeZone)).join('\n'),
+    left > 0 ? leftOut(left) : '',
+  ]);
+  return told.length > 0 ? ['## What happened', plain(chronologyLead(report)), ...told] : [];
+}
 
 /** Text only: charts and pinned views are in the HTML and the PDF. */
 export function reportMarkdown(report: Report): string {
-  const { title, summary, overview, caveats, createdAt, timeZone, findings, stories, pins } = report;
+  const { title, summary, overview, caveats, createdAt, timeZone, findings, pins } = report;
   const blocks = [
     `# ${plain(title)}`,
     `Made with Oddflow on ${formatTime(createdAt, timeZone, 'minute')} ${plain(timeZone)}.`,
     '## Summary',
     summary && quoted(summary),
+    plain(report.conclusion),
+    bullets(report.points.map(plain)),
     plain(overview),
     bullets(caveats.map(plain)),
-    ...stories.flatMap((story) => [
-      `**${plain(story.title)}**`,
-      bullets(
-        story.steps.map(
-          ({ stage, rank, span }) =>
-            `${formatTime(span.start, timeZone)}: ${STAGE_TITLES[stage]} (finding ${rank})`,
-        ),
-      ),
-    ]),
+    ...section(hostsSection(report)),
+    ...chronology(report),
+    ...section(indicatorsSection(report)),
     ...(findings.length > 0 ? ['## Findings', HOW_TO_READ] : []),
     table({
-      header: ['Rank', 'Severity', 'Finding', 'Flows', 'Bits', 'Verdict', 'Note'],
+      header: ['Rank', 'Severity', 'Finding', 'Flows', 'Bits', 'Verdict', 'Tags', 'Note'],
       numeric: [0, 3, 4],
       rows: findings.map((f) => [
         String(f.rank),
         capitalised(f.severity),
         f.title,
         formatCount(f.flows),
-        String(f.bits),
+        String(f.bits ?? ''),
         capitalised(f.verdict ?? ''),
+        f.tags.join(', '),
         f.detail ? '' : f.note,
       ]),
     }),
@@ -110,7 +132,7 @@ export function reportMarkdown(report: Report): string {
           bullets(pins.map(({ view, caption }) => plain(caption ? `${view}: ${caption}` : view))),
         ]
       : []),
-    ...[...report.sections, ...report.appendix].flatMap(section),
+    ...[notesSection(report), ...report.sections, ...report.appendix].flatMap(section),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

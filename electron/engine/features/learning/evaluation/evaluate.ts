@@ -131,7 +131,8 @@ export async function evaluate(analysis: Assessed, study: PathStudy): Promise<Ev
 /** Per place in the finding set, offset by one for "in no finding": whether it is listed. */
 function listedAt({ findings, suppressing }: Assessed, { thresholds }: Bars): Uint8Array {
   const isListed = new Uint8Array(findings.set.findings.length + 1);
-  for (const { index } of listFindings(findings.set, thresholds, suppressing)) isListed[index + 1] = 1;
+  for (const { index } of listFindings((findings.detected ?? findings).set, thresholds, suppressing))
+    isListed[index + 1] = 1;
   return isListed;
 }
 

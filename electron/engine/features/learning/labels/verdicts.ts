@@ -36,7 +36,7 @@ export async function verdictLabels(analysis: Analysis): Promise<Labels> {
       label = classes.includes(title, 1) ? classes.indexOf(title, 1) : classes.push(title) - 1;
     }
     if (kind === 'flow') ofFlowKey.set(key, label);
-    else if (findings && place >= 0)
+    else if (findings && place >= 0 && !findings.ownFlows?.has(place))
       findings.findingOfFlow.forEach((finding, flow) => finding === place && (ofFlow[flow] = label));
     else for (const flow of await analysis.store.select(filter)) ofFlow[flow] = label;
   }

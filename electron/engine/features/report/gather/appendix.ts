@@ -6,6 +6,7 @@ import { describeFile, withHashes } from '../../../ingest/files/evidence';
 import { listFiles } from '../../../ingest/files/files';
 import type { Assessed } from '../../kit/analysis';
 import type { ReportSection } from '../report';
+import { MOST_ROWS } from './long-tables';
 
 /** Lists, such as imported site summaries, are counted and not spelled out. */
 function describeParameters(parameters: object): string {
@@ -16,6 +17,11 @@ function describeParameters(parameters: object): string {
   return Object.entries(parameters)
     .map(([name, value]) => `${name}: ${describe(value)}`)
     .join(', ');
+}
+
+function someOf(items: string[]): string {
+  const more = items.length - MOST_ROWS;
+  return items.slice(0, MOST_ROWS).join(', ') + (more > 0 ? ` and ${formatCount(more)} more` : '');
 }
 
 function settingRows({
@@ -35,7 +41,7 @@ function settingRows({
     [
       'Home networks',
       scene.homeNetworks.length > 0
-        ? `${scene.homeNetworks.join(', ')} (${home.length > 0 ? 'set by the analyst' : 'inferred'})`
+        ? `${someOf(scene.homeNetworks)} (${home.length > 0 ? 'set by the analyst' : 'inferred'})`
         : 'None',
     ],
     [

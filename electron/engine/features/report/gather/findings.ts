@@ -1,31 +1,20 @@
-import type { ReportOptions } from '@shared/api/reports';
 import { formatTime } from '@shared/base/time';
 import { formatBytes } from '@shared/base/units';
-import { annotationOf } from '@shared/case/casework';
-import type { Finding } from '@shared/findings/finding';
+import type { ReportChoices } from '@shared/case/casework';
 import { countedReasons } from '@shared/findings/reasons';
-import { stepsOf } from '@shared/findings/stories';
+import { techniquesOf } from '@shared/findings/techniques';
 import { ABSENT, protocolName, STATE_NAMES } from '@shared/network/protocols';
 import { addressText } from '../../../traffic/address-book';
 import { communityId } from '../../../traffic/community-id';
 import type { Assessed } from '../../kit/analysis';
-import type { ReportFinding, ReportStory, ReportTable } from '../report';
+import type { ReportFinding, ReportTable } from '../report';
 import { excerptOf } from './excerpt';
+import { isBenign, type Matter } from './matters';
+import type { Teller } from './teller';
 
 /** Past this rank a finding is told in full only if the analyst has annotated it. */
 const MOST_DETAILED = 30;
 const EXAMPLES = 3;
-
-/** Per rank, the finding's best flow and then its first few. */
-function exampleFlows({ listed, ranks }: Assessed): number[][] {
-  const examples = listed.map(({ finding }) => (finding.exampleFlow >= 0 ? [finding.exampleFlow] : []));
-  for (let flow = 0; flow < ranks.length; flow++) {
-    if (ranks[flow] === 0) continue;
-    const chosen = examples[ranks[flow] - 1];
-    if (chosen.length < EXAMPLES && chosen[0] !== flow) chosen.push(flow);
-  }
-  return examples;
-}
 
 function exampleTable({ traffic, settings }: Assessed, examples: number[]): ReportTable {
   const { flows, files, addresses, provides } = traffic;
@@ -56,73 +45,63 @@ function exampleTable({ traffic, settings }: Assessed, examples: number[]): Repo
   };
 }
 
-/** Some detectors quote what they saw. */
-const withoutQuotes = (text: string): string => text.replace(/“[^”]*”+/g, '[withheld]');
+interface Gathered {
+  matters: Matter[];
+  teller: Teller;
+  /** The ranks of the findings that are steps of an incident. */
+  told: Set<number | null>;
+}
 
-export function gatherFindings(analysis: Assessed, options: ReportOptions): ReportFinding[] {
-  const { traffic, work } = analysis;
-  const examples = exampleFlows(analysis);
-  const quoting = analysis.findings.set.detectors
-    .filter(({ quotesContent }) => quotesContent)
-    .map(({ id }) => id);
+export function gatherFindings(
+  analysis: Assessed,
+  { matters, teller, told }: Gathered,
+  choices: ReportChoices,
+): ReportFinding[] {
+  const { traffic } = analysis;
   return analysis.listed.map(({ finding, bits, evidence }, place) => {
-    const annotation = annotationOf(work, 'finding', finding.key);
-    const told =
-      annotation?.verdict === 'benign'
-        ? options.detailBenign
-        : annotation !== undefined || place < MOST_DETAILED;
-    const quotesPayload =
-      options.pseudonymise && finding.evidence.some(({ detector }) => quoting.includes(detector));
-    const prose = (text: string): string => (quotesPayload ? withoutQuotes(text) : text);
-    const open = !options.pseudonymise && finding.exampleFlow >= 0;
+    const matter = matters[place];
+    const { annotation, flows } = matter;
+    const { detected, exampleFlow } = finding;
+    const inFull = isBenign(matter)
+      ? choices.detailBenign
+      : annotation !== undefined || told.has(place + 1) || place < MOST_DETAILED;
+    const words = (text: string): string => teller.words(matter, text);
+    const open = !choices.pseudonymise && exampleFlow >= 0;
+    const isChanged =
+      detected && (detected.title !== finding.title || detected.severity !== finding.severity);
+    const examples = [...new Set([exampleFlow, ...flows.subarray(0, EXAMPLES)])].filter((flow) => flow >= 0);
     return {
       rank: place + 1,
       severity: finding.severity,
-      bits: Math.round(bits * 10) / 10,
-      title: prose(finding.title),
-      why: prose(finding.why),
+      bits: finding.isOwn ? null : Math.round(bits * 10) / 10,
+      title: teller.title(matter),
+      detectedAs: isChanged ? `${words(detected.title)} (${detected.severity})` : '',
+      why: words(finding.why),
+      techniques: isBenign(matter) ? [] : techniquesOf(finding),
       verdict: annotation?.verdict ?? null,
       tags: annotation?.tags ?? [],
       note: annotation?.note ?? '',
       host: finding.subject,
       peers: finding.peers,
       peerCount: finding.peerCount,
-      peersAreTargets: finding.stage === 'outbound-scan',
       names: finding.names,
-      span: traffic.provides.times ? finding.span : null,
+      span: matter.span,
       flows: finding.flows,
       bytes: finding.bytes,
       filter: finding.filter,
-      reasons: countedReasons(evidence).map((reason) => ({ ...reason, text: prose(reason.text) })),
+      reasons: countedReasons(evidence).map((reason) => ({ ...reason, text: words(reason.text) })),
       comparison: finding.comparison,
       activity: traffic.provides.times ? finding.activity : [],
-      couldAlsoBe: prose(finding.couldAlsoBe),
-      checkNext: finding.checkNext.map(prose),
-      detail: told
+      couldAlsoBe: words(finding.couldAlsoBe),
+      checkNext: finding.checkNext.map(words),
+      detail: inFull
         ? {
-            examples: exampleTable(analysis, examples[place]),
-            communityId: open ? communityId(traffic, finding.exampleFlow) : '',
-            excerpt: open ? excerptOf(traffic, finding.exampleFlow, options.maskPasswords) : '',
+            examples: exampleTable(analysis, examples.slice(0, EXAMPLES)),
+            communityId: open ? communityId(traffic, exampleFlow) : '',
+            particulars: told.has(place + 1) ? [] : teller.particulars(flows),
+            excerpt: open && !choices.maskPasswords ? excerptOf(traffic, exampleFlow) : '',
           }
         : null,
     };
   });
-}
-
-export function gatherStories({ findings, listed, work }: Assessed): ReportStory[] {
-  const standing = listed.filter(
-    ({ finding }) => annotationOf(work, 'finding', finding.key)?.verdict !== 'benign',
-  );
-  const rankOf = (finding: Finding): number => 1 + listed.findIndex((ranked) => ranked.finding === finding);
-  return findings.set.stories
-    .map((story) => ({
-      title: story.title,
-      steps: stepsOf(story, standing).map(({ stage, finding }) => ({
-        stage,
-        rank: rankOf(finding),
-        title: finding.title,
-        span: finding.span,
-      })),
-    }))
-    .filter(({ steps }) => steps.length > 0);
 }

@@ -3,11 +3,12 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import { formatTime } from '@shared/base/time';
 import { svgAddress } from '@shared/case/pins';
 import { IpSpaceChart } from '@shared/charts/ip-space-chart';
-import { StoryChart } from '@shared/charts/story-chart';
 import { TimelineChart } from '@shared/charts/timeline-chart';
 import tokens from '@shared/charts/tokens.css?raw';
 import { HOW_TO_READ } from '../finding-facts';
 import type { Report, ReportSection } from '../report';
+import { hostsSection, indicatorsSection, notesSection } from '../tables';
+import { Chronology } from './chronology';
 import { FindingInFull, Ranking } from './findings';
 import { Table, TrafficKey } from './parts';
 import styles from './report.css?raw';
@@ -17,7 +18,8 @@ const PAGE_WIDTH = 720;
 const LONG_TABLE = 12;
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
-function Section({ section: { title, lead, table } }: { section: ReportSection }): ReactElement {
+function Section({ section: { title, lead, table } }: { section: ReportSection }): ReactElement | null {
+  if (table.rows.length === 0) return null;
   return (
     <section className={table.rows.length < LONG_TABLE ? 'whole' : undefined}>
       <h2>{title}</h2>
@@ -28,7 +30,7 @@ function Section({ section: { title, lead, table } }: { section: ReportSection }
 }
 
 function Summary({
-  report: { summary, overview, caveats, timeline, stories, timeZone },
+  report: { summary, conclusion, points, overview, caveats, timeline, timeZone },
 }: {
   report: Report;
 }): ReactElement {
@@ -36,7 +38,15 @@ function Summary({
     <section>
       <h2>Summary</h2>
       {summary && <p className="note">{summary}</p>}
-      <p>{overview}</p>
+      <p className="conclusion">{conclusion}</p>
+      {points.length > 0 && (
+        <ul>
+          {points.map((point, at) => (
+            <li key={at}>{point}</li>
+          ))}
+        </ul>
+      )}
+      <p className="soft">{overview}</p>
       {caveats.length > 0 && (
         <ul className="caveats">
           {caveats.map((caveat, at) => (
@@ -59,22 +69,6 @@ function Summary({
           </figcaption>
         </figure>
       )}
-      {timeline &&
-        stories.map(({ title, steps }, at) => (
-          <figure key={at}>
-            <h3>{title}</h3>
-            <StoryChart
-              steps={steps.map(({ stage, rank, ...finding }) => ({
-                stage,
-                finding: { ...finding, key: String(rank) },
-              }))}
-              range={timeline.range}
-              zone={timeZone}
-              width={PAGE_WIDTH}
-            />
-            <figcaption>From top to bottom: findings {steps.map(({ rank }) => rank).join(', ')}.</figcaption>
-          </figure>
-        ))}
     </section>
   );
 }
@@ -98,6 +92,9 @@ function Body({ report }: { report: Report }): ReactElement {
         </dl>
       </header>
       <Summary report={report} />
+      <Section section={hostsSection(report)} />
+      <Chronology report={report} />
+      <Section section={indicatorsSection(report)} />
       {findings.length > 0 && (
         <section>
           <h2>Findings</h2>
@@ -140,7 +137,7 @@ function Body({ report }: { report: Report }): ReactElement {
           ))}
         </section>
       )}
-      {[...sections, ...appendix].map((section) => (
+      {[notesSection(report), ...sections, ...appendix].map((section) => (
         <Section key={section.title} section={section} />
       ))}
     </body>
@@ -155,6 +152,7 @@ export function reportHtml(report: Report): string {
         <meta charSet="utf-8" />
         <meta httpEquiv="Content-Security-Policy" content={POLICY} />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <meta name="generator" content="Oddflow" />
         <title>{report.title}</title>
         <style>{tokens + styles}</style>
       </head>

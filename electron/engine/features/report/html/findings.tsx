@@ -5,7 +5,7 @@ import { Sparkline } from '@shared/charts/sparkline';
 import { signedBits } from '@shared/findings/reasons';
 import { factsOf } from '../finding-facts';
 import type { ReportFinding } from '../report';
-import { Badge, Table } from './parts';
+import { Badge, Particulars, Table } from './parts';
 
 export function Ranking({ findings }: { findings: ReportFinding[] }): ReactElement {
   const judged = findings.some(({ verdict }) => verdict);
@@ -43,7 +43,7 @@ export function Ranking({ findings }: { findings: ReportFinding[] }): ReactEleme
               <Sparkline values={activity} width={72} height={14} label="Activity over the whole time" />
             </td>
             <td className="number">{formatCount(flows)}</td>
-            <td className="number">{formatNumber(bits)}</td>
+            <td className="number">{bits === null ? '–' : formatNumber(bits)}</td>
             {judged && <td>{verdict && <Badge word={verdict} />}</td>}
           </tr>
         ))}
@@ -81,7 +81,7 @@ export function FindingInFull({
         <div className="marks">
           <span className="badge rank">Finding {rank}</span>
           <Badge word={severity} />
-          <span className="badge">{formatBits(bits)}</span>
+          <span className="badge">{bits === null ? 'Made by the analyst' : formatBits(bits)}</span>
           {verdict && <span className={`badge ${verdict}`}>Verdict: {verdict}</span>}
           {tags.map((tag) => (
             <span key={tag} className="badge">
@@ -98,37 +98,39 @@ export function FindingInFull({
           <b>Analyst’s note.</b> {note}
         </p>
       )}
-      <div className="columns">
-        <div>
-          <h4>Why, in bits</h4>
-          <dl className="pairs reasons">
-            {reasons.map((reason, at) => (
-              <Fragment key={at}>
-                <dt className={reason.counts && reason.bits > 0 ? 'adds' : undefined}>
-                  {signedBits(reason)}
-                </dt>
-                <dd>{reason.text}</dd>
-              </Fragment>
-            ))}
-          </dl>
-          <h4>Check next</h4>
-          <ul>
-            {checkNext.map((step, at) => (
-              <li key={at}>{step}</li>
-            ))}
-          </ul>
+      {bits !== null && (
+        <div className="columns">
+          <div>
+            <h4>Why, in bits</h4>
+            <dl className="pairs reasons">
+              {reasons.map((reason, at) => (
+                <Fragment key={at}>
+                  <dt className={reason.counts && reason.bits > 0 ? 'adds' : undefined}>
+                    {signedBits(reason)}
+                  </dt>
+                  <dd>{reason.text}</dd>
+                </Fragment>
+              ))}
+            </dl>
+            <h4>Check next</h4>
+            <ul>
+              {checkNext.map((step, at) => (
+                <li key={at}>{step}</li>
+              ))}
+            </ul>
+          </div>
+          <div>
+            {comparison && (
+              <>
+                <h4>Against comparable traffic</h4>
+                <ComparisonChart comparison={comparison} width={290} height={124} />
+              </>
+            )}
+            <h4>Could also be</h4>
+            <p>{couldAlsoBe}</p>
+          </div>
         </div>
-        <div>
-          {comparison && (
-            <>
-              <h4>Against comparable traffic</h4>
-              <ComparisonChart comparison={comparison} width={290} height={124} />
-            </>
-          )}
-          <h4>Could also be</h4>
-          <p>{couldAlsoBe}</p>
-        </div>
-      </div>
+      )}
       <div className="evidence">
         <h4>Evidence for finding {rank}</h4>
         <dl className="pairs">
@@ -139,6 +141,7 @@ export function FindingInFull({
             </Fragment>
           ))}
         </dl>
+        <Particulars lines={detail.particulars} />
         {detail.examples.rows.length > 0 && <Table table={detail.examples} />}
         {detail.excerpt && <pre>{detail.excerpt}</pre>}
       </div>

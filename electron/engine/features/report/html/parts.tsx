@@ -16,7 +16,8 @@ export function Table({ table: { header, rows, numeric = [] } }: { table: Report
     clsx(
       numeric.includes(at) && 'number',
       cell.length <= SHORT && 'short',
-      header[at] === 'SHA-256' && 'hash',
+      (header[at] === 'SHA-256' || header[at] === 'Indicator') && 'hash',
+      cell === 'Attack' && 'attack',
     ) || undefined;
   return (
     <table>
@@ -41,6 +42,17 @@ export function Table({ table: { header, rows, numeric = [] } }: { table: Report
         ))}
       </tbody>
     </table>
+  );
+}
+
+export function Particulars({ lines }: { lines: string[] }): ReactElement | null {
+  if (lines.length === 0) return null;
+  return (
+    <ul className="particulars">
+      {lines.map((line, at) => (
+        <li key={at}>{line}</li>
+      ))}
+    </ul>
   );
 }
 

@@ -1,191 +1,134 @@
-import { getDomain } from 'tldts';
-import {
-  formatAddress,
-  formatNetwork,
-  networkContains,
-  networks,
-  parseAddress,
-  parseNetwork,
-  PRIVATE_IPV4,
-  type Network,
-} from '@shared/network/addresses';
-import type { Assessed } from '../../kit/analysis';
-import { insideHostNames } from './inside-names';
+import { basename } from 'node:path';
+import { rollups } from 'd3';
+import type { Doubt, Replacement } from '@shared/api/reports';
+import { replaceUris } from '../../../network/masking';
+import type { Analysis } from '../../kit/analysis';
+import { AddressPseudonyms } from './address-pseudonyms';
+import { isCommonWord } from './common-words';
+import { insideNamesOf } from './inside-names';
+import { Ledger } from './ledger';
+import { NamePseudonyms } from './name-pseudonyms';
 
-/** Inside, whatever the home networks say. The last holds solicited-node groups, which repeat the end of an address. */
-const ALWAYS_INSIDE = networks(
-  ...PRIVATE_IPV4,
-  '169.254.0.0/16',
-  'fc00::/7',
-  'fe80::/10',
-  'ff02::1:ff00:0/104',
-);
-const INSIDE_ENDINGS = [
-  'local',
-  'lan',
-  'internal',
-  'intranet',
-  'corp',
-  'home',
-  'localdomain',
-  'home.arpa',
-  'ip6.arpa',
-];
+export const WITHHELD = '[withheld]';
 
-const PERCENT_ESCAPE = '%[0-9a-f]{2}';
-const REVERSE_NAME = /(?:\d{1,3}\.){1,4}in-addr\.arpa/gi;
-/** Also with the dashes of host names, the underscores of file names, and defanged dots. */
-const IPV4 = new RegExp(
-  String.raw`(?:(?<!\d)|(?<=${PERCENT_ESCAPE}))(?=(\d{1,3}(?:(?:[._-]|\[\.\]|%2e)\d{1,3}){3})(\/\d{1,2}(?![\d.]))?)`,
-  'gi',
-);
-const CUT_IPV4 = /(?<![\d.])\d{1,3}\.\d{1,3}(?:\.\d{0,3}){0,2}(?:…|\.[x*]\b|\.\*)/gi;
-const IPV6 = /(?:[0-9a-f]{0,4}:){2,7}[0-9a-f]{0,4}(?:\/\d{1,3}|…)?/gi;
-const MAC = /\b[0-9a-f]{2}(?:[:-][0-9a-f]{2}){5}\b(?!:)/gi;
-const NAME = new RegExp(String.raw`${PERCENT_ESCAPE}|[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*…?`, 'giu');
 /** Keys are hashes of addresses and Community IDs of endpoints, and both can be found by trying. */
-const HASHES = /\b[0-9a-f]{16}\b|\b1:[A-Za-z0-9+/]{27}=/g;
-const URL_CLAUSE = /\b(url|http\.request\.uri) *(=|==|!=|contains|matches) *"(?:[^"\\]|\\.)*"/g;
+const HASHES = /\b[0-9a-f]{16}\b(?!\.\w)|\b1:[A-Za-z0-9+/]{27}=/g;
+const MAIL_ADDRESS = /(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}/g;
+const CLAUSE =
+  /(?<![\w.])([\w.]{1,40})( *(?:[=!]?=|contains|matches|under|in) *)("(?:[^"\\]|\\.){0,2000}"|\{[^{}]{0,4000}\})/g;
+const CONTENT_FIELD = /(?:url|uri|referrer|path|subject|attachments|user_agent|share|answers|file\.name)$/;
+const ORIGIN = /^[a-z][\w+.-]*:\/\/[^/?#]*/i;
+/** A capital in the middle of a sentence. */
+const PROPER_NOUN = /(?<=[\p{Ll},] )\p{Lu}\p{Ll}{2,}(?: \p{Lu}\p{Ll}+){0,2}(?![\p{L}\p{N}])/gu;
+const MOST_DOUBTS = 200;
 
-const escapeRegExp = (text: string): string =>
-  text.replace(/[^\p{L}\p{N}]/gu, (sign) => `\\u{${(sign.codePointAt(0) ?? 0).toString(16)}}`);
+type Source = Pick<Analysis, 'scene' | 'work' | 'baselinePaths'>;
+
+/** The analyst's names for hosts and the names of files, which may hold anything. */
+function givenNames({ scene, work, baselinePaths }: Source): Map<string, string> {
+  const given = new Map<string, string>();
+  for (const { kind, name } of work.annotations)
+    if (kind === 'host' && name) given.set(name.toLowerCase(), 'name');
+  for (const name of [
+    ...scene.traffic.files.map((file) => file.name),
+    ...baselinePaths.map((path) => basename(path)),
+  ]) {
+    given.set(name.toLowerCase(), 'file');
+    const stem = name.toLowerCase().replace(/(\.[a-z]\w*)+$/, '');
+    if (/[^a-z]/.test(stem)) given.set(stem, 'file');
+  }
+  return given;
+}
 
 /** Replaces what would identify the inside of a network, wherever it stands in a text, the same way each time. */
 export class Pseudonyms {
-  private readonly given = new Map<string, string>();
-  private readonly counts = new Map<string, number>();
-  private readonly home: Network[];
-  private readonly names = new Set<string>();
-  private readonly domains = new Set(INSIDE_ENDINGS);
-  /** Names of files and the analyst's names for hosts, which may hold anything. */
-  private readonly phrases = new Map<string, 'file' | 'name'>();
-  private readonly phrasePattern: RegExp;
+  private readonly ledger = new Ledger();
+  private readonly addresses: AddressPseudonyms;
+  private readonly names: NamePseudonyms;
+  /** Why a word may tell of the inside although it stays. */
+  private readonly suspects = new Map<string, string>();
+  private readonly prose = new Set<string>();
 
-  constructor({ scene, baselinePaths, work }: Pick<Assessed, 'scene' | 'baselinePaths' | 'work'>) {
-    const { files } = scene.traffic;
-    this.home = [...networks(...scene.homeNetworks), ...ALWAYS_INSIDE];
-    insideHostNames(scene).forEach((name) => this.learnName(name));
-    for (const { kind, name } of work.annotations)
-      if (kind === 'host' && name) this.phrases.set(name.toLowerCase(), 'name');
-    for (const name of [
-      ...files.map((file) => file.name),
-      ...baselinePaths.map((path) => path.split(/[\\/]/).at(-1) ?? ''),
-    ]) {
-      this.phrases.set(name.toLowerCase(), 'file');
-      const stem = name.toLowerCase().replace(/(\.[a-z]\w*)+$/, '');
-      if (/[^a-z]/.test(stem)) this.phrases.set(stem, 'file');
-    }
-    const longestFirst = [...this.phrases.keys()].sort((a, b) => b.length - a.length);
-    this.phrasePattern = new RegExp(
-      `(?<![\\p{L}\\p{N}])(?:${longestFirst.map(escapeRegExp).join('|')})(?![\\p{L}\\p{N}])`,
-      'giu',
-    );
+  constructor(
+    source: Source,
+    private readonly choices: Record<string, boolean> = {},
+  ) {
+    const inside = insideNamesOf(source.scene);
+    this.addresses = new AddressPseudonyms(source.scene.homeNetworks, this.ledger);
+    this.names = new NamePseudonyms(inside, givenNames(source), choices, this.ledger);
+    for (const domain of inside.domains)
+      if (domain.includes('.') && !isCommonWord(domain.split('.')[0]))
+        this.suspects.set(domain.split('.')[0], 'Part of an inside domain');
+    for (const word of this.names.ambiguous) this.suspects.set(word, 'Also the name of a host or account');
   }
 
-  /** Each pseudonym that has been used, with what it stands for. */
-  get key(): [string, string][] {
-    return [...this.given].map(([original, pseudonym]) => [pseudonym, original]);
+  get replacements(): Replacement[] {
+    return this.ledger.replacements;
   }
 
+  /** What stayed in the analyst's own words, and that only they can judge. */
+  get doubts(): Doubt[] {
+    const found = [...this.prose].flatMap((text) => {
+      const urls: string[] = [];
+      const rest = replaceUris(text, (uri) => (uri.includes(WITHHELD) || urls.push(uri), ''));
+      return [
+        ...urls.map((word) => ({ word, why: 'A URL or path' })),
+        ...(rest.toLowerCase().match(/[\p{L}\p{N}-]+/gu) ?? []).flatMap((word) => {
+          const why = this.suspects.get(word);
+          return why ? { word, why } : [];
+        }),
+        ...(rest.match(PROPER_NOUN) ?? [])
+          .filter((word) => !isCommonWord(word.toLowerCase()) && !this.suspects.has(word.toLowerCase()))
+          .map((word) => ({ word, why: 'Perhaps a person or an organisation' })),
+      ];
+    });
+    return rollups(
+      found,
+      (all) => ({ ...all[0], count: all.length }),
+      ({ word }) => word.toLowerCase(),
+    )
+      .map(([, doubt]) => doubt)
+      .slice(0, MOST_DOUBTS);
+  }
+
+  /** For what Oddflow wrote, in which a URL is captured content. */
   apply(text: string): string {
-    const unhashed = text.replace(HASHES, '[withheld]').replace(URL_CLAUSE, '$1 $2 [withheld]');
-    const unphrased = unhashed.replace(this.phrasePattern, (phrase) =>
-      this.pseudonym(this.phrases.get(phrase.toLowerCase()) ?? 'name', phrase.toLowerCase()),
-    );
-    const unaddressed = this.replaceIpv4(
-      unphrased
-        .replace(REVERSE_NAME, (name) => this.ofReverseName(name))
-        .replace(MAC, (mac) => this.pseudonym('mac', mac.toLowerCase().replaceAll('-', ':')))
-        .replace(IPV6, (candidate) => this.ofIpv6(candidate)),
-    ).replace(CUT_IPV4, (start) => (this.startsInside(start.match(/\d+/g) ?? []) ? '[inside]' : start));
-    return unaddressed.replace(NAME, (name) =>
-      this.isInsideName(name.toLowerCase()) ? this.pseudonym('name', name.toLowerCase()) : name,
-    );
+    return this.replace(replaceUris(text, (uri) => (/^\/\d+$/.test(uri) ? uri : withoutPath(uri))));
   }
 
-  private learnName(name: string): void {
-    if (name === '' || parseAddress(name)) return;
-    this.names.add(name);
-    const [first] = name.split('.');
-    // "mail" and "www" tell nothing alone, and are words of the report itself.
-    if (/[\d_-]/.test(first) && /[a-z]/.test(first)) this.names.add(first);
-    const domain = getDomain(name, { allowPrivateDomains: true });
-    if (domain) this.domains.add(domain);
+  /** For what the analyst wrote, which stays whole but for what is inside. */
+  applyToProse(text: string): string {
+    const replaced = this.replace(
+      replaceUris(text, (uri) => {
+        if (this.choices[uri.toLowerCase()]) return withoutPath(uri);
+        const origin = ORIGIN.exec(uri)?.[0];
+        return origin && this.replace(origin) !== origin ? withoutPath(uri) : uri;
+      }),
+    );
+    this.prose.add(replaced);
+    return replaced;
   }
 
-  private isInsideName(name: string): boolean {
-    if (name.endsWith('…')) {
-      const start = name.slice(0, -1);
-      return (
-        this.isInsideName(start) ||
-        (start.length > 3 && [...this.names].some((known) => known.startsWith(start)))
+  private replace(text: string): string {
+    const withheld = text
+      .replace(HASHES, WITHHELD)
+      .replace(CLAUSE, (clause, field: string, operator: string, value: string) => {
+        if (CONTENT_FIELD.test(field) || operator.includes('matches')) return field + operator + WITHHELD;
+        const pseudonym = operator.includes('contains') && this.names.ofPart(value.slice(1, -1));
+        return pseudonym ? `${field}${operator}"${pseudonym}"` : clause;
+      });
+    const unphrased = this.names
+      .applyPhrases(withheld)
+      .replace(MAIL_ADDRESS, (address) =>
+        this.choices[address.toLowerCase()] === false
+          ? address
+          : this.ledger.pseudonym('mail', address.toLowerCase()),
       );
-    }
-    const labels = name.split('.');
-    if (this.names.has(name) || (labels.length > 1 && this.names.has(labels[0]))) return true;
-    return labels.length > 1 && labels.some((_, at) => this.domains.has(labels.slice(at).join('.')));
+    return this.names.apply(this.addresses.apply(unphrased));
   }
+}
 
-  private pseudonym(kind: string, original: string): string {
-    let pseudonym = this.given.get(original);
-    if (pseudonym === undefined) {
-      const number = (this.counts.get(kind) ?? 0) + 1;
-      this.counts.set(kind, number);
-      this.given.set(original, (pseudonym = `${kind}-${number}`));
-    }
-    return pseudonym;
-  }
-
-  private ofNetwork(text: string): string | undefined {
-    const network = parseNetwork(text);
-    if (!network) return undefined;
-    // A pattern may name the whole subnet around a smaller home network.
-    const overlaps = (home: Network): boolean =>
-      networkContains(home, network.words) || networkContains(network, home.words);
-    if (!this.home.some(overlaps)) return undefined;
-    return network.prefix === 128
-      ? this.pseudonym('host', formatAddress(network.words))
-      : this.pseudonym('network', formatNetwork(network));
-  }
-
-  private startsInside(octets: string[]): boolean {
-    const known = parseNetwork(
-      `${[...octets, '0', '0', '0'].slice(0, 4).join('.')}/${8 * Math.min(3, octets.length)}`,
-    );
-    return (
-      !!known &&
-      this.home.some((home) => networkContains(home, known.words) || networkContains(known, home.words))
-    );
-  }
-
-  private ofReverseName(name: string): string {
-    const octets = (name.match(/\d+/g) ?? []).reverse();
-    return this.startsInside(octets)
-      ? `${this.ofNetwork(octets.join('.')) ?? '[inside]'}.in-addr.arpa`
-      : name;
-  }
-
-  private ofIpv6(candidate: string): string {
-    if (candidate.endsWith('…')) return '[address]';
-    // A colon before or after the address may belong to the sentence.
-    const [, before, address, after] = /^(:(?!:))?(.*?)((?<!:):)?$/.exec(candidate) ?? [];
-    return `${before ?? ''}${this.ofNetwork(address) ?? address}${after ?? ''}`;
-  }
-
-  /** Every place is tried, because in "7-10.0.0.1" the first four numbers are not the address. */
-  private replaceIpv4(text: string): string {
-    let [result, from] = ['', 0];
-    for (const { index, 1: spelled, 2: length = '' } of text.matchAll(IPV4)) {
-      if (index < from) continue;
-      const address = spelled
-        .split(/[._-]|\[\.\]|%2e/i)
-        .map(Number)
-        .join('.');
-      const pseudonym = this.ofNetwork(address + length);
-      if (pseudonym === undefined) continue;
-      result += text.slice(from, index) + pseudonym;
-      from = index + spelled.length + length.length;
-    }
-    return result + text.slice(from);
-  }
+function withoutPath(uri: string): string {
+  const origin = ORIGIN.exec(uri)?.[0] ?? '';
+  return origin === '' ? WITHHELD : uri.length > origin.length + 1 ? `${origin}/${WITHHELD}` : uri;
 }
