@@ -1,22 +1,22 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import ipaddr from 'ipaddr.js';
 import { afterAll } from 'vitest';
-import type { Traffic } from '@engine/traffic/traffic';
-import { readTraffic } from '@engine/ingest/read-traffic';
 import type { ReadOptions } from '@engine/ingest/files/source';
+import { readTraffic } from '@engine/ingest/read-traffic';
+import type { Traffic } from '@engine/traffic/traffic';
 import { ACK, FIN, PSH, SYN, TCP, UDP } from '@shared/network/protocols';
 import { inlineRunner } from './inline-runner';
+import { addressBytes, bytesOf, hex, u16, u32, type Bytes } from './messages';
 import { EPOCH } from './traffic';
+
+export * from './messages';
 
 /** An Ethernet frame, `time` seconds after EPOCH. */
 export interface Frame {
   time: number;
   bytes: Buffer;
 }
-/** Text is taken as Latin-1. */
-type Bytes = Buffer | string | number[];
 interface Ends {
   src: string;
   dst: string;
@@ -24,15 +24,6 @@ interface Ends {
   dport: number;
 }
 
-export const bytesOf = (...parts: Bytes[]) =>
-  Buffer.concat(
-    parts.map((part) => (typeof part === 'string' ? Buffer.from(part, 'latin1') : Buffer.from(part))),
-  );
-export const hex = (digits: string) => Buffer.from(digits.replaceAll(' ', ''), 'hex');
-export const u16 = (value: number) => [(value >> 8) & 255, value & 255];
-const u32 = (value: number) => [...u16(value >>> 16), ...u16(value)];
-export const counted = (...parts: Bytes[]) => bytesOf(u16(bytesOf(...parts).length), ...parts);
-export const addressBytes = (address: string) => ipaddr.parse(address).toByteArray();
 export const reversed = ({ src, dst, sport = 40000, dport }: Ends): Ends => ({
   src: dst,
   dst: src,
@@ -108,39 +99,6 @@ export function udpExchange(ends: Ends & { time?: number }, ...messages: Bytes[]
     ends.time,
   );
 }
-
-export const dnsName = (name: string) =>
-  bytesOf(...name.split('.').flatMap((label) => [[label.length], label]), [0]);
-
-/** A question and its answer, which without an address is "no such name". */
-export function dnsMessages(name: string, address?: string): [Buffer, Buffer] {
-  const type = u16(address?.includes(':') ? 28 : 1);
-  const question = bytesOf(dnsName(name), type, u16(1));
-  const answer = address
-    ? bytesOf(hex('c00c'), type, hex('0001 0000003c'), counted(addressBytes(address)))
-    : '';
-  return [
-    bytesOf(hex('1234 0100 0001 0000 0000 0000'), question),
-    bytesOf(
-      hex(address ? '1234 8180 0001 0001 0000 0000' : '1234 8183 0001 0000 0000 0000'),
-      question,
-      answer,
-    ),
-  ];
-}
-
-/** The handshake message alone. `padding` bytes of another extension come before the server name. */
-export function clientHello(name: string, padding = 0) {
-  const extensions = counted(
-    u16(21),
-    counted(Buffer.alloc(padding)),
-    u16(0),
-    counted(counted([0], counted(name))),
-  );
-  return bytesOf([1, 0], counted([3, 3], Buffer.alloc(32, 7), hex('00 0002 1301 0100'), extensions));
-}
-
-export const tlsRecord = (body: Bytes, type = 22) => bytesOf([type, 3, 1], counted(body));
 
 interface FileOptions {
   linkType?: number;

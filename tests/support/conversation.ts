@@ -1,14 +1,13 @@
+import { DatagramSession } from '@engine/ingest/protocols/kit/datagram-session';
+import type { DatagramProtocol, FrameProtocol, StreamProtocol } from '@engine/ingest/protocols/kit/decoder';
+import type { Opener, Surroundings } from '@engine/ingest/protocols/kit/session';
+import { StreamSession } from '@engine/ingest/protocols/kit/stream-session';
+import { DATAGRAM_PROTOCOLS, STREAM_PROTOCOLS } from '@engine/ingest/protocols/registry';
+import { tally } from '@engine/traffic/traffic';
 import type { EventKind } from '@shared/traffic/event-kinds';
-import { DatagramSession } from '../../electron/engine/ingest/protocols/kit/datagram-session';
-import type {
-  DatagramProtocol,
-  FrameProtocol,
-  StreamProtocol,
-} from '../../electron/engine/ingest/protocols/kit/decoder';
-import type { Opener, Surroundings } from '../../electron/engine/ingest/protocols/kit/session';
-import { StreamSession } from '../../electron/engine/ingest/protocols/kit/stream-session';
-import { DATAGRAM_PROTOCOLS, STREAM_PROTOCOLS } from '../../electron/engine/ingest/protocols/registry';
-import { tally } from '../../electron/engine/traffic/traffic';
+import { bytesOf, type Bytes } from './messages';
+
+export { bytesOf };
 
 /** One packet: what it carries, and how many bytes are missing after that. Side 0 is the originator. */
 export interface Turn {
@@ -17,16 +16,8 @@ export interface Turn {
   missing: number;
 }
 
-type Part = string | Uint8Array | number[];
-
-/** Strings are Latin-1. */
-export const bytesOf = (...parts: Part[]) =>
-  Buffer.concat(
-    parts.map((part) => (typeof part === 'string' ? Buffer.from(part, 'latin1') : Buffer.from(part))),
-  );
-
-export const client = (...parts: Part[]): Turn => ({ side: 0, bytes: bytesOf(...parts), missing: 0 });
-export const server = (...parts: Part[]): Turn => ({ side: 1, bytes: bytesOf(...parts), missing: 0 });
+export const client = (...parts: Bytes[]): Turn => ({ side: 0, bytes: bytesOf(...parts), missing: 0 });
+export const server = (...parts: Bytes[]): Turn => ({ side: 1, bytes: bytesOf(...parts), missing: 0 });
 
 /** The turn with only its first `kept` bytes captured. */
 export const cutTo = (kept: number, { side, bytes, missing }: Turn): Turn => ({
@@ -132,4 +123,4 @@ export type Sample = { name: string } & (
 /** The password or cookie of every sample. No event may hold it. */
 export const SECRET = 'hunter2-secret';
 
-export const base64 = (part: Part) => bytesOf(part).toString('base64');
+export const base64 = (part: Bytes) => bytesOf(part).toString('base64');

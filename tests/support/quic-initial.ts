@@ -1,5 +1,5 @@
 import { createCipheriv } from 'node:crypto';
-import { bytesOf, hex, u16 } from './captures';
+import { bytesOf, hex, u16 } from './messages';
 
 /** The client's keys for the connection id below, as the appendices of RFC 9001, RFC 9369 and draft 29 give them. */
 export const QUIC_VERSIONS = {

@@ -1,5 +1,5 @@
-import { hex } from '../captures';
 import { base64, client, SECRET, server, type Sample } from '../conversation';
+import { hex } from '../messages';
 import { PROGRAM, TLS } from './web';
 
 const lines = (...all: string[]) => all.map((line) => `${line}\r\n`).join('');

@@ -1,7 +1,7 @@
 import { createPrivateKey, createPublicKey, sign } from 'node:crypto';
 import { brotliCompressSync, deflateRawSync, gzipSync } from 'node:zlib';
-import { clientHello, counted, dnsMessages, dnsName, hex, tlsRecord, u16 } from '../captures';
 import { base64, bytesOf, client, SECRET, server, type Sample } from '../conversation';
+import { clientHello, counted, dnsMessages, dnsName, hex, tlsRecord, u16 } from '../messages';
 import { QUIC_VERSIONS, quicInitial } from '../quic-initial';
 import { ber, integer, ntlm, struct } from '../windows-messages';
 

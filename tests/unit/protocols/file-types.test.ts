@@ -7,6 +7,7 @@ import { PROGRAM } from '../../support/protocol-samples/web';
 const CONTENTS: Record<string, (string | Buffer)[]> = {
   program: [
     PROGRAM,
+    '\xca\xfe\xba\xbe\0\0\0\x34',
     '\x7fELF\x02\x01\x01\0',
     '\xcf\xfa\xed\xfe\x07\0\0\x01',
     'PK\x03\x04\x14\0META-INF/MANIFEST.MF',
@@ -46,7 +47,13 @@ const CONTENTS: Record<string, (string | Buffer)[]> = {
     'PK\x03\x04\x14\0[Content_Types].xml',
     '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0',
   ],
-  archive: [gzipSync('a'), 'PK\x03\x04\x14\0a.txt', "7z\xbc\xaf'\x1c\0\x04", 'Rar!\x1a\x07\x01\0'],
+  archive: [
+    gzipSync('a'),
+    bytesOf(Buffer.alloc(32768), '\x01CD001'),
+    'PK\x03\x04\x14\0a.txt',
+    "7z\xbc\xaf'\x1c\0\x04",
+    'Rar!\x1a\x07\x01\0',
+  ],
   image: ['\x89PNG\r\n\x1a\n\0\0\0\rIHDR', '\xff\xd8\xff\xe0\0\x10JFIF\0\x01', '<svg xmlns="a"></svg>'],
   media: ['OggS\0\x02\0\0'],
   data: ['\x03\x09\x81\x01\x55', bytesOf('MZ', Buffer.alloc(99, 0x05))],

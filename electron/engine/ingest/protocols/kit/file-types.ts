@@ -3,8 +3,13 @@ import { kindOfMediaType } from '../../../network/media-types';
 import { hasWord, uint16 } from './bytes';
 import { mediaTypeOfText } from './text-types';
 
-/** How much of a file's start tells its type. */
-export const HEAD_BYTES = 4096;
+const HEAD_BYTES = 4096;
+/** A disc image says what it is only after 16 sectors, which are nearly always empty (ECMA-119). */
+const DISC_MARK = { at: 16 * 2048 + 1, word: 'CD001' };
+
+/** How much of a file's start tells its type, by its first byte. */
+export const headBytesFor = (first: number): number =>
+  first === 0 ? DISC_MARK.at + DISC_MARK.word.length : HEAD_BYTES;
 
 const UNKNOWN = 'application/octet-stream';
 const ZIP = 'PK\x03\x04';
@@ -23,6 +28,9 @@ const STARTS: [start: string, mediaType: string][] = [
   ['\x7fELF', 'application/x-executable'],
   ['\xce\xfa\xed\xfe', 'application/x-mach-binary'],
   ['\xcf\xfa\xed\xfe', 'application/x-mach-binary'],
+  ['\xca\xfe\xba\xbe\0\0\0\x02', 'application/x-mach-binary'],
+  ['\xca\xfe\xba\xbe', 'application/java-vm'],
+  ['\x1f\x9d', 'application/x-compress'],
   ['%PDF-', 'application/pdf'],
   ['{\\rt', 'application/rtf'],
 ];
@@ -56,6 +64,7 @@ function textIn(head: Buffer): string | undefined {
 function mediaTypeOf(head: Buffer): string {
   if (head.length === 0) return UNKNOWN;
   for (const [start, mediaType] of STARTS) if (hasWord(head, 0, head.length, start)) return mediaType;
+  if (hasWord(head, DISC_MARK.at, head.length, DISC_MARK.word)) return 'application/x-iso9660-image';
   if (isWindowsProgram(head)) return 'application/x-dosexec';
   if (hasWord(head, 0, head.length, ZIP)) {
     const names = head.toString('latin1');

@@ -3,7 +3,7 @@ import type { Place } from '../../../traffic/events/event-tables';
 import { ByteQueue } from '../../streams/byte-queue';
 import { Reassembler } from '../../streams/reassembler';
 import type { Connection, FileKeeper } from './decoder';
-import { HEAD_BYTES, typeOfContent } from './file-types';
+import { headBytesFor, typeOfContent } from './file-types';
 import { Memo } from './memo';
 
 export interface FileOrigin {
@@ -18,6 +18,7 @@ const types = new Memo<{ type: string; mime: string }>();
 export class PassingFile {
   /** Bytes seen so far. */
   size = 0;
+  private headBytes = 0;
   private hasHoles = false;
   private readonly hash = createHash('sha256');
   private readonly head = new ByteQueue();
@@ -33,7 +34,9 @@ export class PassingFile {
   }
 
   add(bytes: Buffer): void {
-    if (this.size < HEAD_BYTES && !this.hasHoles) this.head.push(bytes.subarray(0, HEAD_BYTES - this.size));
+    if (this.size === 0) this.headBytes = headBytesFor(bytes[0]);
+    if (this.size < this.headBytes && !this.hasHoles)
+      this.head.push(bytes.subarray(0, this.headBytes - this.size));
     this.size += bytes.length;
     this.hash.update(bytes);
     this.keeper?.add(bytes);
