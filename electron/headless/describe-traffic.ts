@@ -10,7 +10,7 @@ export function describeTraffic(
   const source = files.length === 1 ? `${files[0].name} (${files[0].format})` : plural(files.length, 'file');
   const size = table
     ? plural(flows.count, 'record')
-    : `${plural(packetCount, 'packet')}, ${plural(flows.count, 'flow')}`;
+    : `${packetCount === 0 && flows.count > 0 ? '' : `${plural(packetCount, 'packet')}, `}${plural(flows.count, 'flow')}`;
   const time = span
     ? `, ${formatDuration(span.end - span.start)} from ${formatTime(span.start, zone)} ${zone}`
     : '';

@@ -73,7 +73,7 @@ function flowColumns(zone: string): TableColumn<PreviewFlow>[] {
       title: 'Packets',
       width: 74,
       numeric: true,
-      cell: ({ packets, bytes }) => (bytes || packets[0] > 1 ? bothWays(packets) : ''),
+      cell: ({ packets }) => (packets ? bothWays(packets) : ''),
     },
     { title: 'Bytes', width: 112, numeric: true, cell: ({ bytes }) => (bytes ? bothWays(bytes) : 'unknown') },
   ];

@@ -29,16 +29,22 @@ const STATES: Record<string, string> = {
   OTH: 'no opening or close seen',
 } satisfies Record<StateName, string>;
 
+/** Leaves out what the input does not say. */
+export function volumeWords(packets: number, bytes: number): string[] {
+  return [
+    ...(Number.isNaN(packets) ? [] : [plural(packets, 'packet')]),
+    ...(Number.isNaN(bytes) ? [] : [formatBytes(bytes)]),
+  ];
+}
+
 function endFact({ address, port, packets, bytes }: FlowEnd): ReactElement | null {
   if (!address) return null;
+  const sent = volumeWords(packets, bytes).join(', ');
   return (
     <>
       <HostLink address={address} />
       {port !== null && ` port ${port}`}
-      <span className="faint">
-        {' '}
-        · sent {plural(packets, 'packet')}, {formatBytes(bytes)}
-      </span>
+      {sent && <span className="faint"> · sent {sent}</span>}
     </>
   );
 }

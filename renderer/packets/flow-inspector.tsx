@@ -2,7 +2,6 @@ import { Copy, FileDown, Maximize2, Minimize2, X } from 'lucide-react';
 import { useEffect, type ReactElement } from 'react';
 import type { FlowDetail } from '@shared/api/packets';
 import type { EventRow } from '@shared/api/protocols';
-import { formatBytes, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { caseStore } from '../stores/case-store';
 import { inspectFlow } from '../stores/selection';
@@ -14,7 +13,7 @@ import { Panel } from '../widgets/panel';
 import { Loaded } from '../widgets/states';
 import { copyWiresharkFilter, exportPackets } from './export-packets';
 import { FlowEvents } from './flow-events';
-import { FlowFacts } from './flow-facts';
+import { FlowFacts, volumeWords } from './flow-facts';
 import { flowTarget } from './flow-target';
 import { PacketBrowser } from './packet-browser';
 import { StreamText } from './stream-text';
@@ -49,9 +48,7 @@ export function inspectEvent(event: EventRow): void {
 const close = (): void => inspectFlow(null);
 
 function noteOf({ proto, service, name, ends: [src, dst] }: FlowDetail): string {
-  const volume = src.address
-    ? [plural(src.packets + dst.packets, 'packet'), formatBytes(src.bytes + dst.bytes)]
-    : [];
+  const volume = src.address ? volumeWords(src.packets + dst.packets, src.bytes + dst.bytes) : [];
   return [proto.toUpperCase(), service, name, ...volume].filter(Boolean).join(' · ');
 }
 

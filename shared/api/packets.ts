@@ -27,6 +27,7 @@ export interface FlowDetail {
 export interface FlowEnd {
   address: string;
   port: number | null;
+  /** Each is NaN if the input does not say. */
   packets: number;
   bytes: number;
 }

@@ -10,7 +10,7 @@ export interface PreviewFlow {
   dst: string;
   state: string;
   /** From the source, and from the destination. */
-  packets: [number, number];
+  packets: [number, number] | null;
   /** Null where the table does not tell. */
   bytes: [number, number] | null;
   blocked: boolean;

@@ -37,6 +37,8 @@ const COLUMN_TYPES = {
    * ONLY_BYTES_UNKNOWN for a table without a column of bytes, whose packets count as it gives them.
    */
   unsized: Uint8Array,
+  /** 1 if the input gives no count of its packets, which are then the least possible. */
+  uncounted: Uint8Array,
   /** 1 if a firewall says that it blocked the flow. */
   blocked: Uint8Array,
   /** Text: "dns", "http", "tls", "quic", "ssh", … */
@@ -59,6 +61,9 @@ const COLUMN_TYPES = {
 };
 
 export const ONLY_BYTES_UNKNOWN = 2;
+
+export const hasPacketCounts = ({ uncounted, unsized }: FlowTable, flow: number): boolean =>
+  !uncounted[flow] && (unsized[flow] === 0 || unsized[flow] === ONLY_BYTES_UNKNOWN);
 
 export type FlowColumnName = keyof typeof COLUMN_TYPES;
 export const FLOW_COLUMNS = Object.keys(COLUMN_TYPES) as FlowColumnName[];

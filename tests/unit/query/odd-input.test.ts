@@ -1,13 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { csvText } from '@engine/base/csv';
+import { trafficColumns } from '@engine/features/flows/flows-csv';
+import { flowsApi } from '@engine/features/flows/handlers';
 import { readIndicators } from '@engine/features/hosts/indicators';
+import { flowDetail } from '@engine/features/packets/flow-detail';
 import { matchFilter } from '@engine/features/rules/filter-rules';
 import { SqlConsole } from '@engine/features/sql/sql-console';
 import { weighSuppressions } from '@engine/features/suppressions/suppressions';
 import { textAt } from '@engine/traffic/text-dictionary';
 import { quote } from '@shared/filter/write';
 import { readBlockList } from '@shared/network/blocks';
-import { analysisOver, findingsOf } from '../../support/analysis';
+import { analysisOver, deskOf, findingsOf } from '../../support/analysis';
+import { readText } from '../../support/tables';
 import { trafficOf } from '../../support/traffic';
 
 const web = { start: 0, src: '10.0.0.1', dst: '192.0.2.1' };
@@ -69,6 +73,19 @@ test('traffic with a group crosses no border', async () => {
     ...(await store.select(filter)),
   ]);
   expect(await Promise.all(selected)).toEqual([[0], [1, 2], [3], []]);
+});
+
+test('a table without a column of packets shows no count of them', async () => {
+  const traffic = await readText(
+    'time,src_ip,dst_ip,dst_port,src_bytes,dst_bytes\n1700000000,10.0.0.1,192.0.2.1,443,900,5000',
+  );
+  const analysis = analysisOver(traffic);
+  const api = flowsApi(deskOf(analysis));
+  expect((await api.flowPage('', null, 0, 1)).rows[0].values).toMatchObject({ packets: null, bytes: 5900 });
+  expect((await api.flowFields()).filled).not.toContain('packets');
+  expect([traffic.packetCount, trafficColumns(traffic).src_packets(0)]).toEqual([0, '']);
+  expect(flowDetail(traffic, 0).ends[0]).toMatchObject({ packets: NaN, bytes: 900 });
+  expect(await analysis.store.count('packets >= 0')).toBe(0);
 });
 
 test('a spreadsheet that splits at semicolons finds no formula either', () => {

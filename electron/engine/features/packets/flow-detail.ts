@@ -2,6 +2,7 @@ import type { FlowDetail, FlowEnd } from '@shared/api/packets';
 import { ABSENT, protocolName, STATE_NAMES, TUNNEL_NAMES } from '@shared/network/protocols';
 import { addressText } from '../../traffic/address-book';
 import { communityId } from '../../traffic/community-id';
+import { flowFields } from '../../traffic/fields/flow-fields';
 import { flowKey } from '../../traffic/flow-identity';
 import { textAt } from '../../traffic/text-dictionary';
 import type { Traffic } from '../../traffic/traffic';
@@ -13,8 +14,8 @@ export function flowDetail(traffic: Traffic, flow: number): FlowDetail {
   const end = (side: 'src' | 'dst', port: number): FlowEnd => ({
     address: addressText(addresses, flows[side][flow]),
     port: port === ABSENT ? null : port,
-    packets: flows[`${side}Packets`][flow],
-    bytes: flows[`${side}Bytes`][flow],
+    packets: flowFields(traffic)[`${side}_packets`].at(flow),
+    bytes: flowFields(traffic)[`${side}_bytes`].at(flow),
   });
   const [accepted, refused] = [flows.logins[flow], flows.failedLogins[flow]];
   const outerEnds = [flows.outerSrc[flow], flows.outerDst[flow]].map((code) => addressText(addresses, code));

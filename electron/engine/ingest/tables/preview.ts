@@ -3,6 +3,7 @@ import { messageOf, UserError } from '@shared/base/errors';
 import { ABSENT, protocolName, STATE_NAMES } from '@shared/network/protocols';
 import { MAPPED_FIELDS, type DateOrder, type MappedField } from '@shared/traffic/table-mapping';
 import { addressText } from '../../traffic/address-book';
+import { hasPacketCounts } from '../../traffic/flow-table';
 import type { Traffic } from '../../traffic/traffic';
 import type { InputFile } from '../files/source';
 import { possibleOrders } from './cells/dates';
@@ -90,7 +91,7 @@ function firstFlows({ flows, addresses, provides }: Traffic): PreviewFlow[] {
     src: endpoint(flows.src[flow], flows.sport[flow]),
     dst: endpoint(flows.dst[flow], flows.dport[flow]),
     state: STATE_NAMES[flows.state[flow]],
-    packets: [flows.srcPackets[flow], flows.dstPackets[flow]],
+    packets: hasPacketCounts(flows, flow) ? [flows.srcPackets[flow], flows.dstPackets[flow]] : null,
     bytes: flows.unsized[flow] ? null : [flows.srcBytes[flow], flows.dstBytes[flow]],
     blocked: flows.blocked[flow] === 1,
   }));

@@ -5,7 +5,7 @@ import type { Provides } from '@shared/traffic/capture';
 import { FLOW_FIELDS, TCP_FLAGS, type FlowFieldName } from '@shared/traffic/flow-fields';
 import { derived } from '../../base/derived';
 import { addressText } from '../address-book';
-import { ONLY_BYTES_UNKNOWN } from '../flow-table';
+import { hasPacketCounts } from '../flow-table';
 import { isUnused } from '../gather';
 import type { Traffic } from '../traffic';
 import {
@@ -39,14 +39,15 @@ function sourcesOf({ flows, addresses, texts, files, provides }: Traffic): Recor
     needs('times'),
   ];
   const areAllSized = isUnused(flows.unsized, flows.count);
-  const sized = (values: Source[0], knownAt = 0): Source => {
+  const areAllCounted = areAllSized && isUnused(flows.uncounted, flows.count);
+  const where = (isKnown: (flow: number) => boolean, values: Source[0]): Source => {
     const at = typeof values === 'function' ? values : (flow: number): number => values[flow];
-    return [
-      areAllSized
-        ? values
-        : (flow) => (flows.unsized[flow] && flows.unsized[flow] !== knownAt ? NaN : at(flow)),
-    ];
+    return [(flow) => (isKnown(flow) ? at(flow) : NaN)];
   };
+  const sized = (values: Source[0]): Source =>
+    areAllSized ? [values] : where((flow) => !flows.unsized[flow], values);
+  const counted = (values: Source[0]): Source =>
+    areAllCounted ? [values] : where((flow) => hasPacketCounts(flows, flow), values);
   const lacksReplies = decoded(reply, 'response codes');
   const lacksFlags = decoded(srcFlags, 'TCP flags');
   return {
@@ -65,9 +66,9 @@ function sourcesOf({ flows, addresses, texts, files, provides }: Traffic): Recor
     bytes: sized((flow) => srcBytes[flow] + dstBytes[flow]),
     src_bytes: sized(srcBytes),
     dst_bytes: sized(dstBytes),
-    packets: sized((flow) => srcPackets[flow] + dstPackets[flow], ONLY_BYTES_UNKNOWN),
-    src_packets: sized(srcPackets, ONLY_BYTES_UNKNOWN),
-    dst_packets: sized(dstPackets, ONLY_BYTES_UNKNOWN),
+    packets: counted((flow) => srcPackets[flow] + dstPackets[flow]),
+    src_packets: counted(srcPackets),
+    dst_packets: counted(dstPackets),
     blocked: [flows.blocked],
     icmp_type: [flows.icmpType, NUMBER_LABELS],
     icmp_code: [flows.icmpCode, NUMBER_LABELS],

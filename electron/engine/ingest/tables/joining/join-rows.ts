@@ -2,7 +2,7 @@ import { sumOf } from '@shared/base/statistics';
 import type { TimeRange } from '@shared/base/time';
 import { plural } from '@shared/base/units';
 import { EVENT_KIND_NAMES } from '@shared/traffic/event-kinds';
-import type { FlowTable } from '../../../traffic/flow-table';
+import { hasPacketCounts, type FlowTable } from '../../../traffic/flow-table';
 import { tally, type Traffic, type TrafficFile } from '../../../traffic/traffic';
 import { countEvents, orderEventsByTime } from '../../assembly/merge-events';
 import { concatTraffic, orderByStart } from '../../assembly/merge-traffic';
@@ -74,7 +74,8 @@ export function flowsOf(tables: FileRows[], files: TrafficFile[], warnings: stri
 
   const { count, srcPackets, dstPackets } = traffic.flows;
   let packetCount = 0;
-  for (let row = 0; row < count; row++) packetCount += srcPackets[row] + dstPackets[row];
+  for (let row = 0; row < count; row++)
+    if (hasPacketCounts(traffic.flows, row)) packetCount += srcPackets[row] + dstPackets[row];
   return {
     ...traffic,
     span: family === 'identified' ? widened(spanOf(traffic.flows), traffic) : span,

@@ -150,6 +150,7 @@ export function absorb(rows: FlowTable, flow: number, row: number, isReply: bool
   dstFlags[flow] |= (isReply ? srcFlags : dstFlags)[row];
   if (rows.file[row] === rows.file[flow]) rows.record[flow] = Math.min(rows.record[flow], rows.record[row]);
   if (rows.unsized[flow] && !rows.unsized[row]) rows.unsized[flow] = 0;
+  if (rows.uncounted[flow] && !rows.uncounted[row]) rows.uncounted[flow] = 0;
   if (rows.blocked[row]) rows.blocked[flow] = 1;
   rows.service[flow] ||= rows.service[row];
   rows.name[flow] ||= rows.name[row];

@@ -185,6 +185,7 @@ class RowCollector implements RowVisitor {
     flows.srcBytes[at] = row.srcBytes;
     flows.dstBytes[at] = row.dstBytes;
     if (row.unsized) flows.unsized[at] = this.lacksBytes && !row.log ? ONLY_BYTES_UNKNOWN : 1;
+    if (row.uncounted) flows.uncounted[at] = 1;
     if (row.blocked) flows.blocked[at] = 1;
   }
 

@@ -82,6 +82,7 @@ export class RowReader {
   connection = 0;
   /** As in `FlowTable`. */
   unsized = false;
+  uncounted = false;
   blocked = false;
   /** Of an alert. */
   signature = '';
@@ -124,7 +125,7 @@ export class RowReader {
     this.faultColumn = -1;
     this.log = undefined;
     this.role = ROLE.whole;
-    this.unsized = this.blocked = false;
+    this.unsized = this.uncounted = this.blocked = false;
     this.skip = this.format?.screen?.(this) ?? '';
     const { cells } = this;
     if (cells.object && !this.skip && !this.log && cells.firstFilled(this.columns.src) < 0)

@@ -16,6 +16,7 @@ export function settleVolumes(row: RowReader): void {
   // No connection is empty: a sensor that counts nothing at all, as Zeek with bad checksums, has not counted.
   const hasBytes = bytes > 0 || row.srcBytes > 0 || row.dstBytes > 0;
   const hasPackets = packets > 0 || row.srcPackets > 0 || row.dstPackets > 0;
+  row.uncounted = Number.isNaN(packets) && Number.isNaN(row.srcPackets) && Number.isNaN(row.dstPackets);
   if (row.unsized) row.srcBytes = row.dstBytes = NaN;
   else row.unsized = !hasBytes && (!hasPackets || (Number.isNaN(bytes) && Number.isNaN(row.srcBytes)));
 
