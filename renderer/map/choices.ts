@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import type { MapQuery, MapSide, Measure } from '@shared/api/map';
 import type { TimeRange } from '@shared/base/time';
-import { formatBits, formatBytes, formatCount } from '@shared/base/units';
+import { capitalised, formatBits, formatBytes, formatCompact } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
 import { isIpv4, type Network } from '@shared/network/addresses';
 import { caseStore } from '../stores/case-store';
@@ -11,9 +11,9 @@ export const TABS = { ipv4: 'IPv4', ipv6: 'IPv6', world: 'World' };
 export type Tab = keyof typeof TABS;
 
 export const MEASURES: Record<Measure, { title: string; format: (value: number) => string }> = {
-  flows: { title: 'Flows', format: formatCount },
+  flows: { title: 'Flows', format: formatCompact },
   bytes: { title: 'Bytes', format: formatBytes },
-  failures: { title: 'Failures', format: formatCount },
+  failures: { title: 'Failures', format: formatCompact },
   surprise: { title: 'Surprise', format: formatBits },
 };
 
@@ -46,6 +46,8 @@ export function goTo(target: Target): void {
 export interface Pane {
   origin: string;
   title: string;
+  /** One word that tells it from the other half. */
+  brief: string;
   side: MapSide;
 }
 
@@ -59,12 +61,14 @@ export const DIRECTIONS = {
 export type Direction = keyof typeof DIRECTIONS;
 
 const PANE_ORIGINS = ['map-left', 'map-right'];
+const REALMS = { home: 'Inside', outside: 'Outside' };
 const ROLES = { src: 'sources', dst: 'targets', host: 'hosts' };
 
 function panesOf(...sides: [MapSide['realm'], MapSide['end']][]): Pane[] {
   return sides.map(([realm, end], at) => ({
     origin: PANE_ORIGINS[at],
-    title: `${realm === 'home' ? 'Inside' : 'Outside'} ${ROLES[end]}`,
+    title: `${REALMS[realm]} ${ROLES[end]}`,
+    brief: sides[0][0] === sides[1][0] ? capitalised(ROLES[end]) : REALMS[realm],
     side: { realm, end },
   }));
 }

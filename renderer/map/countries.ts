@@ -1,4 +1,4 @@
-import { geoNaturalEarth1, geoPath, type GeoContext } from 'd3';
+import { geoNaturalEarth1, geoPath, pathRound, type GeoContext } from 'd3';
 import { feature } from 'topojson-client';
 
 /** The world is projected once, into a frame of this size. */
@@ -15,15 +15,16 @@ export interface Country {
   /** ISO 3166, or empty. */
   key: string;
   name: string;
-  fine: Path2D;
-  coarse: Path2D;
+  /** SVG paths. */
+  fine: string;
+  coarse: string;
   bounds: [[number, number], [number, number]];
   centre: [number, number];
   area: number;
 }
 
-function outline(draw: (context: GeoContext) => void, leastDistance: number): Path2D {
-  const path = new Path2D();
+function outline(draw: (context: GeoContext) => void, leastDistance: number): string {
+  const path = pathRound(2);
   let [lastX, lastY] = [0, 0];
   draw({
     moveTo: (x, y) => path.moveTo((lastX = x), (lastY = y)),
@@ -34,7 +35,7 @@ function outline(draw: (context: GeoContext) => void, leastDistance: number): Pa
     beginPath() {},
     arc() {},
   });
-  return path;
+  return String(path);
 }
 
 async function load(): Promise<Country[]> {

@@ -1,12 +1,13 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Measure } from '@shared/api/map';
+import { Legend } from '../widgets/panel';
 import { MEASURES } from './choices';
 import styles from './map.module.css';
 import { SHADE_STEPS, useShades, type ShadeScale } from './shades';
 
 /** As in the style sheet. */
 export const LEGEND_HEIGHT = 26;
-const STEP_WIDTH = 8;
+const STEP_WIDTH = 5;
 const RAMP_HEIGHT = 10;
 
 interface LegendProps {
@@ -24,7 +25,7 @@ export function ShadeLegend({ measure, scale: { least, most }, ramps, children }
     <footer className={styles.legend}>
       {children}
       <span className="grow" />
-      <span>{title} (log)</span>
+      <span title={`${title}, on a log scale`}>{title}</span>
       <span>
         {least < most && format(least)}
         <svg width={STEP_WIDTH * SHADE_STEPS} height={RAMP_HEIGHT} aria-hidden>
@@ -68,7 +69,7 @@ export function OutcomeIcon({ outcome }: { outcome: Outcome }): ReactElement {
       {outcome !== 'succeeded' && (
         <path
           d={outcome === 'both' ? 'M-2.6,-2.6l5.2,5.2m0,-5.2l-5.2,5.2' : 'M-3.6,-3.6l7.2,7.2m0,-7.2l-7.2,7.2'}
-          stroke="var(--series-2)"
+          stroke={outcome === 'both' ? 'var(--series-1)' : 'var(--text-faint)'}
         />
       )}
     </svg>
@@ -76,30 +77,32 @@ export function OutcomeIcon({ outcome }: { outcome: Outcome }): ReactElement {
 }
 
 const OUTCOMES: [Outcome, string][] = [
-  ['succeeded', 'Succeeded'],
+  ['succeeded', 'Answered'],
   ['failed', 'Failed'],
   ['both', 'Both'],
 ];
 
-export function OutcomeLegend({
-  showsHome,
-  ...props
-}: Pick<LegendProps, 'measure' | 'scale'> & { showsHome?: boolean }): ReactElement {
+interface OutcomeLegendProps extends Pick<LegendProps, 'measure' | 'scale'> {
+  /** Cells are filled, in place of marks. */
+  isDense?: boolean;
+  children?: ReactNode;
+}
+
+export function OutcomeLegend({ isDense, children, ...props }: OutcomeLegendProps): ReactElement {
   const { succeeded, failed } = useShades();
   return (
     <ShadeLegend {...props} ramps={[succeeded, failed]}>
-      {OUTCOMES.map(([outcome, title]) => (
-        <span key={outcome}>
-          <OutcomeIcon outcome={outcome} />
-          {title}
-        </span>
-      ))}
-      {showsHome && (
-        <span data-not-in-figure>
-          <i className={styles.homeKey} />
-          Home
-        </span>
+      {isDense ? (
+        <Legend items={{ Answered: succeeded[2], 'All failed': failed[1] }} />
+      ) : (
+        OUTCOMES.map(([outcome, title]) => (
+          <span key={outcome}>
+            <OutcomeIcon outcome={outcome} />
+            {title}
+          </span>
+        ))
       )}
+      {children}
     </ShadeLegend>
   );
 }

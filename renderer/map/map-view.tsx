@@ -12,10 +12,12 @@ import { Sized } from '../widgets/sized';
 import { Empty, Loaded } from '../widgets/states';
 import { View } from '../widgets/view';
 import { PANES, useChoices, useDirection, useMapQuery, type Pane, type Tab } from './choices';
-import styles from './map.module.css';
+import { PinShape } from './host-labels';
 import { clearPick, usePick } from './picks';
 import { Player } from './player';
 import { PrefixTree } from './prefix-tree';
+import { Ranking } from './ranking';
+import styles from './map.module.css';
 import { SpaceMap } from './space-map';
 import { Toolbar } from './toolbar';
 import { WorldTab } from './world-tab';
@@ -28,7 +30,7 @@ const HINTS: Record<Tab, string> = {
     'The outside addresses by the country of their network. Scroll to zoom; click a country or a row to select it.',
 };
 const NOTES = {
-  ipv4: { outside: 'all of IPv4', home: 'the home networks, at their own scale' },
+  ipv4: { outside: 'all of IPv4', home: 'the home networks' },
   ipv6: { outside: 'IPv6 by prefix', home: 'the home networks by prefix' },
 };
 
@@ -48,7 +50,13 @@ function Side({ pane, tab, query, homeBlocks }: SideProps): ReactElement {
     </Button>
   );
   return (
-    <Panel title={pane.title} note={NOTES[tab][realm]} actions={clear} figure>
+    <Panel
+      title={pane.title}
+      note={NOTES[tab][realm]}
+      actions={clear}
+      style={{ flexGrow: realm === 'outside' ? 4 : 3 }}
+      figure
+    >
       {tab === 'ipv6' ? (
         <PrefixTree {...{ pane, query }} />
       ) : blocks.length > 0 ? (
@@ -84,6 +92,19 @@ function Counts({ overview, tab }: { overview: MapOverview; tab: Tab }): ReactEl
   );
 }
 
+function PinKey(): ReactElement {
+  return (
+    <span className="row soft" style={{ flex: 'none', gap: 2, fontSize: 11 }}>
+      {(['high', 'medium', 'low'] as const).map((severity) => (
+        <svg key={severity} width={14} height={16} viewBox="-7 -8 14 16" role="img" aria-label={severity}>
+          <PinShape severity={severity} />
+        </svg>
+      ))}
+      In a high, medium or low finding
+    </span>
+  );
+}
+
 function Maps(): ReactElement {
   const [query, direction, { span, provides }] = [useMapQuery(), useDirection(), useSummary()];
   const overview = useEngine(async () => (await api.mapOverview(query)) ?? undefined, [query]);
@@ -99,20 +120,22 @@ function Maps(): ReactElement {
     <>
       <Toolbar tab={tab} />
       <Loaded query={overview}>
-        {() =>
-          tab === 'world' ? (
-            <WorldTab pane={panes[0]} query={query} />
-          ) : (
-            <div className={styles.sides}>
-              {panes.map((pane) => (
+        {() => (
+          <div className={styles.sides}>
+            {tab === 'world' ? (
+              <WorldTab pane={panes[0]} query={query} />
+            ) : (
+              panes.map((pane) => (
                 <Side key={pane.origin + pane.side.realm} {...{ pane, tab, query, homeBlocks }} />
-              ))}
-            </div>
-          )
-        }
+              ))
+            )}
+            <Ranking panes={tab === 'world' ? panes.slice(0, 1) : panes} {...{ tab, query }} />
+          </div>
+        )}
       </Loaded>
       <div className={styles.foot}>
         {provides.times && span && <Player span={span} />}
+        {tab === 'ipv4' && <PinKey />}
         {data && <Counts overview={data} tab={tab} />}
       </div>
     </>

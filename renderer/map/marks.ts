@@ -13,6 +13,7 @@ export interface Mark {
   block: Block;
   outcome: Outcome | 'unlit';
   step: number;
+  gravity: number;
 }
 
 /** In pixels. The pointer finds any mark from this far. */
@@ -24,7 +25,7 @@ export function placeMarks(
   squares: Square[],
 ): { marks: Mark[]; scale: ShadeScale } {
   if (!cells) return { marks: [], scale: shadeScale([]) };
-  const { prefix, first, last, flows, failures, value } = cells;
+  const { prefix, first, last, flows, failures, value, gravity } = cells;
   const scale = shadeScale([...value].filter((_, at) => flows[at] > 0));
   const marks: Mark[] = [];
   first.forEach((address, at) => {
@@ -39,9 +40,10 @@ export function placeMarks(
       block: address === last[at] ? blockAt(address, 32) : cell,
       outcome: flows[at] > 0 ? outcomeOf(flows[at], failures[at]) : 'unlit',
       step: flows[at] > 0 ? scale.stepOf(value[at]) : -1,
+      gravity: gravity[at],
     });
   });
-  return { marks: marks.sort((a, b) => a.step - b.step), scale };
+  return { marks: marks.sort((a, b) => a.gravity - b.gravity || a.step - b.step), scale };
 }
 
 export function markAt(marks: Mark[], transform: ZoomTransform, point: [number, number]): Mark | undefined {

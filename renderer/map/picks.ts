@@ -1,5 +1,5 @@
 import { useMemo } from 'react';
-import type { MapSide } from '@shared/api/map';
+import type { MapSide, Region, RegionKind } from '@shared/api/map';
 import { plural } from '@shared/base/units';
 import { ALL_IPV4, networkOfBlock } from '@shared/charts/ip-space';
 import { allOf, oneOf } from '@shared/filter/write';
@@ -11,8 +11,10 @@ import {
   parseNetwork,
   type Network,
 } from '@shared/network/addresses';
+import { api } from '../engine/connection';
 import { useCase } from '../stores/case';
 import { addClause, removeClauses, useSelection, type Clause } from '../stores/selection';
+import { attempt } from '../stores/toasts';
 import type { Pane } from './choices';
 
 /** The directions in which a flow's source, and its destination, are outside. */
@@ -51,10 +53,15 @@ export function clearPick({ origin }: Pane): void {
 export const pickLabel = ({ title }: Pane, what: string): string => `${title}: ${what}`;
 
 /** Picking the same again takes it back. */
-export function togglePick(pane: Pane, text: string, what: string): void {
+function togglePick(pane: Pane, text: string, what: string): void {
   const isPicked = useSelection.getState().clauses.some((clause) => clause.text === text);
   if (isPicked) removeClauses((clause) => clause.text === text);
   else addClause({ origin: pane.origin, text, label: pickLabel(pane, what) });
+}
+
+export async function pickRegion(pane: Pane, kind: RegionKind, { key, name }: Region): Promise<void> {
+  const filter = await attempt(api.regionFilter(kind, key, pane.side.end));
+  if (filter) togglePick(pane, filter, name);
 }
 
 export function pickBlocks(pane: Pane, chosen: Network[]): void {

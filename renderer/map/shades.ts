@@ -17,14 +17,23 @@ export interface Shades {
 export function useShades(): Shades {
   const palette = usePalette();
   return useMemo(() => {
-    const ramp = (token: string): string[] => {
-      const towards = (other: string, share: number): string =>
-        interpolateLab(palette.color(token), palette.color(other))(share);
-      const stops = [towards('surface', 0.36), palette.color(token), towards('text', 0.5)];
-      return quantize(piecewise(interpolateLab, stops), SHADE_STEPS);
+    const mix = (from: string, to: string, share: number): string =>
+      interpolateLab(palette.color(from), palette.color(to))(share);
+    const ramp = (...stops: string[]): string[] => quantize(piecewise(interpolateLab, stops), SHADE_STEPS);
+    // Failures are mostly scanning, and stay grey so that warm colours are left to findings.
+    return {
+      succeeded: ramp(
+        mix('series-1', 'surface', 0.78),
+        mix('series-1', 'surface', 0.25),
+        mix('series-1', 'text', 0.3),
+      ),
+      failed: ramp(
+        mix('text-faint', 'surface', 0.86),
+        mix('text-faint', 'surface', 0.35),
+        palette.color('text-soft'),
+      ),
+      unlit: mix('text-faint', 'surface', 0.92),
     };
-    const unlit = interpolateLab(palette.color('traffic'), palette.color('surface'))(0.2);
-    return { succeeded: ramp('series-1'), failed: ramp('series-2'), unlit };
   }, [palette]);
 }
 

@@ -1,8 +1,9 @@
 import { pointer } from 'd3';
-import { useCallback, useEffect, useEffectEvent, useMemo, useState } from 'react';
+import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { KeyboardEvent, MouseEvent, PointerEvent, ReactElement } from 'react';
 import type { MapArea, MapQuery } from '@shared/api/map';
 import {
+  blockAt,
   blockCovers,
   blockOfNetwork,
   blocksIn,
@@ -21,29 +22,25 @@ import { IpSpaceGrid, IpSpaceLabels } from '@shared/charts/ip-space-backdrop';
 import { formatBlock, isIpv4, type Network } from '@shared/network/addresses';
 import { api } from '../engine/connection';
 import { useEngine } from '../stores/use-engine';
-import { Canvas } from '../widgets/canvas';
 import { hideTip, showTip } from '../widgets/chart-tip';
 import type { Size } from '../widgets/sized';
 import { Failure } from '../widgets/states';
 import { useZoom } from '../widgets/use-zoom';
 import { ZoomButtons } from '../widgets/zoom-buttons';
 import { useChoices, type Pane } from './choices';
-import { markPainter } from './draw-marks';
-import { HostLabels, placeHostLabels } from './host-labels';
+import { around, HostLabels, PIN_RADIUS, placeHostLabels, placePins, type PlacedPin } from './host-labels';
 import { LEGEND_HEIGHT, OutcomeLegend } from './legend';
+import { MarkLayer, marksInView, showsDensity } from './mark-layer';
 import styles from './map.module.css';
 import { markAt, placeMarks } from './marks';
 import { Outlines } from './outlines';
 import { clearPick, homeNetworks, pickBlocks, usePickedBlocks } from './picks';
-import { useShades } from './shades';
 import { areasToFetch, blocksOfBox, zoomed } from './squares';
 import { BlockTip } from './tips';
 import { useBox } from './use-box';
 
 /** The side of one address at the deepest zoom, and where a search ends. */
 const HOST_PIXELS = { most: 130, found: 28 };
-/** With this many lit marks, labels go on top, or none could be read. */
-const CROWDED = 2500;
 const TIP_BLOCK_PIXELS = 24;
 
 const ipv4Blocks = (networks: Network[]): Block[] =>
@@ -81,12 +78,10 @@ export function SpaceMap({ pane, query, blocks, size }: SpaceMapProps): ReactEle
     [query, side, measure, areas],
   );
   const { marks, scale } = useMemo(() => placeMarks(cells.data, laidOut), [cells.data, laidOut]);
-  const shades = useShades();
-  const paint = useMemo(() => markPainter(shades), [shades]);
-  const draw = useCallback(
-    (context: CanvasRenderingContext2D) => paint(context, marks, transform),
-    [paint, marks, transform],
-  );
+  const inView = marksInView(marks, transform, view);
+  const pins = placePins(useEngine(() => api.mapPins(query, side), [query, side]).data ?? [], squares, view);
+  const pinAt = ([x, y]: [number, number]): PlacedPin | undefined =>
+    pins.find((pin) => Math.hypot(pin.x - x, pin.y - y) <= PIN_RADIUS);
 
   const sought = target?.realm === side.realm ? ipv4Blocks([target.network]) : [];
   const reveal = useEffectEvent(() => {
@@ -116,20 +111,24 @@ export function SpaceMap({ pane, query, blocks, size }: SpaceMapProps): ReactEle
     box.onPointerMove(event);
     if (event.buttons > 0) return;
     const [x, y] = pointer(event);
-    const mark = markAt(marks, transform, [x, y]);
+    const [pin, mark] = [pinAt([x, y]), markAt(marks, transform, [x, y])];
     const under = squares.flatMap((square) =>
       blocksIn(square, { x, y, width: 0, height: 0 }, finestPrefix(square, TIP_BLOCK_PIXELS)),
     );
-    const block = mark?.block ?? under.at(0);
-    event.currentTarget.style.cursor = mark ? 'pointer' : '';
+    const block = pin ? blockAt(pin.address, 32) : (mark?.block ?? under.at(0));
+    event.currentTarget.style.cursor = pin || mark ? 'pointer' : '';
     if (!block) return hideTip();
     const network = networkOfBlock(block);
-    showTip(event, <BlockTip key={formatBlock(network)} block={network} side={side} />);
+    showTip(
+      event,
+      <BlockTip key={formatBlock(network)} block={network} side={side} findings={pin?.findings} />,
+    );
   }
 
   function onClick(event: MouseEvent): void {
-    const mark = !event.shiftKey && markAt(marks, transform, pointer(event));
-    if (mark) pickBlocks(pane, [networkOfBlock(mark.block)]);
+    const pin = pinAt(pointer(event));
+    const block = pin ? blockAt(pin.address, 32) : markAt(marks, transform, pointer(event))?.block;
+    if (block && !event.shiftKey) pickBlocks(pane, [networkOfBlock(block)]);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -141,18 +140,11 @@ export function SpaceMap({ pane, query, blocks, size }: SpaceMapProps): ReactEle
   // Zoomed in on a home network, the labels of its neighbours would say which it is.
   const isOverHome =
     transform.k > 1 && homes.some((home) => overlap(frameWithin(squares[0], home) ?? view, view));
-  const isCrowded = (marks.at(-CROWDED)?.outcome ?? 'unlit') !== 'unlit';
-  const hostLabels = placeHostLabels(marks, transform, view);
-  const labels = (
-    <svg key="labels" {...{ width, height }} className={isCrowded ? styles.halo : undefined} aria-hidden>
-      {visible.map((square) => (
-        <IpSpaceLabels key={square.base} {...{ square, view }} taken={hostLabels} />
-      ))}
-    </svg>
-  );
-  const canvas = (
-    <Canvas key="marks" {...{ width, height, draw }} label={`${marks.length} blocks with traffic`} />
-  );
+  const isDense = showsDensity(inView, transform.k);
+  const { labels, taken } = placeHostLabels(pins, inView, transform, view);
+  // Over density a label stays readable, but it would hide a mark.
+  if (!isDense)
+    taken.push(...inView.map(({ x, y }) => around({ x: transform.applyX(x), y: transform.applyY(y) }, 3)));
   return (
     <>
       <div
@@ -175,10 +167,13 @@ export function SpaceMap({ pane, query, blocks, size }: SpaceMapProps): ReactEle
           {visible.map((square) => (
             <IpSpaceGrid key={square.base} {...{ square, view }} />
           ))}
-        </svg>
-        {isCrowded ? [canvas, labels] : [labels, canvas]}
-        <svg {...{ width, height }} aria-hidden>
-          <HostLabels labels={hostLabels} />
+          <MarkLayer marks={inView} {...{ pins, transform }} />
+          <g className={styles.halo} strokeWidth={2.5}>
+            {visible.map((square) => (
+              <IpSpaceLabels key={square.base} {...{ square, view, taken }} />
+            ))}
+          </g>
+          <HostLabels {...{ pins, labels }} />
           <Outlines
             blocks={box.frame ? blocksOfBox(squares, box.frame) : picked}
             {...{ squares, view }}
@@ -187,8 +182,13 @@ export function SpaceMap({ pane, query, blocks, size }: SpaceMapProps): ReactEle
             data-picked
           />
         </svg>
+        {/* It has no box of its own, so a report that withholds the frame leaves no blank over the map. */}
+        <div style={{ display: 'contents' }} data-reveals-addresses>
+          <svg {...{ width, height }} aria-hidden>
+            <Outlines blocks={homes} {...{ squares, view }} stroke="var(--good)" strokeDasharray="3 2" />
+          </svg>
+        </div>
         <svg {...{ width, height }} aria-hidden data-not-in-figure>
-          <Outlines blocks={homes} {...{ squares, view }} stroke="var(--good)" strokeDasharray="3 2" />
           <Outlines blocks={sought} {...{ squares, view }} stroke="var(--text)" strokeWidth={2} data-found />
         </svg>
       </div>
@@ -200,7 +200,14 @@ export function SpaceMap({ pane, query, blocks, size }: SpaceMapProps): ReactEle
           <Failure message={cells.error} />
         </div>
       )}
-      <OutcomeLegend {...{ measure, scale }} showsHome={homes.length > 0} />
+      <OutcomeLegend {...{ measure, scale }} isDense={isDense}>
+        {homes.length > 0 && (
+          <span>
+            <i className={styles.homeKey} />
+            Home
+          </span>
+        )}
+      </OutcomeLegend>
       <div className={styles.zoom} data-not-in-figure>
         <ZoomButtons zoom={zoom} />
       </div>

@@ -1,11 +1,19 @@
 import type { ReactElement } from 'react';
-import type { MapSide, Totals } from '@shared/api/map';
+import type { MapPin, MapSide, RegionSource, Totals } from '@shared/api/map';
+import { formatTime } from '@shared/base/time';
 import { formatBits, formatBytes, formatCount, plural } from '@shared/base/units';
 import { registrationOf } from '@shared/network/address-registry';
 import { formatBlock, type Network } from '@shared/network/addresses';
 import { api } from '../engine/connection';
 import { useEngine } from '../stores/use-engine';
+import { SeverityBadge } from '../widgets/badge';
 import { useMapQuery } from './choices';
+
+const MOST_FINDINGS = 4;
+
+export function describeSource({ type, builtAt, isOwn }: RegionSource): string {
+  return `${isOwn ? `Your ${type}` : 'IPtoASN data'} of ${formatTime(builtAt, 'UTC').slice(0, 10)}`;
+}
 
 export function TotalsText({
   totals: { hosts, flows, failures, bytes, surprise },
@@ -23,7 +31,15 @@ export function TotalsText({
 }
 
 /** Give it the block as its key, so that it never shows the figures of the one before. */
-export function BlockTip({ block, side }: { block: Network; side: MapSide }): ReactElement {
+export function BlockTip({
+  block,
+  side,
+  findings = [],
+}: {
+  block: Network;
+  side: MapSide;
+  findings?: MapPin['findings'];
+}): ReactElement {
   const [text, query] = [formatBlock(block), useMapQuery()];
   const { data } = useEngine(async () => {
     const lit = await api.mapBlock(query, side, text);
@@ -41,6 +57,11 @@ export function BlockTip({ block, side }: { block: Network; side: MapSide }): Re
       <b>{only?.address ?? text}</b> {only?.name}
       <p className="faint">{whereabouts.filter(Boolean).join(' · ')}</p>
       {data && <TotalsText totals={data} />}
+      {findings.slice(0, MOST_FINDINGS).map(({ key, title, severity }) => (
+        <p key={key}>
+          <SeverityBadge severity={severity} /> {title}
+        </p>
+      ))}
       {data && !data.isLit && data.hosts > 0 && (
         <p className="faint">None is selected or in the time shown.</p>
       )}

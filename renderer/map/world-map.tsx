@@ -1,8 +1,5 @@
-import { pointer } from 'd3';
-import { useCallback, useMemo, type MouseEvent, type PointerEvent, type ReactElement } from 'react';
-import type { Region, RegionTotals } from '@shared/api/map';
-import type { Palette } from '../stores/theme';
-import { Canvas } from '../widgets/canvas';
+import { useMemo, type MouseEvent, type PointerEvent, type ReactElement, type SVGProps } from 'react';
+import type { RankedRow, Region } from '@shared/api/map';
 import { hideTip, showTip } from '../widgets/chart-tip';
 import type { Size } from '../widgets/sized';
 import { useZoom } from '../widgets/use-zoom';
@@ -22,14 +19,14 @@ const DOT_RADIUS = 3;
 
 interface WorldMapProps {
   countries: Country[];
-  rows: RegionTotals['rows'];
+  rows: RankedRow[];
+  /** The key of the selected country. */
+  picked?: string;
   size: Size;
   onPick: (region: Region) => void;
 }
 
-const hitTester = new OffscreenCanvas(1, 1).getContext('2d');
-
-export function WorldMap({ countries, rows, size, onPick }: WorldMapProps): ReactElement {
+export function WorldMap({ countries, rows, picked, size, onPick }: WorldMapProps): ReactElement {
   const [{ width }, height] = [size, Math.max(1, size.height - LEGEND_HEIGHT)];
   const measure = useChoices((now) => now.measure);
   const shades = useShades();
@@ -56,48 +53,25 @@ export function WorldMap({ countries, rows, size, onPick }: WorldMapProps): Reac
     return countries.filter(({ key }) => byKey.has(key) && !visible.has(key));
   }, [countries, byKey, placed.k]);
 
-  const draw = useCallback(
-    (context: CanvasRenderingContext2D, palette: Palette) => {
-      const paint = (key: string, path: Path2D): void => {
-        const row = byKey.get(key);
-        context.fillStyle = !row
-          ? palette.color('line')
-          : row.flows > 0
-            ? ramp[scale.stepOf(row[measure])]
-            : shades.unlit;
-        context.fill(path);
-        context.stroke(path);
-      };
-      const [[left, top], [right, bottom]] = [placed.invert([0, 0]), placed.invert([width, height])];
-      context.transform(placed.k, 0, 0, placed.k, placed.x, placed.y);
-      context.strokeStyle = palette.color('surface');
-      // Lines under a device pixel wide are drawn by a far quicker method.
-      context.lineWidth = 0.9 / context.getTransform().a;
-      for (const {
-        key,
-        fine,
-        coarse,
-        bounds: [[x0, y0], [x1, y1]],
-      } of countries) {
-        if (x1 > left && x0 < right && y1 > top && y0 < bottom)
-          paint(key, placed.k < FINE_FROM_SCALE ? coarse : fine);
-      }
-      for (const { key, centre } of dotted) {
-        const dot = new Path2D();
-        dot.arc(...centre, DOT_RADIUS / placed.k, 0, 2 * Math.PI);
-        paint(key, dot);
-      }
-    },
-    [countries, dotted, byKey, scale, measure, ramp, shades, placed, width, height],
-  );
+  const [[left, top], [right, bottom]] = [placed.invert([0, 0]), placed.invert([width, height])];
+  const inView = countries
+    .filter(({ bounds: [[x0, y0], [x1, y1]] }) => x1 > left && x0 < right && y1 > top && y0 < bottom)
+    .sort((a, b) => Number(a.key === picked) - Number(b.key === picked));
 
-  function countryAt(event: MouseEvent): Country | undefined {
-    const [x, y] = placed.invert(pointer(event));
-    return (
-      dotted.find(({ centre }) => Math.hypot(centre[0] - x, centre[1] - y) * placed.k <= DOT_RADIUS + 2) ??
-      countries.find(({ fine }) => hitTester?.isPointInPath(fine, x, y))
-    );
+  function paintOf({
+    key,
+    name,
+  }: Country): SVGProps<SVGPathElement & SVGCircleElement> & { 'data-country': string } {
+    const row = byKey.get(key);
+    return {
+      'data-country': name,
+      fill: !row ? 'var(--line)' : row.flows > 0 ? ramp[scale.stepOf(row[measure])] : shades.unlit,
+      ...(key === picked && { stroke: 'var(--text)', strokeWidth: 1.5 / placed.k }),
+    };
   }
+
+  const countryAt = ({ target }: MouseEvent): Country | undefined =>
+    countries.find(({ name }) => name === (target as SVGElement).dataset.country);
 
   function onPointerMove(event: PointerEvent<HTMLElement>): void {
     const country = event.buttons > 0 ? undefined : countryAt(event);
@@ -133,7 +107,36 @@ export function WorldMap({ countries, rows, size, onPick }: WorldMapProps): Reac
         onWheelCapture={hideTip}
         {...{ onPointerMove, onClick }}
       >
-        <Canvas {...{ width, height, draw }} label={`${byKey.size} countries with traffic`} />
+        <svg
+          {...{ width, height }}
+          style={{ pointerEvents: 'auto' }}
+          role="img"
+          aria-label={`${byKey.size} countries with traffic`}
+        >
+          <g
+            transform={String(placed)}
+            stroke="var(--surface)"
+            strokeWidth={0.6 / placed.k}
+            strokeLinejoin="round"
+          >
+            {inView.map((country) => (
+              <path
+                key={country.name}
+                d={placed.k < FINE_FROM_SCALE ? country.coarse : country.fine}
+                {...paintOf(country)}
+              />
+            ))}
+            {dotted.map((country) => (
+              <circle
+                key={country.name}
+                cx={country.centre[0]}
+                cy={country.centre[1]}
+                r={DOT_RADIUS / placed.k}
+                {...paintOf(country)}
+              />
+            ))}
+          </g>
+        </svg>
       </div>
       <ShadeLegend {...{ measure, scale }} ramps={[ramp]}>
         <span>Where an address is registered, which need not be where it is. No score uses it.</span>

@@ -1,6 +1,9 @@
-import type { FileHandle } from '../base/handles';
+import type { Download, FileHandle } from '../base/handles';
 import type { TimeRange } from '../base/time';
 import type { Block, WeightedBlock } from '../charts/ip-space';
+import type { Finding } from '../findings/finding';
+import type { TableOrder } from '../network/table-order';
+import type { RowsWanted, Top } from './hosts';
 
 /** Which flows a map shows. Those of `context` appear; those that also pass `filter` and begin `during` are lit. */
 export interface MapQuery {
@@ -26,6 +29,8 @@ export interface Totals {
   bytes: number;
   /** The highest combined score, in bits. */
   surprise: number;
+  /** Of the gravest listed finding among them: see GRAVITY. */
+  gravity: number;
 }
 
 export interface MapOverview {
@@ -49,10 +54,19 @@ export interface MapCells {
   /** The lowest and the highest address with such flows. */
   first: Uint32Array;
   last: Uint32Array;
-  /** These three speak of lit flows. */
+  /** These four speak of lit flows. */
   flows: Uint32Array;
   failures: Uint32Array;
   value: Float32Array;
+  gravity: Uint8Array;
+}
+
+/** An IPv4 host of listed findings. */
+export interface MapPin {
+  address: number;
+  name: string;
+  /** The gravest first. */
+  findings: Pick<Finding, 'key' | 'title' | 'severity'>[];
 }
 
 /** A node of the IPv6 tree: the narrowest block, in whole hex digits, around its addresses. */
@@ -85,18 +99,23 @@ export interface RegionSource {
   isOwn: boolean;
 }
 
-export interface RegionTotals {
-  /** Null if there is no data of this kind. */
+/** Regions, or the blocks of an IP version. */
+export type RankingKind = RegionKind | 'ipv4' | 'ipv6';
+
+/** A block's `key` is its address, and its `name` says whose it is. */
+export type RankedRow = Region & Totals;
+
+export interface Ranking extends Top<RankedRow> {
+  /** Null for blocks, and if there is no data of the kind. */
   source: RegionSource | null;
-  /** Those with most flows. */
-  rows: (Region & Totals)[];
-  total: number;
 }
 
 export interface MapApi {
   /** Null until the home networks are known. The other calls then refuse. */
   mapOverview(query: MapQuery): MapOverview | null;
   mapCells(query: MapQuery, side: MapSide, measure: Measure, areas: MapArea[]): MapCells;
+  /** The gravest first. */
+  mapPins(query: MapQuery, side: MapSide): MapPin[];
   /** Parents come before their children. */
   mapTree(query: MapQuery, side: MapSide, root: string): PrefixNode[];
   mapBlock(query: MapQuery, side: MapSide, block: string): BlockDetail;
@@ -104,7 +123,8 @@ export interface MapApi {
   mapPorts(filter: string): { port: number; flows: number }[];
   /** Takes an address, a block or a host's name. `hosts` counts its addresses in the whole case. */
   mapSearch(text: string): { block: string; realm: MapSide['realm']; hosts: number };
-  mapRegions(query: MapQuery, side: MapSide, kind: RegionKind): RegionTotals;
+  mapRanking(query: MapQuery, side: MapSide, kind: RankingKind, wanted?: RowsWanted): Ranking;
+  exportRanking(query: MapQuery, side: MapSide, kind: RankingKind, order: TableOrder | null): Download;
   /** A filter for the flows whose outside `end` lies in the region. */
   regionFilter(kind: RegionKind, key: string, end: MapSide['end']): string;
   /** Keeps a copy of an MMDB file, for every case. */

@@ -30,7 +30,7 @@ export const ALL_IPV4: Block = { base: 0, prefix: 0 };
 
 const GAP = 8;
 const TITLE_HEIGHT = 16;
-/** The column of minor blocks: wide enough for a title. */
+/** The column or row of minor blocks: wide enough for a title. */
 const MINOR_WIDTH = 128;
 const MOST_MINOR = 3;
 
@@ -58,7 +58,7 @@ export function overlap(one: Frame, other: Frame): boolean {
 }
 
 /** Lays blocks out in a grid, as large as they can be. Home networks get room for a title. */
-function inGrid(blocks: Block[], { x, width, height }: Frame): Square[] {
+function inGrid(blocks: Block[], { x, y, width, height }: Frame): Square[] {
   const title = blocks.at(0)?.prefix === 0 ? 0 : TITLE_HEIGHT;
   const rowsFor = (columns: number): number => Math.ceil(blocks.length / columns);
   const sizeFor = (columns: number): number =>
@@ -66,7 +66,7 @@ function inGrid(blocks: Block[], { x, width, height }: Frame): Square[] {
   const columns = blocks.reduce((best, _, at) => (sizeFor(at + 1) > sizeFor(best) ? at + 1 : best), 1);
   const size = Math.max(1, Math.floor(sizeFor(columns)));
   const left = Math.round(x + (width - columns * (size + GAP) + GAP) / 2);
-  const top = Math.round((height - rowsFor(columns) * (size + GAP + title) + GAP) / 2) + title;
+  const top = Math.round(y + (height - rowsFor(columns) * (size + GAP + title) + GAP) / 2) + title;
   return blocks.map((block, at) => ({
     base: block.base,
     prefix: block.prefix,
@@ -79,12 +79,17 @@ function inGrid(blocks: Block[], { x, width, height }: Frame): Square[] {
 export function layOut(blocks: WeightedBlock[], view: Frame): Square[] {
   const minor = blocks.filter(({ isMinor }) => isMinor);
   if (minor.length === 0 || minor.length > MOST_MINOR) return inGrid(blocks, view);
+  const major = blocks.filter(({ isMinor }) => !isMinor);
+  if (view.height > view.width + MINOR_WIDTH / 2) {
+    const height = view.height - MINOR_WIDTH;
+    return [
+      ...inGrid(major, { ...view, height }),
+      ...inGrid(minor, { ...view, y: height - GAP, height: MINOR_WIDTH }),
+    ];
+  }
   const width = view.width - MINOR_WIDTH;
   return [
-    ...inGrid(
-      blocks.filter(({ isMinor }) => !isMinor),
-      { ...view, width },
-    ),
+    ...inGrid(major, { ...view, width }),
     ...inGrid(minor, { ...view, x: width - GAP, width: MINOR_WIDTH }),
   ];
 }

@@ -38,18 +38,10 @@ describe.skipIf(!BROWSER)('the IP map', () => {
     await app.page.getByRole('searchbox').fill(text);
     await app.page.keyboard.press('Enter');
   };
-  /** How many pixels of a map's marks are blue, for success, and how many orange, for failure. */
-  const inks = (name: string) =>
+  const outcomes = (name: string) =>
     map(name)
-      .locator('canvas')
-      .evaluate((canvas: HTMLCanvasElement) => {
-        const { data } = canvas.getContext('2d')!.getImageData(0, 0, canvas.width, canvas.height);
-        const found = { blue: 0, orange: 0 };
-        for (let at = 0; at < data.length; at += 4)
-          if (data[at + 3] > 200 && Math.abs(data[at] - data[at + 2]) > 50)
-            found[data[at] > data[at + 2] ? 'orange' : 'blue']++;
-        return Object.keys(found).filter((ink) => found[ink] > 5);
-      });
+      .locator('[data-outcome]:not([data-outcome=unlit])')
+      .evaluateAll((paths) => [...new Set(paths.map((path) => path.getAttribute('data-outcome')))].sort());
   async function exported(title: string, format: string) {
     await button(`Pin or export ${title}`).click();
     return app.download(() => app.page.getByRole('menuitem', { name: `Export as ${format}` }).click());
@@ -69,9 +61,21 @@ describe.skipIf(!BROWSER)('the IP map', () => {
 
   test('shows lone addresses in all of IPv4, beside each home network', async () => {
     await counts().toBe('8 sources · 211 destinations · 540 flows (200 failed; 40 in IPv6)');
-    await eventually(() => inks('outside hosts')).toEqual(['blue', 'orange']);
+    await eventually(() => outcomes('outside hosts')).toEqual(['succeeded']);
+    await map('outside hosts').getByText('193.0.6.139').waitFor();
     expect(await map('outside hosts').textContent()).toMatch(/APNIC.*Private.*Multicast/);
     expect(await map('inside hosts').textContent()).toMatch(/10\.1\.0\.0\/24.*10\.2\.0\.0\/24/);
+  });
+
+  test('pins findings, and ranks blocks whatever is selected among them', async () => {
+    const rows = app.page.getByRole('grid', { name: 'Blocks' }).locator('[aria-rowindex]');
+    await eventually(() => rows.allInnerTexts()).toMatchObject(
+      [/^(8\.8\.8\.0\/24|193\.0\.6\.139)/, /./].map((text) => expect.stringMatching(text)),
+    );
+    expect(await map('outside hosts').locator('[data-pin]').count()).toBe(1);
+    await rows.filter({ hasText: '8.8.8.0/24' }).click();
+    await counts().toMatch(/^5 sources · 3 destinations · 300 flows/);
+    expect(await rows.filter({ hasText: '193.0.6.139' }).innerText()).toMatch(/200$/);
   });
 
   test('zooms to a host that is sought; a click on it filters, and lights up its targets alone', async () => {
@@ -86,7 +90,7 @@ describe.skipIf(!BROWSER)('the IP map', () => {
     }).toMatch(/^193\.0\.6\.139 .*RIPE · Netherlands.*200 flows, all failed/);
     await map('outside hosts').click();
     await counts().toMatch(/^1 source · 200 destinations · 200 flows/);
-    await eventually(() => inks('inside hosts')).toEqual(['orange']);
+    await eventually(() => outcomes('inside hosts')).toEqual(['failed']);
     await search('');
     await map('outside hosts').press('0');
     await map('outside hosts').getByText('Multicast').waitFor();
@@ -101,7 +105,7 @@ describe.skipIf(!BROWSER)('the IP map', () => {
     await app.page.mouse.up();
     await app.page.keyboard.up('Shift');
     await counts().toMatch(/^5 sources · 3 destinations · 300 flows/);
-    await eventually(() => inks('inside hosts')).toEqual(['blue']);
+    await eventually(() => outcomes('inside hosts')).toEqual(['succeeded']);
     expect(await map('outside hosts').locator('[data-picked] rect').count()).toBe(1);
   });
 
@@ -123,7 +127,7 @@ describe.skipIf(!BROWSER)('the IP map', () => {
     await button('Play through time').click();
     await eventually(() => app.page.getByRole('slider', { name: 'Time' }).inputValue()).not.toBe('0');
     await button('Pause').click();
-    await eventually(() => inks('outside hosts')).toEqual(['blue']);
+    await eventually(() => outcomes('outside hosts')).toEqual(['succeeded']);
     await app.page.getByRole('slider', { name: 'Time' }).press('End');
     await counts().toMatch(/ 211 flows \(200 failed/);
     await button('Filter to this time').click();
@@ -137,7 +141,9 @@ describe.skipIf(!BROWSER)('the IP map', () => {
     expect(svg).toContain('10.2.0.0/24');
     const withheld = withhold(svg, 'addresses', 'Withheld');
     expect(withheld).toContain('APNIC');
-    expect(withheld.match(/<image/g)).toHaveLength(1);
+    expect(svg).not.toContain('<image');
+    const homeFrame = /stroke-dasharray="3px, 2px"/;
+    expect([homeFrame.test(svg), homeFrame.test(withheld)]).toEqual([true, false]);
     expect(withheld).not.toMatch(/10\.[12]\.0\./);
   });
 
@@ -160,7 +166,10 @@ describe.skipIf(!BROWSER)('the IP map', () => {
     await app.page.getByRole('img', { name: '2 countries with traffic' }).waitFor();
     await app.page.getByRole('row', { name: /Netherlands/ }).click();
     await counts().toMatch(/^1 source · 200 destinations/);
-    await choose('Networks');
+    expect(await app.page.getByRole('row', { name: /United States/ }).innerText()).toMatch(
+      /^United States\s+3\s+[1-9]/,
+    );
+    await choose('Owners');
     await app.choose([join(folder, 'flows.csv')], () => button('Load an ASN MMDB…').click());
     await app.page.getByText('flows.csv: this is not a whole, unpacked MMDB file').first().waitFor();
     const records = {
@@ -169,7 +178,7 @@ describe.skipIf(!BROWSER)('the IP map', () => {
     await app.choose([writeMmdb(join(folder, 'asn.mmdb'), records)], () =>
       button('Load an ASN MMDB…').click(),
     );
-    await app.page.getByRole('row', { name: /AS64500 <b>Net<\/b> 1 200/ }).waitFor();
+    await app.page.getByRole('row', { name: /AS64500 <b>Net<\/b> .*1 200/ }).waitFor();
     await app.page.getByText('Your Test-DB of 2024-05-01').waitFor();
   });
 });

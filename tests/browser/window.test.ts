@@ -98,6 +98,16 @@ describe.skipIf(!BROWSER)('the window', () => {
     expect(await sql().inputValue()).toBe('SELECT 42');
   });
 
+  test('the map shows density when zoomed out, and marks when zoomed in', async () => {
+    await app.show('IP map');
+    const map = app.page.getByRole('application', { name: /^Map of outside/ });
+    const drawn = () => map.locator('[data-drawn]').getAttribute('data-drawn');
+    await map.press('0');
+    await eventually(drawn).toBe('density');
+    for (let step = 0; step < 4; step++) await map.press('+');
+    await eventually(drawn).toBe('marks');
+  });
+
   test('a chip stays in sight while it is edited, and seven chips can be read', async () => {
     const parts = [
       'dport != 1',

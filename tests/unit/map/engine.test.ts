@@ -68,7 +68,8 @@ afterAll(() => rmSync(folder, { recursive: true }));
 const parsed = {};
 const parse = (text) => (parsed[text] ??= networks(text)[0]);
 const isIn = (block, address) => networkContains(parse(block), parse(address).words);
-const realmOf = (address) => (HOME.some((home) => isIn(home, address)) ? 'home' : 'outside');
+const realmOf = (address) =>
+  isIn('224.0.0.0/4', address) ? 'group' : HOME.some((home) => isIn(home, address)) ? 'home' : 'outside';
 const endsOf = (flow, { realm, end }) =>
   (end === 'host' ? [flow.src, flow.dst] : [flow[end]]).filter((address) => realmOf(address) === realm);
 
@@ -154,6 +155,45 @@ test('counts sources, destinations and flows', async () => {
   expect(await api.mapPorts('dport < 80')).toEqual([{ port: 22, flows: FLOWS.length - CONTEXT.length }]);
 });
 
+test.each(SIDES)('ranks the blocks of the $realm side by $end as the reference does', async (side) => {
+  for (const kind of ['ipv4', 'ipv6'] as const) {
+    const { rows } = await api.mapRanking(QUERY, side, kind, {
+      order: { by: 'bytes', descending: true },
+      count: 5,
+    });
+    expect(rows.length).toBeGreaterThan(0);
+    expect(rows.map(({ bytes }) => bytes)).toEqual(rows.map(({ bytes }) => bytes).sort((a, b) => b - a));
+    for (const row of rows)
+      expect(row).toMatchObject(naiveTotals(LIT, side, (address) => isIn(row.key, address)));
+  }
+});
+
+test('a control server comes before any amount of scanning and gets a pin, and a group is on no side', async () => {
+  const noise = Array.from({ length: 200 }, (_, start) => ({
+    start,
+    src: `193.0.6.${start}`,
+    dst: '10.0.0.9',
+    state: 'S0',
+  }));
+  const calls = ['8.8.8.8', '239.255.255.250'].map((dst, at) => ({ start: 200 + at, src: '10.0.0.1', dst }));
+  const noisy = sceneOf([...noise, ...calls]);
+  const findings = findingsOf(202, {
+    scan: { flows: [...noise.keys()], bits: 40 },
+    control: { flows: [200], bits: 20, severity: 'high' },
+  });
+  const map = mapApi(
+    deskOf(analysisOver(noisy.traffic, { scene: noisy, ...findings }), { files, dataFolder: folder }),
+  );
+  expect((await map.mapRanking(ALL, OUTSIDE, 'ipv4')).rows).toMatchObject([
+    { key: '8.8.8.8', gravity: 3 },
+    { key: '193.0.6.0/24', hosts: 200, gravity: 1 },
+  ]);
+  expect(await map.mapPins(ALL, OUTSIDE)).toMatchObject([
+    { address: 0x08080808, findings: [{ key: 'control' }] },
+  ]);
+  expect(await map.mapPins({ ...ALL, filter: 'failed' }, OUTSIDE)).toEqual([]);
+});
+
 test('describes a block, and finds hosts by address, block or name', async () => {
   const block = await api.mapBlock(ALL, OUTSIDE, '8.8.4.0/24');
   expect(block.busiest).toEqual([{ address: '8.8.4.4', name: 'dns.example', flows: 1 }]);
@@ -219,9 +259,9 @@ describe('location data', () => {
   });
 
   test('the user’s AS numbers sum and filter as the reference does, and outlive the engine', async () => {
-    expect(await api.mapRegions(ALL, OUTSIDE, 'asn')).toEqual({ source: null, rows: [], total: 0 });
+    expect(await api.mapRanking(ALL, OUTSIDE, 'asn')).toEqual({ source: null, rows: [], total: 0 });
     await load('asn', systems);
-    const { source, rows } = await newApi().mapRegions(QUERY, OUTSIDE, 'asn');
+    const { source, rows } = await newApi().mapRanking(QUERY, OUTSIDE, 'asn');
     expect(source).toEqual({ type: 'Test-DB', builtAt: Date.UTC(2024, 4, 1) / 1000, isOwn: true });
     expect(rows.map(({ name }) => name).sort()).toEqual(['AS64500 First', 'AS64501 Second', 'Unknown']);
     for (const row of rows) {
@@ -235,7 +275,7 @@ describe('location data', () => {
   });
 
   test('a bad file is refused by name and changes nothing; removing a good one restores the bundled data', async () => {
-    const names = async () => (await api.mapRegions(ALL, OUTSIDE, 'country')).rows.map(({ name }) => name);
+    const names = async () => (await api.mapRanking(ALL, OUTSIDE, 'country')).rows.map(({ name }) => name);
     await load(
       'country',
       writeMmdb(join(folder, 'own.mmdb'), { '8.0.0.0/8': { country: { iso_code: 'IS' } } }),

@@ -1,4 +1,6 @@
 import type { MapQuery } from '@shared/api/map';
+import { GRAVITY } from '@shared/findings/gravity';
+import type { RankedFinding } from '@shared/findings/ranking';
 import { firstPassing } from '../../base/columns/order';
 import { derived } from '../../base/derived';
 import type { Runner } from '../../base/pool/runner';
@@ -21,6 +23,8 @@ export interface Atlas extends EndIndex {
 export const IN_CONTEXT = 1;
 const IN_FILTER = 2;
 export const LIT = IN_CONTEXT | IN_FILTER;
+/** Above those bits, a mark holds the gravity of the flow's finding. */
+export const GRAVITY_SHIFT = 2;
 
 /** A query's flows. One is lit if it has both marks and is numbered from `from` up to `to`. */
 export interface Shown {
@@ -34,7 +38,7 @@ export interface Shown {
 
 const atlasIn = derived(
   async (
-    { traffic: { flows, addresses }, inside, census: { result: results } }: Scene,
+    { traffic: { flows, addresses }, sides, census: { result: results } }: Scene,
     order: AddressOrder,
     runner: Runner,
   ) => {
@@ -43,7 +47,7 @@ const atlasIn = derived(
       results,
       addresses,
       places: order.places,
-      inside,
+      sides,
     });
     return { ...index, flows, results, addresses, order };
   },
@@ -53,13 +57,20 @@ export async function atlasOf({ scene, store, runner }: Analysis): Promise<Atlas
   return atlasIn(scene, await store.addressOrder(), runner);
 }
 
-const marksOf = derived(({ count }: FlowTable, context: Uint32Array, filter: Uint32Array): Uint8Array => {
-  const marks = new Uint8Array(count);
-  const isSame = filter === context;
-  for (let at = 0; at < context.length; at++) marks[context[at]] = isSame ? LIT : IN_CONTEXT;
-  if (!isSame) for (let at = 0; at < filter.length; at++) marks[filter[at]] |= IN_FILTER;
-  return marks;
-});
+const marksOf = derived(
+  (ranks: Uint16Array, listed: RankedFinding[], context: Uint32Array, filter: Uint32Array): Uint8Array => {
+    const marks = new Uint8Array(ranks.length);
+    const grave = Uint8Array.from([
+      0,
+      ...listed.map(({ finding }) => GRAVITY[finding.severity] << GRAVITY_SHIFT),
+    ]);
+    const isSame = filter === context;
+    for (let at = 0; at < context.length; at++)
+      marks[context[at]] = (isSame ? LIT : IN_CONTEXT) | grave[ranks[context[at]]];
+    if (!isSame) for (let at = 0; at < filter.length; at++) marks[filter[at]] |= IN_FILTER;
+    return marks;
+  },
+);
 
 export async function shownBy(analysis: Analysis, { context, filter, during }: MapQuery): Promise<Shown> {
   const inContext = await analysis.store.select(context);
@@ -67,7 +78,7 @@ export async function shownBy(analysis: Analysis, { context, filter, during }: M
   const { count, start } = analysis.traffic.flows;
   const firstFrom = (time: number): number => firstPassing(0, count, (flow) => start[flow] >= time);
   return {
-    marks: marksOf(analysis.traffic.flows, inContext, inFilter),
+    marks: marksOf(analysis.ranks, analysis.listed, inContext, inFilter),
     from: during ? firstFrom(during.start) : 0,
     to: during ? firstFrom(during.end) : count,
     scores: analysis.findings?.flowScores ?? new Float32Array(),

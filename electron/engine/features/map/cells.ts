@@ -22,7 +22,7 @@ export function sumCells(whole: Survey, measure: Measure, areas: MapArea[]): Map
   const scores = measure === 'surprise' ? whole.shown.scores : new Float32Array();
   const survey = { ...whole, shown: { ...whole.shown, scores } };
   const { lastWords } = survey.atlas;
-  const [prefix, first, last, flows, failures, value]: number[][] = [[], [], [], [], [], []];
+  const [prefix, first, last, flows, failures, value, gravity]: number[][] = [[], [], [], [], [], [], []];
   for (const area of areas) {
     for (const { low, high } of runsIn(survey.atlas, area, area.cellPrefix)) {
       const tally = addPlaces(emptySums(), survey, low, high);
@@ -32,6 +32,7 @@ export function sumCells(whole: Survey, measure: Measure, areas: MapArea[]): Map
       last.push(lastWords[tally.last]);
       flows.push(tally.flows);
       failures.push(tally.failures);
+      gravity.push(tally.gravity);
       value.push(tally[measure]);
     }
   }
@@ -42,5 +43,6 @@ export function sumCells(whole: Survey, measure: Measure, areas: MapArea[]): Map
     flows: Uint32Array.from(flows),
     failures: Uint32Array.from(failures),
     value: Float32Array.from(value),
+    gravity: Uint8Array.from(gravity),
   };
 }

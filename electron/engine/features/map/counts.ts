@@ -22,7 +22,7 @@ export function countLit(
   roles[NO_ADDRESS] = AS_SOURCE | AS_DESTINATION;
   let [lit, failures, sources, destinations, ipv6Flows] = [0, 0, 0, 0, 0];
   for (let flow = from; flow < to; flow++) {
-    if (marks[flow] !== LIT) continue;
+    if ((marks[flow] & LIT) !== LIT) continue;
     lit++;
     if (results[flow] === FAILED) failures++;
     if (!(roles[src[flow]] & AS_SOURCE)) {

@@ -1,22 +1,42 @@
 import type { Handlers } from '@shared/api';
-import type { BlockDetail, MapApi, MapQuery, MapSide } from '@shared/api/map';
+import { FIRST_ROWS } from '@shared/api/hosts';
+import type {
+  BlockDetail,
+  MapApi,
+  MapQuery,
+  MapSide,
+  RankedRow,
+  RankingKind,
+  Region,
+  RegionSource,
+} from '@shared/api/map';
 import { UserError } from '@shared/base/errors';
-import { isIpv4, networks } from '@shared/network/addresses';
+import { severityOf } from '@shared/findings/gravity';
+import { registrationOf } from '@shared/network/address-registry';
+import { formatBlock, isIpv4, networks, type AddressWords } from '@shared/network/addresses';
+import { writeCsv, type Cell } from '../../base/csv';
 import { derived } from '../../base/derived';
 import type { Runner } from '../../base/pool/runner';
+import { hostName } from '../hosts/directory';
 import type { Desk } from '../kit/desk';
+import { allRows, firstRows, type Listing } from '../kit/listing';
 import { defineSet } from '../kit/sets';
 import { atlasOf, shownBy, type Atlas } from './atlas';
 import { sumCells } from './cells';
 import { busiestPorts, countLit } from './counts';
 import { homeBlocks } from './home-blocks';
 import { describeBlock, search } from './look-up';
+import { pinsOf } from './pins';
 import { prefixTree } from './prefix-tree';
+import { rankingOf, sumBlocks } from './ranking';
 import { RegionFiles, type RegionData } from './region-files';
+import { UNKNOWN_REGION } from './region-reader';
 import { flowsOfRegion, sumRegions, type Located } from './regions';
 import { ofIpv6, type Survey } from './tally';
 
 const END_NAMES = { src: 'from', dst: 'to', host: 'with' };
+
+const EXPORTED = ['key', 'name', 'hosts', 'flows', 'failures', 'bytes'] as const;
 
 const homeBlocksOf = derived(homeBlocks);
 
@@ -34,14 +54,45 @@ export function mapApi(desk: Desk): Handlers<MapApi> {
     return { atlas, shown, side };
   }
 
-  async function regionsOf(address: string): Promise<BlockDetail['regions']> {
-    // The World tab reports a damaged file; a tooltip does without it.
-    const find = (kind: 'country' | 'asn'): Promise<BlockDetail['regions']['asn']> =>
-      regionFiles
-        .get(kind)
-        .then((data) => data?.reader.find(networks(address)[0].words).region)
-        .catch(() => undefined);
-    return { country: await find('country'), asn: await find('asn') };
+  /** The ranking of regions reports a damaged file; a tooltip or a block's name does without it. */
+  async function regionFinder(): Promise<(address: AddressWords) => BlockDetail['regions']> {
+    const [country, asn] = await Promise.all(
+      (['country', 'asn'] as const).map((kind) => regionFiles.get(kind).catch(() => null)),
+    );
+    return (address) => ({
+      country: country?.reader.find(address).region,
+      asn: asn?.reader.find(address).region,
+    });
+  }
+
+  async function rank(
+    query: MapQuery,
+    side: MapSide,
+    kind: RankingKind,
+  ): Promise<{ source: RegionSource | null; listing: Listing<RankedRow> }> {
+    const { scene, runner } = desk.analysis();
+    const survey = await surveyOf(query, side);
+    if (kind === 'ipv4' || kind === 'ipv6') {
+      const [{ sums, blockOf }, regionsOf] = [sumBlocks(survey, kind), await regionFinder()];
+      const nameOf = (at: number): Region => {
+        const block = blockOf(at);
+        const { asn, country } = side.realm === 'outside' ? regionsOf(block.words) : {};
+        const owner = [asn, country].find((region) => region?.key)?.name ?? registrationOf(block)?.name;
+        const host = block.prefix === 128 && hostName(scene, survey.atlas.order.codes[sums[at].first]);
+        return {
+          key: formatBlock(block),
+          name: [host, side.realm === 'outside' && owner].filter(Boolean).join(' · '),
+        };
+      };
+      return { source: null, listing: rankingOf(sums, nameOf) };
+    }
+    const data = await regionFiles.get(kind);
+    if (!data) return { source: null, listing: rankingOf([], () => UNKNOWN_REGION) };
+    const places = await located(data, survey.atlas, runner);
+    return {
+      source: { ...data.reader.description, isOwn: data.isOwn },
+      listing: rankingOf(sumRegions(survey, places), (at) => places.regions[at]),
+    };
   }
 
   return {
@@ -57,13 +108,15 @@ export function mapApi(desk: Desk): Handlers<MapApi> {
 
     mapCells: async (query, side, measure, areas) => sumCells(await surveyOf(query, side), measure, areas),
 
+    mapPins: async (query, side) => pinsOf(desk.analysis(), await surveyOf(query, side)),
+
     mapTree: async (query, side, root) => prefixTree(ofIpv6(await surveyOf(query, side)), networks(root)[0]),
 
     async mapBlock(query, side, block) {
       const [[network], survey] = [networks(block), await surveyOf(query, side)];
       const detail = describeBlock(desk.analysis(), isIpv4(network.words) ? survey : ofIpv6(survey), network);
       const address = side.realm === 'outside' && detail.busiest.at(0)?.address;
-      return { ...detail, regions: address ? await regionsOf(address) : {} };
+      return { ...detail, regions: address ? (await regionFinder())(networks(address)[0].words) : {} };
     },
 
     async mapPorts(filter) {
@@ -74,11 +127,18 @@ export function mapApi(desk: Desk): Handlers<MapApi> {
 
     mapSearch: async (text) => search(desk.analysis(), await atlasOf(desk.analysis()), text),
 
-    async mapRegions(query, side, kind) {
-      const [survey, data] = await Promise.all([surveyOf(query, side), regionFiles.get(kind)]);
-      if (!data) return { source: null, rows: [], total: 0 };
-      const source = { ...data.reader.description, isOwn: data.isOwn };
-      return { source, ...sumRegions(survey, await located(data, survey.atlas, desk.analysis().runner)) };
+    async mapRanking(query, side, kind, wanted = FIRST_ROWS) {
+      const { source, listing } = await rank(query, side, kind);
+      return { source, ...firstRows(listing, wanted) };
+    },
+
+    async exportRanking(query, side, kind, order) {
+      const { listing } = await rank(query, side, kind);
+      function* cells(): Generator<Cell[]> {
+        for (const row of allRows(listing, order))
+          yield [...EXPORTED.map((field) => row[field]), severityOf(row.gravity)];
+      }
+      return desk.offer(`${kind}-ranking.csv`, (out) => writeCsv(out, [...EXPORTED, 'severity'], cells()));
     },
 
     async regionFilter(kind, key, end) {

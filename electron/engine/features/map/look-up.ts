@@ -3,8 +3,8 @@ import { UserError } from '@shared/base/errors';
 import { formatBlock, networkCovers, networks, parseNetwork, type Network } from '@shared/network/addresses';
 import { heaviest } from '../../base/columns/heaviest';
 import { addressText, addressWords } from '../../traffic/address-book';
-import { findText, textAt } from '../../traffic/text-dictionary';
-import { directoryOf } from '../hosts/directory';
+import { findText } from '../../traffic/text-dictionary';
+import { directoryOf, hostName } from '../hosts/directory';
 import type { Analysis } from '../kit/analysis';
 import type { Atlas } from './atlas';
 import { addPlaces, emptySums, tallyNetwork, totalsOf, type Survey } from './tally';
@@ -23,7 +23,7 @@ export function describeBlock(
   const { rows } = heaviest(whole.hosts > 0 ? whole.last - whole.first + 1 : 0, flowsAt, LISTED_HOSTS);
   const busiest = rows.map((offset) => {
     const code = order.codes[whole.first + offset];
-    const name = textAt(analysis.traffic.texts, directoryOf(analysis.scene).nameOf[code]);
+    const name = hostName(analysis.scene, code);
     return { address: addressText(addresses, code), name, flows: flowsAt(offset) };
   });
   return { ...totalsOf(whole), busiest };

@@ -1,13 +1,11 @@
-import type { MapSide, Region, RegionTotals } from '@shared/api/map';
+import type { MapSide, Region } from '@shared/api/map';
 import { sharedColumn } from '@shared/base/memory';
 import { isIpv4, networkContains } from '@shared/network/addresses';
-import { heaviest } from '../../base/columns/heaviest';
 import { addressWords, type AddressBook } from '../../traffic/address-book';
+import { SIDE } from '../../traffic/sides';
 import type { Atlas } from './atlas';
 import { RegionReader, UNKNOWN_REGION, type RegionFile } from './region-reader';
-import { addPlaces, emptySums, totalsOf, type Survey } from './tally';
-
-const MAX_ROWS = 1000;
+import { addPlaces, emptySums, type BlockSums, type Survey } from './tally';
 
 export interface Located {
   regions: Region[];
@@ -36,27 +34,25 @@ export async function locate(job: {
   return { regions, regionOf };
 }
 
-export function sumRegions(survey: Survey, { regions, regionOf }: Located): Omit<RegionTotals, 'source'> {
+export function sumRegions(survey: Survey, { regions, regionOf }: Located): BlockSums[] {
   const tallies = regions.map(emptySums);
   for (let low = 1, high = 1; low < regionOf.length; low = high) {
     while (regionOf[high] === regionOf[low]) high++;
     addPlaces(tallies[regionOf[low]], survey, low, high, regionOf);
   }
-  // Regions with flows of the context alone come last.
-  const weightOf = (region: number): number => tallies[region].flows + (tallies[region].first > 0 ? 1 : 0);
-  const { rows, total } = heaviest(regions.length, weightOf, MAX_ROWS);
-  return { total, rows: rows.map((region) => ({ ...regions[region], ...totalsOf(tallies[region]) })) };
+  return tallies;
 }
 
 /** The flows whose given end is outside and in the region, ascending. */
 export function flowsOfRegion(
-  { flows, order: { places }, inside }: Atlas,
+  { flows, order: { places }, sides }: Atlas,
   { regions, regionOf }: Located,
   key: string,
   end: MapSide['end'],
 ): Uint32Array {
   const region = regions.findIndex((candidate) => candidate.key === key);
-  const isThere = (place: number): boolean => place > 0 && regionOf[place] === region && !inside[place];
+  const isThere = (place: number): boolean =>
+    place > 0 && regionOf[place] === region && sides[place] === SIDE.outside;
   const members = sharedColumn(Uint32Array, flows.count);
   let count = 0;
   for (let flow = 0; flow < flows.count; flow++) {

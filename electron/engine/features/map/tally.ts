@@ -1,7 +1,8 @@
 import type { MapSide, Totals } from '@shared/api/map';
 import { ALL_IPV4, networkOfBlock } from '@shared/charts/ip-space';
 import type { Network } from '@shared/network/addresses';
-import { IN_CONTEXT, LIT, type Atlas, type Shown } from './atlas';
+import { SIDE } from '../../traffic/sides';
+import { GRAVITY_SHIFT, IN_CONTEXT, LIT, type Atlas, type Shown } from './atlas';
 import { FLAG_BITS, HAS_FAILED, IS_DESTINATION, STAYS_IN_REALM } from './end-index';
 
 /** One side of the map under one query. */
@@ -19,6 +20,9 @@ export interface BlockSums extends Totals {
   last: number;
 }
 
+/** Multicast and broadcast groups are in neither. */
+export const SIDE_OF_REALM = { home: SIDE.inside, outside: SIDE.outside };
+
 const NO_GAP = { low: 0, high: 0 };
 const SKIPPED_END = { src: IS_DESTINATION, dst: 0, host: -1 };
 
@@ -28,12 +32,13 @@ export const emptySums = (): BlockSums => ({
   failures: 0,
   bytes: 0,
   surprise: 0,
+  gravity: 0,
   first: 0,
   last: 0,
 });
 
-export function totalsOf({ hosts, flows, failures, bytes, surprise }: BlockSums): Totals {
-  return { hosts, flows, failures, bytes, surprise };
+export function totalsOf({ hosts, flows, failures, bytes, surprise, gravity }: BlockSums): Totals {
+  return { hosts, flows, failures, bytes, surprise, gravity };
 }
 
 /**
@@ -47,13 +52,13 @@ export function addPlaces(
   high: number,
   groupOf?: Uint32Array,
 ): BlockSums {
-  const { offsets, ends, bytes, inside, flows, order } = atlas;
-  const realm = side.realm === 'home' ? 1 : 0;
+  const { offsets, ends, bytes, sides, flows, order } = atlas;
+  const realm = SIDE_OF_REALM[side.realm];
   const skipped = SKIPPED_END[side.end];
   const twinFlags = side.end === 'host' ? IS_DESTINATION | STAYS_IN_REALM : -1;
   const isScored = scores.length > 0;
   for (let place = low; place < high; place++) {
-    if (inside[place] !== realm || (place >= gap.low && place <= gap.high)) continue;
+    if (sides[place] !== realm || (place >= gap.low && place <= gap.high)) continue;
     let isPresent = false;
     let isLit = false;
     for (let at = offsets[place], stop = offsets[place + 1]; at < stop; at++) {
@@ -62,7 +67,7 @@ export function addPlaces(
       const mark = marks[flow];
       if ((mark & IN_CONTEXT) === 0 || (end & IS_DESTINATION) === skipped) continue;
       isPresent = true;
-      if (mark !== LIT || flow < from || flow >= to) continue;
+      if ((mark & LIT) !== LIT || flow < from || flow >= to) continue;
       isLit = true;
       if ((end & twinFlags) === twinFlags) {
         const source = order.places[flows.src[flow]];
@@ -70,6 +75,7 @@ export function addPlaces(
           continue;
       }
       tally.flows++;
+      if (mark >> GRAVITY_SHIFT > tally.gravity) tally.gravity = mark >> GRAVITY_SHIFT;
       tally.failures += (end & HAS_FAILED) >> 1;
       tally.bytes += bytes[at];
       if (isScored && scores[flow] > tally.surprise) tally.surprise = scores[flow];
