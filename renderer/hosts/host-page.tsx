@@ -22,6 +22,7 @@ import { Sized } from '../widgets/sized';
 import { Empty, Loaded } from '../widgets/states';
 import { useWanted } from '../widgets/use-wanted';
 import { View } from '../widgets/view';
+import { identityFacts } from './host-identity';
 import { HostTables } from './host-tables';
 import styles from './hosts.module.css';
 
@@ -68,8 +69,6 @@ function Activity({ filter, range }: { filter: string; range: TimeRange }): Reac
 function About({ host, target }: { host: HostProfile; target: Target }): ReactElement {
   const [zone, annotation] = [useTimeZone(), useAnnotation(target)];
   const findings = useListedFindings().filter(({ finding }) => host.findings.includes(finding.key));
-  const lines = (texts: string[]): ReactElement[] | null =>
-    texts.length > 0 ? texts.map((text) => <div key={text}>{text}</div>) : null;
   return (
     <Panel
       title="About"
@@ -79,9 +78,8 @@ function About({ host, target }: { host: HostProfile; target: Target }): ReactEl
       <div className="stack grow padded scroll">
         <Facts
           items={{
-            Role: host.role,
-            Names: lines(host.names),
-            Hardware: lines(host.hardware),
+            ...identityFacts(host, zone),
+            Traffic: host.role,
             Flows: `${formatCount(host.flows)} with ${plural(host.peers, 'peer')}`,
             Bytes: `${formatBytes(host.sent)} sent, ${formatBytes(host.received)} received`,
             'First seen': host.span && formatTime(host.span.start, zone),
@@ -120,7 +118,7 @@ function About({ host, target }: { host: HostProfile; target: Target }): ReactEl
   );
 }
 
-export function HostPage({ address }: { address: string }): ReactElement {
+export function HostPage({ address, mark }: { address: string; mark: number | null }): ReactElement {
   const [filter, { span }] = [useFilter(), useSummary()];
   const hasFilter = useSelection(({ clauses }) => clauses.length > 0);
   const [isSuppressing, setSuppressing] = useState(false);
@@ -164,7 +162,7 @@ export function HostPage({ address }: { address: string }): ReactElement {
             <div className="row grow" style={{ alignItems: 'stretch' }}>
               <div className="stack grow">
                 {span && <Activity filter={own} range={span} />}
-                <HostTables host={host} filter={own} tables={tables} />
+                <HostTables host={host} filter={own} tables={tables} mark={mark} />
               </div>
               <About host={host} target={target} />
             </div>

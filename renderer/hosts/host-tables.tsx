@@ -24,8 +24,9 @@ import { Empty } from '../widgets/states';
 import { Table, type TableColumn } from '../widgets/table';
 import type { Wanted } from '../widgets/use-wanted';
 import { NAME_COLUMN, VOLUME_COLUMNS } from './host-columns';
+import { HostTimeline } from './host-timeline';
 
-type Tab = HostTableName | 'flows';
+type Tab = HostTableName | 'timeline' | 'flows';
 
 function serviceColumns(peers: string): TableColumn<ServiceRow>[] {
   return [
@@ -70,10 +71,12 @@ interface HostTablesProps {
   /** Matches its flows. */
   filter: string;
   tables: Record<HostTableName, Wanted>;
+  /** The moment at which its timeline opens. */
+  mark: number | null;
 }
 
-/** A host's peers, services, names and flows, one at a time. */
-export function HostTables({ host, filter, tables }: HostTablesProps): ReactElement {
+/** A host's timeline, peers, services, names and flows, one at a time. */
+export function HostTables({ host, filter, tables, mark }: HostTablesProps): ReactElement {
   const [tab, setTab] = useKept<Tab>('host tab', 'peerList');
   const { address, peerList, offered, used, asked } = host;
 
@@ -139,11 +142,16 @@ export function HostTables({ host, filter, tables }: HostTablesProps): ReactElem
         ],
         (row) => `src = ${address} and first_name = ${quote(row.name)}`,
       ),
+    timeline: () => [
+      <span className="grow ellipsis faint">Each first time, in the whole case</span>,
+      <HostTimeline address={address} mark={mark} />,
+    ],
     flows: () => [null, <FlowTable filter={filter} />],
   }[tab]();
 
   const counted = (title: string, { total }: Top<unknown>): string => `${title} ${formatCount(total)}`;
   const tabs = {
+    timeline: 'Timeline',
     peerList: counted('Peers', peerList),
     offered: counted('Ports in', offered),
     used: counted('Ports out', used),

@@ -11,7 +11,10 @@ const LOOKUP = 'lookup';
 
 export function HostsView(): ReactElement {
   const focus = useSelection((state) => state.focus);
-  if (focus && focus !== LOOKUP) return <HostPage key={focus} address={focus} />;
+  if (focus && focus !== LOOKUP) {
+    const [address, time] = focus.split('@');
+    return <HostPage key={focus} address={address} mark={time ? Number(time) : null} />;
+  }
   const mode = (
     <Segmented
       label="Mode"

@@ -2,6 +2,8 @@ import type { Download } from '../base/handles';
 import type { TimeRange } from '../base/time';
 import type { Verdict } from '../case/casework';
 import type { TableOrder } from '../network/table-order';
+import type { Identity } from '../traffic/identity';
+import type { HostTimelineApi } from './host-timeline';
 
 /** A group is a multicast, broadcast or unspecified address. */
 export type Side = 'inside' | 'outside' | 'group';
@@ -68,8 +70,9 @@ export type HostTableTops = { [Name in HostTableName]: Top<HostTableRows[Name]> 
 
 export interface HostProfile extends HostRow, HostTableTops {
   role: string;
-  names: string[];
-  hardware: string[];
+  identity: Identity;
+  /** By hardware address. */
+  makers: Record<string, string>;
   span: TimeRange | null;
   /** Keys of the listed findings in which it takes part. */
   findings: string[];
@@ -95,7 +98,7 @@ export interface Lookup {
   unread: Top<string>;
 }
 
-export interface HostsApi {
+export interface HostsApi extends HostTimelineApi {
   /** Hosts with flagged flows first, then the busiest. `search` is a block, or part of an address or name. */
   hostList(filter: string, scope: HostScope, search: string, wanted?: RowsWanted): Top<HostRow>;
   exportHosts(filter: string, scope: HostScope, search: string, order: TableOrder | null): Download;

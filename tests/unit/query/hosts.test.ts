@@ -61,7 +61,8 @@ test('profiles a host as it sees its traffic', async () => {
   ]);
   for (const { filter, flows } of host.used.rows)
     expect(await analysis.store.select(`src = 10.0.0.1 and ${filter}`)).toHaveLength(flows);
-  expect((await api.hostProfile('192.0.2.9', '')).names).toEqual(['c2.bad.example', 'notbad.example']);
+  const { names } = (await api.hostProfile('192.0.2.9', '')).identity;
+  expect(names.map(({ value }) => value)).toEqual(['c2.bad.example', 'notbad.example']);
   expect(await api.hostProfile('10.9.9.9', '')).toBeNull();
 });
 

@@ -19,6 +19,7 @@ import { hostList } from './host-list';
 import { hostProfile } from './host-profile';
 import { hostTables } from './host-tables';
 import { lookFor } from './look-for';
+import { hostTimeline } from './timeline/timeline';
 
 interface Sheet<Row> {
   file: string;
@@ -105,6 +106,14 @@ export function hostsApi(desk: Desk): Handlers<HostsApi> {
         await flowsOf(analysis, host, filter),
         wanted,
       );
+    },
+
+    hostTimeline(address, time) {
+      const analysis = desk.analysis();
+      const host = findAddress(analysis.traffic.addresses, address);
+      if (host === NO_ADDRESS || !analysis.traffic.provides.times)
+        return { moments: [], earlier: 0, later: 0 };
+      return hostTimeline(analysis, host, time);
     },
 
     async lookFor(text) {

@@ -8,6 +8,8 @@ import {
 } from '@shared/api/hosts';
 import type { TimeRange } from '@shared/base/time';
 import { plural } from '@shared/base/units';
+import type { Identity } from '@shared/traffic/identity';
+import { makerOf } from '../../network/makers';
 import { identitiesOf } from '../../traffic/identities/identities';
 import { textAt } from '../../traffic/text-dictionary';
 import type { Traffic } from '../../traffic/traffic';
@@ -49,14 +51,20 @@ function roleOf(offered: Top<ServiceRow>, used: Top<ServiceRow>): string {
   return offered.total > 0 ? `Only called, on ${few(offered.rows)}` : '';
 }
 
-function namesOf({ flows, hostNames, texts }: Traffic, host: number, called: Uint32Array): string[] {
-  const names = new Set(
-    hostNames.name.filter((_, at) => hostNames.address[at] === host).subarray(0, NAMES_LISTED),
-  );
-  const namesItsServer = serverNameTest({ flows, texts });
-  for (let at = 0; at < called.length && names.size < NAMES_LISTED; at++)
-    if (namesItsServer(called[at])) names.add(flows.name[called[at]]);
-  return [...names].map((code) => textAt(texts, code));
+/** Logs name servers only in their flows. */
+function identityOf(traffic: Traffic, host: number, rows: Uint32Array): Identity {
+  const { flows, texts } = traffic;
+  const namesItsServer = serverNameTest(traffic);
+  const codes = new Set<number>();
+  for (let at = 0; at < rows.length && codes.size < NAMES_LISTED; at++)
+    if (flows.dst[rows[at]] === host && namesItsServer(rows[at])) codes.add(flows.name[rows[at]]);
+  const identity = identitiesOf(traffic).of(host);
+  const isNew = (name: string): boolean => !identity.names.some(({ value }) => value.toLowerCase() === name);
+  const called = [...codes].map((code) => textAt(texts, code)).filter(isNew);
+  return {
+    ...identity,
+    names: [...identity.names, ...called.map((value) => ({ value, how: 'Named in its traffic' }))],
+  };
 }
 
 /** `rows` are flows in which the host takes part. */
@@ -77,6 +85,7 @@ export function hostProfile(
   }
   const [facts, tables] = [hosts.of(host), hostTables(analysis, hosts, host, rows)];
   const peerList = firstRows(tables.peerList, wanted.peerList ?? FIRST_ROWS);
+  const identity = identityOf(traffic, host, rows);
   const everyPort = { order: null, count: tables.used.size };
   return {
     ...facts,
@@ -86,14 +95,8 @@ export function hostProfile(
       facts.side === 'group'
         ? 'Multicast, broadcast or unspecified address'
         : roleOf(firstRows(tables.offered, everyPort), firstRows(tables.used, everyPort)),
-    names: namesOf(
-      traffic,
-      host,
-      rows.filter((flow) => flows.dst[flow] === host),
-    ),
-    hardware: identitiesOf(traffic)
-      .of(host)
-      .hardware.map(({ value }) => value),
+    identity,
+    makers: Object.fromEntries(identity.hardware.map(({ value }) => [value, makerOf(value)])),
     span: spanOf(traffic, rows),
     peerList,
     offered: firstRows(tables.offered, wanted.offered ?? FIRST_ROWS),
