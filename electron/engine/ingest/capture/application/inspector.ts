@@ -5,10 +5,11 @@ import type { FlowAssembler } from '../../assembly/flow-assembler';
 import { PORT } from '../../protocols/dns/message';
 import { uint16 } from '../../protocols/kit/bytes';
 import { matchSignature, SIGNED_SERVICES } from '../../protocols/kit/signatures';
+import { isDhcp } from '../../protocols/link/dhcp';
 import { isQuic, QuicHello } from '../../protocols/tls/quic-initial';
 import { StreamBuffer } from '../../streams/stream-buffer';
 import type { Packet } from '../layers/packet';
-import { DhcpReader, isDhcp } from './dhcp';
+import { DhcpReader } from './dhcp';
 import { readDns } from './dns';
 import { HostNamer } from './host-namer';
 import { readHttp } from './http';
@@ -174,7 +175,7 @@ export class Inspector {
     else if ((isOpen || service === DHCP) && isDhcp(bytes, at, end)) {
       this.state[STRIDE * flow + SERVICE] = DHCP;
       this.setLooks(flow, side, 1);
-      this.dhcp.read(bytes, at, end);
+      this.dhcp.read(bytes.subarray(at, end));
     } else if (isOpen) this.trySignatures(flow, packet, bytes, at, end);
   }
 

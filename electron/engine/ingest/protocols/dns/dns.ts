@@ -14,6 +14,8 @@ interface Asked {
 
 /** Past this they are reported as unanswered, and a late answer gets a row of its own. */
 const MAX_UNANSWERED = 4096;
+/** Only mDNS asks more at once, and is answered in another flow. */
+const MAX_PAIRED_QUESTIONS = 4;
 /** Name compression lets a small message stand for much text. */
 const MAX_ANSWER_LENGTH = 1 << 15;
 const LENGTH_BYTES = 2;
@@ -79,7 +81,8 @@ class DnsDecoder {
     if (asked) this.report(asked);
     if (this.protocol === 'nbns' && questions.length === 1) readRegistration(bytes, at, questions[0]);
     for (const question of questions) question.query_bytes = size;
-    if (questions.length > 0) this.keep(id, { place, questions });
+    if (questions.length > MAX_PAIRED_QUESTIONS) this.report({ place, questions });
+    else if (questions.length > 0) this.keep(id, { place, questions });
   }
 
   end(): void {

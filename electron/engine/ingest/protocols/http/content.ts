@@ -38,7 +38,7 @@ export class Content {
   }
 
   get heldBytes(): number {
-    return this.packed.length;
+    return this.packed.length + (this.file?.heldBytes ?? 0);
   }
 
   add(bytes: Buffer): void {

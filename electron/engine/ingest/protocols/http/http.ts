@@ -1,3 +1,4 @@
+import { sumOf } from '@shared/base/statistics';
 import type { EventFacts, Place } from '../../../traffic/events/event-tables';
 import { CR, hasWord, LF } from '../kit/bytes';
 import type { Connection, StreamDecoder, StreamProtocol } from '../kit/decoder';
@@ -12,6 +13,7 @@ interface Exchange {
   place: Place;
   facts: Required<EventFacts<'http'>>;
   login?: HttpLogin;
+  headBytes: number;
   /** How many of its request and response are still to end. */
   open: number;
 }
@@ -60,8 +62,8 @@ class HttpDecoder implements StreamDecoder {
   }
 
   get heldBytes(): number {
-    const { client, server } = this;
-    return (client.message?.body.content.heldBytes ?? 0) + (server.message?.body.content.heldBytes ?? 0);
+    const bodies = sumOf([this.client, this.server], ({ message }) => message?.body.content.heldBytes ?? 0);
+    return bodies + sumOf(this.unanswered, ({ headBytes }) => headBytes);
   }
 
   read(bytes: Buffer, fromClient: boolean): number {
@@ -146,6 +148,7 @@ class HttpDecoder implements StreamDecoder {
     facts.host = hostOf(facts.method, facts.uri, headers.host);
     facts.user_agent = headers['user-agent'];
     facts.referrer = headers.referer;
+    exchange.headBytes = end;
     exchange.login = this.logins.request(headers);
     if (this.unanswered.length === MAX_PIPELINED) {
       this.connection.countCut('HTTP requests too far ahead of their responses', MAX_PIPELINED);
@@ -197,7 +200,7 @@ class HttpDecoder implements StreamDecoder {
       request_bytes: NaN,
       response_bytes: NaN,
     };
-    return { place: this.connection.here(), facts, login: undefined, open };
+    return { place: this.connection.here(), facts, login: undefined, headBytes: 0, open };
   }
 
   private beginBody(

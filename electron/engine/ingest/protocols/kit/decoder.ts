@@ -9,7 +9,7 @@ export interface Witness {
   /** The packet that holds the first of the bytes being read. Keep it, to report an event once it is answered. */
   here(): Place;
   emit<Kind extends EventKind>(kind: Kind, place: Place, facts: EventFacts<Kind>): void;
-  /** Counts what a cap left out. `what` follows a number in a warning: "SMB requests past the limit". */
+  /** Counts what a cap left out. `what` names it in a warning: "SMB requests past the limit". */
   countCut(what: string, amount?: number): void;
   /** Of the latest packet. Empty where it has none. */
   senderMac(): string;

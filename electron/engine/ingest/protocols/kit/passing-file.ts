@@ -33,6 +33,10 @@ export class PassingFile {
     this.keeper = connection.keeper();
   }
 
+  get heldBytes(): number {
+    return this.head.length + (this.pieces?.waitingBytes ?? 0);
+  }
+
   add(bytes: Buffer): void {
     if (this.size === 0) this.headBytes = headBytesFor(bytes[0]);
     if (this.size < this.headBytes && !this.hasHoles)

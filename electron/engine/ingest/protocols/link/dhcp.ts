@@ -3,9 +3,9 @@ import type { DatagramProtocol, Sender, Witness } from '../kit/decoder';
 import { ipv4At, macAt } from './addresses';
 
 // RFC 2131, section 2; RFC 2132; RFC 4702.
-const AT = { clientAddress: 12, givenAddress: 16, hardware: 28, cookie: 236, options: 240 };
+export const AT = { clientAddress: 12, givenAddress: 16, hardware: 28, cookie: 236, options: 240 };
 const COOKIE = 0x63825363;
-const OPTION = {
+export const OPTION = {
   pad: 0,
   router: 3,
   resolver: 6,
@@ -21,12 +21,16 @@ const ACTIONS = ['bootp', 'discover', 'offer', 'request', 'decline', 'ack', 'nak
 /** The full name is in the label form of DNS. */
 const ENCODED = 4;
 
+export function isDhcp(bytes: Buffer, start: number, end: number): boolean {
+  return start + AT.options <= end && bytes[start] <= 2 && u32be(bytes, start + AT.cookie) === COOKIE;
+}
+
 function recognise(bytes: Buffer): Sender | undefined {
-  if (u32be(bytes, AT.cookie) !== COOKIE) return undefined;
+  if (!isDhcp(bytes, 0, bytes.length)) return undefined;
   return bytes[0] === 1 ? 'client' : bytes[0] === 2 ? 'server' : undefined;
 }
 
-function optionsOf(bytes: Buffer): Map<number, Buffer> {
+export function optionsOf(bytes: Buffer): Map<number, Buffer> {
   const options = new Map<number, Buffer>();
   for (let at = AT.options; at + 2 <= bytes.length && bytes[at] !== OPTION.end;) {
     if (bytes[at] === OPTION.pad) at++;
