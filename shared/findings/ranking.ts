@@ -1,5 +1,5 @@
 import { totalOf } from '../base/statistics';
-import type { Evidence, Finding, FindingSet, Suppressed, Thresholds } from './finding';
+import type { Evidence, Finding, FindingSet, Severity, Suppressed, Thresholds } from './finding';
 
 export interface RankedFinding {
   finding: Finding;
@@ -22,6 +22,8 @@ export const CONVINCING_BITS = 20;
 export const AUTOMATIC: Thresholds = { detectors: {} };
 export const NOTHING_SUPPRESSED: Suppressed = { findings: [], detectors: [] };
 
+export const gravityOf = (severity: Severity): number => ['low', 'medium', 'high'].indexOf(severity);
+
 /** Families add up; within one, only the strongest counts. */
 export function combineBits(evidence: readonly Evidence[]): number {
   const strongest = new Map<string, number>();
@@ -30,7 +32,7 @@ export function combineBits(evidence: readonly Evidence[]): number {
   return totalOf([...strongest.values()]);
 }
 
-/** All candidates that are not suppressed, the analyst's own and then the best first, whatever the overall threshold. */
+/** All candidates that are not suppressed, the analyst's own first, then the gravest, then the strongest, whatever the overall threshold. */
 export function rankFindings(
   set: FindingSet,
   thresholds: Thresholds,
@@ -52,7 +54,11 @@ export function rankFindings(
     })
     .filter(({ finding, evidence }) => (evidence.length > 0 || finding.isHeld) && !hidden.has(finding.key))
     .sort(
-      (a, b) => Number(!a.finding.isOwn) - Number(!b.finding.isOwn) || b.bits - a.bits || a.index - b.index,
+      (a, b) =>
+        Number(!a.finding.isOwn) - Number(!b.finding.isOwn) ||
+        gravityOf(b.finding.severity) - gravityOf(a.finding.severity) ||
+        b.bits - a.bits ||
+        a.index - b.index,
     );
 }
 

@@ -2,7 +2,7 @@ import { membersOf } from '@engine/base/columns/groups';
 import { isOutbound, portKindOf } from '@engine/detect/kit/channels';
 import { MEASURES, type MeasureName } from '@engine/detect/kit/measures';
 import { isStandingLink, PORT_TRAITS } from '@engine/detect/kit/setting';
-import { commonSize, isNameless, isSelfSigned, isVendorLink } from '@engine/detect/kit/traits';
+import { commonSize, isNameless, isSelfSigned, isVendorLink, persists } from '@engine/detect/kit/traits';
 import { settingOf, SETTINGS, TRAITS, type Trait, type Usual } from '@engine/detect/kit/usual';
 import { isJittered, rhythmOf } from '@engine/traffic/behaviours/rhythm';
 import { ROLE } from '@engine/traffic/behaviours/roles';
@@ -32,8 +32,7 @@ function noteTraits(scene: Scene, behaviour: number, certified: Set<number>, tra
   for (const trait of Object.values(PORT_TRAITS)) add(traits, trait, trait === port);
   if (census.lookedUpShare > 0.5) add(traits, 'nameless', isNameless(scene, behaviour));
   if (certified.has(behaviour)) add(traits, 'self-signed', isSelfSigned(scene, behaviour));
-  const persists = profiles.beats[behaviour] > 0 || profiles.life[behaviour] >= MEASURES.life.least;
-  if (!persists) return;
+  if (!persists(scene, behaviour)) return;
   if (census.party[behaviour] !== 0) add(traits, 'obscure', !isVendorLink(scene, behaviour));
   if (census.activeHosts > 2) add(traits, 'lonely', census.clients[behaviour] <= 1);
   const rhythm = profiles.beats[behaviour] > 0 && rhythmOf(scene, membersOf(scene.behaviours, behaviour));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { ABSENT, ICMP, UDP } from '@shared/network/protocols';
 import { findingsOn, host, LOOKUP, PC, PING, series, STRANGER, UNANSWERED } from '../../support/behaviours';
-import { fires, silent } from './pairs';
+import { fires, mild, silent } from './pairs';
 
 const SERVER = '10.0.0.80';
 const word = (length: number, random: () => number) =>
@@ -68,13 +68,13 @@ describe('floods', () => {
       ...spec,
     }));
   fires('reflected answers', reflected({ sport: 123, dport: 41_000 }), {
-    kind: 'flood',
+    kind: 'reflection',
     severity: 'medium',
-    title: /^120 hosts flooded 10.0.0.80 with 108,000 packets/,
+    title: /^120 hosts flooded 10.0.0.80 with 108,000 answers/,
   });
   test('tells reflected pings as one line', () => {
     expect(findingsOn(reflected({ proto: ICMP, icmpType: 0, dport: ABSENT, state: 'OTH' }))).toMatchObject([
-      { kind: 'flood', flows: 120 },
+      { kind: 'reflection', flows: 120 },
     ]);
   });
   silent(
@@ -152,7 +152,7 @@ describe('password guessing', () => {
     ...ssh(1, 0, { dport: 21, start: 60, logins: 1 }),
   ]);
   silent('a job that logs in every five minutes', ssh(11, 300));
-  silent(
+  mild(
     'many sessions, some of which do real work all along',
     series(150, 0, (_, random) => ({
       dport: 22,

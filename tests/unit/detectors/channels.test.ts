@@ -72,7 +72,7 @@ describe('beacons', () => {
   );
   fires('one exchange repeated at no fixed pace', calls(1500, atRandom(2)), {
     kind: 'beacon',
-    severity: 'low',
+    severity: 'medium',
     title: /again and again/,
   });
   fires(
@@ -83,7 +83,7 @@ describe('beacons', () => {
   fires(
     'three hosts with one server, as one line',
     series(330, 10, (at) => ({ src: host('10.1', 5 + (at % 3)), dport: 4444 })),
-    { kind: 'beacon', severity: 'medium', title: /^3 hosts call 203.0.113.9 every 30 s$/ },
+    { kind: 'beacon', severity: 'high', title: /^3 hosts call 203.0.113.9 every 30 s$/ },
   );
   fires(
     'a timer that moves from address to address, as one line',
@@ -189,7 +189,7 @@ describe('rare and long channels', () => {
   fires(
     'an hour on IRC',
     series(1, 0, () => ({ ...open, dport: 6667 })),
-    { kind: 'long-channel', severity: 'high', title: /open for 57 min/ },
+    { kind: 'long-channel', severity: 'medium', title: /open for 57 min/ },
   );
   fires(
     'one connection that an exporter cut into slices',
@@ -241,7 +241,25 @@ describe('uploads and downloads', () => {
   });
   silent('a download', transfer(8e6, 4e8));
   silent('a call, which is as large both ways', transfer(2e8, 2e8));
-  silent('a backup to an inside server', transfer(4e8, 8e6, { dst: '10.0.0.20', dport: 445 }));
+  silent(
+    'a backup to an inside server, as its peers make',
+    series(12, 200, (at) => ({
+      ...transfer(4e8 + 1e7 * at, 8e6)[0],
+      start: 200 * at,
+      src: host('10.1', 1 + at),
+      dst: '10.0.0.20',
+      dport: 445,
+    })),
+  );
+  test('a host that gives a server far more than its peers do is found by its profile', () => {
+    expect(findingsOn(transfer(4e8, 8e6, { dst: '10.0.0.20', dport: 445 }))).toMatchObject([
+      {
+        kind: 'profile',
+        severity: 'medium',
+        title: expect.stringMatching(/times as much to 10.0.0.20 as any of its 11 peers$/),
+      },
+    ]);
+  });
 
   const fetch = (url: string, name: string) => [
     { src: PC, dst: STRANGER, start: 50, dport: 80, reply: 200, dstBytes: 9e4, url, name },

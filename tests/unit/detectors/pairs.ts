@@ -25,3 +25,9 @@ export function fires(
 export function silent(name: string, flows: FlowSpec[]) {
   test(`is silent on ${name}`, () => expect(findingsOn(flows).map(({ title }) => title)).toEqual([]));
 }
+
+/** It is rare enough for the general methods to note, but no alarm, and nothing calls it an attack. */
+export function mild(name: string, flows: FlowSpec[]) {
+  test(`only notes ${name}`, () =>
+    expect(findingsOn(flows)).toMatchObject([{ kind: 'profile', severity: 'low' }]));
+}

@@ -77,7 +77,11 @@ describe('scans', () => {
 
   silent(
     'a browser that meets dead servers',
-    series(300, 9, (at) => ({ dst: scattered(at), ...(at % 8 === 0 && UNANSWERED) })),
+    series(300, 9, (at, random) => ({
+      dst: scattered(at),
+      dstBytes: 9e4 * random(),
+      ...(at % 8 === 0 && UNANSWERED),
+    })),
   );
   silent(
     'a peer-to-peer swarm',
@@ -135,7 +139,12 @@ describe('fan-out', () => {
   const admin = (count: number, spec: object = {}) =>
     series(count, 20, (at) => ({ dst: host('10.2', at), dport: 3389, ...spec }));
   const mail = (count: number, src: string) =>
-    series(count, 3, (at) => ({ src, dst: scattered(at), dport: 25 }));
+    series(count, 3, (at, random) => ({
+      srcBytes: 2000 + 3e4 * random(),
+      src,
+      dst: scattered(at),
+      dport: 25,
+    }));
 
   fires('logins to many workstations', admin(30), {
     kind: 'fan-out',

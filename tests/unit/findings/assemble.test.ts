@@ -35,7 +35,11 @@ describe('merging', () => {
   test('one behaviour that two detectors see is one finding, and its bits count once', () => {
     const [finding, ...others] = findingsOn(beacon(110, UNANSWERED));
     expect(others).toEqual([]);
-    expect(finding.evidence.map(({ detector }) => detector).sort()).toEqual(['beacon', 'dead-address']);
+    expect(finding.evidence.map(({ detector }) => detector).sort()).toEqual([
+      'beacon',
+      'dead-address',
+      'profile',
+    ]);
     expect(finding.bits).toBe(Math.max(...finding.evidence.map(({ bits }) => bits)));
     const texts = countedReasons(finding.evidence).map(({ text }) => text);
     expect(new Set(texts).size).toBe(texts.length);
@@ -121,22 +125,24 @@ describe('thresholds', () => {
         ({ finding }) => finding.kind,
       );
     expect(kinds({ overall: 18 })).toEqual(['beacon']);
-    expect(kinds({ overall: 18, detectors: { beacon: 99 } })).toEqual([]);
+    expect(kinds({ overall: 18, detectors: { beacon: 99, profile: 99 } })).toEqual([]);
     expect(kinds({ overall: 99 })).toEqual([]);
   });
 
-  test('doubtful findings only fill a short list, and convincing ones are all listed', () => {
+  test('a finding is listed on its own evidence, however many hosts share its trouble', () => {
     const many = (calls: number) =>
       Array.from({ length: 14 }, (_, at) =>
         beacon(calls + 2 * at, { src: host('10.4', at), dst: `${20 + at}.1.1.1`, dport: 4000 + at }),
       ).flat();
-    expect(findingsOn(many(15))).toHaveLength(5);
+    expect(findingsOn(many(15))).toHaveLength(14);
     expect(findingsOn(many(300))).toHaveLength(14);
   });
 
   test('what the baseline shows too is not listed', () => {
     const scene = amidBackground(beacon());
-    const models = Object.fromEntries(['beacon', 'channel'].map((id) => [id, tasks.learn({ id, scene })]));
+    const models = Object.fromEntries(
+      ['beacon', 'channel', 'profile'].map((id) => [id, tasks.learn({ id, scene })]),
+    );
     expect(aboutTheSite(analyse(scene, { models }))).toEqual([]);
   });
 

@@ -1,5 +1,4 @@
-import type { Severity } from '@shared/findings/finding';
-import { FAINT_BITS } from '@shared/findings/ranking';
+import { FAINT_BITS, gravityOf } from '@shared/findings/ranking';
 import { countRows, joinRows, tallyValues } from '../../base/columns/rows';
 import type { Scene } from '../../traffic/behaviours/scene';
 import type { Claim, Detector } from '../kit/detector';
@@ -7,10 +6,6 @@ import type { Draft, Run } from './draft';
 
 const MOST_CLAIMS = 3000;
 const NOBODY = -1;
-const SEVERITIES: Severity[] = ['low', 'medium', 'high'];
-
-export const graver = (a: Severity, b: Severity): Severity =>
-  SEVERITIES.indexOf(b) > SEVERITIES.indexOf(a) ? b : a;
 
 /** The general methods find, and the specific ones name: so those choose first, where they are not faint. */
 function orderClaims(runs: Run[]): { detector: Detector; claim: Claim }[] {
@@ -50,8 +45,9 @@ export function mergeClaims(scene: Scene, runs: Run[]): Draft[] {
       const isTelling = 10 * countRows(flows, (flow) => owner[flow] === place) >= draft.flows.length;
       if (!isTelling) continue;
       if (!draft.evidence.some((known) => known.detector === detector.id)) draft.evidence.push(evidence);
-      if (bits >= FAINT_BITS && detector.family !== draft.evidence[0].family && !detector.general)
-        draft.severity = graver(draft.severity, claim.severity);
+      const isOwnWord =
+        bits >= FAINT_BITS && detector.family !== draft.evidence[0].family && !detector.general;
+      if (isOwnWord && gravityOf(claim.severity) > gravityOf(draft.severity)) draft.severity = claim.severity;
       // The rest of a looser group would make the draft's own words untrue.
       if (draft.identity !== identity) continue;
       draft.flows = joinRows([draft.flows, free]);

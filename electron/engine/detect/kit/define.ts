@@ -51,6 +51,8 @@ export const NOISE_BITS = 12;
 
 /** The thresholds allow for a host with this many behaviours. */
 const ORDINARY_BEHAVIOURS = 64;
+/** What takes the shape of an attack is rare enough in a network of this many hosts. */
+const ORDINARY_HOSTS = 32;
 const SETTLED_BITS = 100;
 const THRESHOLD_BITS = 4;
 const MOST_DESCRIBED = 1000;
@@ -87,7 +89,7 @@ function countSearched({ census: { src, role }, inside }: Scene): Uint32Array {
 
 /**
  * Charges each candidate for the search that found it: the bits to pick it among the like candidates of its host, or
- * among all that a busy host does, and half of those to pick the host, since a larger network has more hands. What
+ * among all that a busy host does, and those to pick the host: in full among outsiders, and half within, since a larger network has more hands. What
  * other inside hosts do plays no part.
  */
 function weigh(scene: Scene, candidates: Candidate[]): Weighed[] {
@@ -103,6 +105,9 @@ function weigh(scene: Scene, candidates: Candidate[]): Weighed[] {
       const alike = rivals.get(host) ?? 1;
       const own = oneOfAll ? Math.max(alike, searched[host] / ORDINARY_BEHAVIOURS) : alike;
       const hosts = Math.max(1, inside[host] ? census.activeHosts : strangers);
+      const searchedHosts = inside[host]
+        ? Math.sqrt(oneOfAll ? hosts : Math.max(1, hosts / ORDINARY_HOSTS))
+        : hosts;
       const among = [
         hosts > 1 && plural(hosts, 'host'),
         own > alike
@@ -110,7 +115,7 @@ function weigh(scene: Scene, candidates: Candidate[]): Weighed[] {
           : alike > 1 && `${alike} such candidates on this host`,
       ];
       const search = clue(
-        summary ? 0 : -Math.log2(own * Math.sqrt(hosts)),
+        summary ? 0 : -Math.log2(own * searchedHosts),
         () => `Among ${among.filter(Boolean).join(' and ')}, some stand out by chance.`,
       );
       return { candidate, search, bits: totalBits(candidate.clues) + search.bits };

@@ -33,7 +33,7 @@ export const MEASURES = {
   failures: counting(
     'Failed attempts',
     'failures',
-    4,
+    5,
     (failures) => `fails ${formatCount(failures)} times with one party`,
   ),
   refusals: counting(
@@ -53,7 +53,7 @@ export const MEASURES = {
     title: 'Bytes sent, net',
     unit: 'bytes',
     family: 'volume',
-    least: 20_000,
+    least: 100_000,
     phrase: (bytes) => `sends ${formatBytes(bytes)} more than it receives`,
   },
   received: {

@@ -10,8 +10,8 @@ import type { Scene } from '../../traffic/behaviours/scene';
 import type { BehaviourId } from '../../traffic/ids';
 import { isInbound, isOddConnection, isOddService, isOutbound, portKindOf } from './channels';
 import { clue, type Clue } from './define';
-import { MEASURES, type MeasureName } from './measures';
-import { isNameless, isSelfSigned, isVendorLink } from './traits';
+import { type MeasureName } from './measures';
+import { isNameless, isSelfSigned, isVendorLink, persists } from './traits';
 import { settingOf, tailBits, USUAL, type Trait } from './usual';
 import { partyOf, serviceWords } from './words';
 
@@ -86,10 +86,9 @@ export function isStandingLink(scene: Scene, behaviour: BehaviourId): boolean {
 /** Where nearly every timer and standing connection is one that several hosts have, a host's own counts for more. */
 const lonelyBits = derived((scene: Scene): number => {
   const { clients, role } = scene.census;
-  const { beats, life } = scene.profiles;
   let [standing, lonely] = [PRIOR_HOSTS, PRIOR_HOSTS * 2 ** -USUAL.traits.lonely];
   for (let behaviour = 0; behaviour < clients.length; behaviour++) {
-    if (beats[behaviour] === 0 && life[behaviour] < MEASURES.life.least) continue;
+    if (!persists(scene, behaviour)) continue;
     if (role[behaviour] !== ROLE.plain || !isOutbound(scene, behaviour)) continue;
     standing++;
     if (clients[behaviour] <= 1) lonely++;
@@ -104,7 +103,8 @@ function partyClues(scene: Scene, behaviour: BehaviourId): Clue[] {
   if (isVendorLink(scene, behaviour))
     return [clue(-DISCOUNT_BITS, () => `${name()} belongs to a large vendor or web service.`)];
   if (role[behaviour] !== ROLE.plain) return [];
-  const isAlone = clients[behaviour] <= 1 && activeHosts > 2;
+  // A port that nobody else uses has said so already.
+  const isAlone = clients[behaviour] <= 1 && activeHosts > 2 && !isOddService(scene, behaviour);
   return [
     clue(
       party[behaviour] !== 0 && !isNameless(scene, behaviour) ? traits.obscure : 0,
@@ -172,15 +172,17 @@ export function settingClues(scene: Scene, chosen: Rows, behaviour: BehaviourId 
     ];
   }
   const appliance = clue(
-    isStandingLink(scene, behaviour) ? -DISCOUNT_BITS / 2 : 0,
+    isStandingLink(scene, behaviour) && persists(scene, behaviour) ? -DISCOUNT_BITS / 2 : 0,
     () => 'The host acts like an appliance, and those stay in touch with their makers.',
   );
   return [...clues, sharing, appliance, ...partyClues(scene, behaviour)];
 }
 
-/** Any user sends photos and attachments of a few megabytes, by the usual ways. */
-export function isEverydayUpload(scene: Scene, behaviour: BehaviourId, bytes: number): boolean {
-  return bytes < ATTACHMENT_BYTES && !isOddConnection(scene, behaviour) && !isNameless(scene, behaviour);
+/** Any user sends photos and attachments of a few megabytes, so there it takes a hidden party to matter. */
+export function stakeOfUpload(scene: Scene, behaviour: BehaviourId, bytes: number): Severity {
+  const stake = stakeOf(scene, behaviour);
+  if (bytes >= ATTACHMENT_BYTES || isNameless(scene, behaviour)) return stake;
+  return stake === 'high' ? 'medium' : 'low';
 }
 
 /** What is at stake if a channel is what it seems. `isDisguised`: it takes pains not to look like one. */

@@ -10,7 +10,9 @@ import type { Scene } from '../../traffic/behaviours/scene';
 import type { BehaviourId } from '../../traffic/ids';
 import { textAt } from '../../traffic/text-dictionary';
 import { firstFlow, lastFlow } from './channels';
+import { MEASURES } from './measures';
 
+const STREAM_PIECE_BYTES = 100_000;
 const ALIKE_SHARE = 0.8;
 
 /** It names an address as its host. Or no DNS answer gave its address, in traffic where most addresses have one. */
@@ -54,4 +56,14 @@ export function commonSize(
     (flow) => census.result[flow] !== FAILED && Math.abs(bytes[flow] - size) <= size / 10,
   );
   return size > 0 && alike >= ALIKE_SHARE * calls.length ? { size, share: alike / calls.length } : undefined;
+}
+
+/** A stream comes in large pieces, on a beat. */
+export function isStreaming({ census }: Scene, behaviour: BehaviourId): boolean {
+  return census.dstBytes[behaviour] >= STREAM_PIECE_BYTES * census.attempts[behaviour];
+}
+
+/** It keeps a timer or a standing connection. */
+export function persists({ profiles: { beats, life } }: Scene, behaviour: BehaviourId): boolean {
+  return beats[behaviour] > 0 || life[behaviour] >= MEASURES.life.least;
 }

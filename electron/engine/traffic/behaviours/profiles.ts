@@ -19,7 +19,7 @@ export interface Profiles {
   failures: Uint32Array;
   /** Seconds for which one connection stayed open, over all its slices. */
   life: Float32Array;
-  /** Bytes sent beyond those received, and the other way round. */
+  /** Bytes sent beyond those received, and the other way round; 0 where the two are about even, as in a call. */
   sent: Float32Array;
   received: Float32Array;
   /** Packets a minute to which next to nothing comes back, outside TCP's transfers. */
@@ -35,6 +35,8 @@ export interface Profiles {
 }
 
 export const BURST_SECONDS = 10;
+
+const surplus = (bytes: number, back: number): number => (bytes > 2 * back ? bytes - back : 0);
 
 export function burstOf({ start }: FlowTable, flows: Rows): number {
   let most = 0;
@@ -111,8 +113,8 @@ export function profileBehaviours(scene: Counted): Profiles {
   };
   for (let behaviour = 0; behaviour < behaviours.count; behaviour++) {
     // Where the answers were not counted, nothing is known of the balance.
-    if (dstPackets[behaviour] > 0) sent[behaviour] = Math.max(0, srcBytes[behaviour] - dstBytes[behaviour]);
-    received[behaviour] = Math.max(0, dstBytes[behaviour] - srcBytes[behaviour]);
+    if (dstPackets[behaviour] > 0) sent[behaviour] = surplus(srcBytes[behaviour], dstBytes[behaviour]);
+    received[behaviour] = surplus(dstBytes[behaviour], srcBytes[behaviour]);
     const isTransfer = protoOf(service[behaviour]) === TCP && served[behaviour] > 0;
     if (
       !isTransfer &&

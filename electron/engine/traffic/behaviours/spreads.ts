@@ -30,7 +30,7 @@ function groupBy(
   return groupByCode(of, index.size);
 }
 
-/** Per group, how many of its behaviours were served, and how many only failed. */
+/** Per group, how many of its behaviours were served, and how many only failed where those are the most. */
 function countOutcomes(
   { census }: Counted,
   { count, of }: Groups,
@@ -40,7 +40,8 @@ function countOutcomes(
     if (census.served[behaviour] > 0) served[of[behaviour]]++;
     else if (census.failed[behaviour] > 0) dead[of[behaviour]]++;
   }
-  return [served, dead];
+  // Whoever calls many meets some that are gone.
+  return [served, dead.map((count, group) => (count >= served[group] ? count : 0))];
 }
 
 /** One client on one service: how many parties it reached, and how many it tried in vain. */

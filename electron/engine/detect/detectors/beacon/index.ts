@@ -1,14 +1,17 @@
 import { plural } from '@shared/base/units';
-import { selectRows, sum, topRow, type Rows } from '../../../base/columns/rows';
-import { PROGRAM_LOGIN, REMOTE_LOGIN } from '../../../network/ports';
+import { TCP } from '@shared/network/protocols';
+import { distinct, selectRows, sum, topRow, type Rows } from '../../../base/columns/rows';
+import { isKnown, PROGRAM_LOGIN, protoOf, REMOTE_LOGIN, servicesNamed } from '../../../network/ports';
 import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { FEWEST_CALLS } from '../../../traffic/behaviours/rhythm';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import { DIRECTION } from '../../../traffic/behaviours/totals';
 import type { BehaviourId } from '../../../traffic/ids';
 import { isInbound, isOutbound, linkChannels } from '../../kit/channels';
 import { behaviourDetector, clue, CONTACTS, totalBits, type Candidate } from '../../kit/define';
 import { comparer, type Compare } from '../../kit/histogram';
-import { isExplained, settingClues, stakeOf } from '../../kit/setting';
+import { DISCOUNT_BITS, isExplained, settingClues, stakeOf } from '../../kit/setting';
+import { isStreaming } from '../../kit/traits';
 import { USUAL } from '../../kit/usual';
 import { behaviourIdentity, endsOf, over, verb, wayWords } from '../../kit/words';
 import { beatOf, type Beat } from './beats';
@@ -16,6 +19,7 @@ import { findRotations } from './rotations';
 
 /** A handshake and a goodbye, with nothing between them. */
 const EMPTY_CALL_BYTES = 180;
+const ANY_WEB = servicesNamed('http', 'tls', 'other web', 'test web');
 
 /** Towards an inside host, steady knocking is probing or guessing. It takes an exchange of data to be a beacon. */
 function isKnocking(
@@ -27,6 +31,16 @@ function isKnocking(
     srcBytes[behaviour] < EMPTY_CALL_BYTES * attempts[behaviour] ||
     REMOTE_LOGIN.has(service[behaviour]) ||
     PROGRAM_LOGIN.has(service[behaviour])
+  );
+}
+
+/** Within a network: of several hosts alike, or on a port that is there for such things. */
+function isPolling({ census: { direction, service, dst } }: Scene, channel: Rows): boolean {
+  const [first] = channel;
+  const isForPolling = isKnown(service[first]) && !ANY_WEB.has(service[first]);
+  return (
+    direction[first] === DIRECTION.internal &&
+    (isForPolling || distinct(channel, dst) > 1 || protoOf(service[first]) !== TCP)
   );
 }
 
@@ -44,7 +58,18 @@ function candidateOf(
     host: src[lead],
     oneOfAll: true,
     flows,
-    clues: [...beat.clues, ...settingClues(scene, channel, lead)],
+    clues: [
+      ...beat.clues,
+      ...settingClues(scene, channel, lead),
+      clue(
+        isStreaming(scene, lead) ? -DISCOUNT_BITS : 0,
+        () => 'Each call fetches much, as when a stream comes in pieces.',
+      ),
+      clue(
+        isPolling(scene, channel) && !beat.isDisguised ? -DISCOUNT_BITS : 0,
+        () => 'Machines in one network poll each other in this way.',
+      ),
+    ],
     describe() {
       const { from, to, on, filter } = endsOf(scene, channel);
       const among = `${from.count > 1 ? `, from ${from.examples}` : ''}${to.count > 1 ? `, to ${to.examples}` : wayWords(scene, flows)}`;

@@ -73,7 +73,7 @@ function find(scene: Scene): Candidate[] | string {
   const chosen = selectRows(
     service.length,
     (behaviour) =>
-      role[behaviour] === ROLE.housekeeping &&
+      role[behaviour] !== ROLE.chatter &&
       DNS.has(service[behaviour]) &&
       (scene.inside[src[behaviour]] || scene.census.served[behaviour]),
   );

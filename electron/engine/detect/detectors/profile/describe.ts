@@ -3,13 +3,14 @@ import type { InfectionStage, Severity } from '@shared/findings/finding';
 import { sum, type Rows } from '../../../base/columns/rows';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import { DIRECTION } from '../../../traffic/behaviours/totals';
 import type { BehaviourId } from '../../../traffic/ids';
 import { isInbound, isOutbound } from '../../kit/channels';
 import type { Description } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { MEASURES, type MeasureName } from '../../kit/measures';
-import { isEverydayUpload, stakeOf } from '../../kit/setting';
-import { behaviourIdentity, endsOf, over, wayWords } from '../../kit/words';
+import { stakeOfUpload, stakeOf } from '../../kit/setting';
+import { behaviourIdentity, endsOf, lifetime, over, wayWords } from '../../kit/words';
 import type { Excess } from './peers';
 import type { Measured } from './rows';
 
@@ -39,6 +40,7 @@ const STAGES: Partial<Record<MeasureName, InfectionStage>> = {
   life: 'control',
   sent: 'upload',
 };
+const STEADY_SHARE = 0.8;
 const LOADS: MeasureName[] = ['burst', 'open', 'rush'];
 
 /** What comes from outside and is never served is the Internet's noise, unless it is heavy enough to do harm. */
@@ -46,9 +48,23 @@ export function isNoise(scene: Scene, members: Rows, { measure }: Measured): boo
   return isInbound(scene, members[0]) && !LOADS.includes(measure);
 }
 
-function severityOf(scene: Scene, members: Rows, lead: BehaviourId, best: Measured): Severity {
+function severityOf(
+  scene: Scene,
+  members: Rows,
+  flows: Rows,
+  lead: BehaviourId,
+  best: Measured,
+  excess?: Excess,
+): Severity {
+  const { span } = scene.traffic;
+  const isSteady =
+    span !== null &&
+    lifetime(scene, flows) > STEADY_SHARE * (span.end - span.start) &&
+    !LOADS.includes(best.measure);
+  // Machines in one network keep up all sorts of things from start to end.
+  if (isSteady && !excess && scene.census.direction[lead] === DIRECTION.internal) return 'low';
   if (isNoise(scene, members, best) || scene.census.role[lead] === ROLE.chatter) return 'low';
-  if (best.measure === 'sent' && isOutbound(scene, lead) && isEverydayUpload(scene, lead, best.value))
+  if (best.measure === 'sent' && isOutbound(scene, lead) && stakeOfUpload(scene, lead, best.value) === 'low')
     return 'low';
   // No shape of an attack is known here, so nothing is called high.
   return stakeOf(scene, lead) === 'low' && best.measure !== 'unanswered' ? 'low' : 'medium';
@@ -82,7 +98,7 @@ export function describeProfile(
       inbound ? `Find out who runs ${from.examples}.` : `Find the program on ${from.first} that does this.`,
       `Compare it with what other hosts do with ${to.examples}.`,
     ],
-    severity: severityOf(scene, members, lead, best),
+    severity: severityOf(scene, members, flows, lead, best, excess),
     comparison: comparer(title, 'profiles', unit, () => Float32Array.from(best.column).filter(Boolean))(
       best.value,
     ),

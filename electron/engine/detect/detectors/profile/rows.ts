@@ -1,5 +1,7 @@
+import { UDP } from '@shared/network/protocols';
 import { membersOf } from '../../../base/columns/groups';
 import { selectRows, splitRows, valuesOf, type Rows } from '../../../base/columns/rows';
+import { protoOf } from '../../../network/ports';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { SPREADS } from '../../../traffic/behaviours/spreads';
@@ -7,6 +9,7 @@ import type { BehaviourId } from '../../../traffic/ids';
 import { isInbound, isOutbound } from '../../kit/channels';
 import { MEASURES, type MeasureName } from '../../kit/measures';
 import { isExplained } from '../../kit/setting';
+import { isStreaming } from '../../kit/traits';
 import { settingOf, tailBits } from '../../kit/usual';
 
 /** One ordinary behaviour in 16 reaches this. */
@@ -35,10 +38,16 @@ export interface Profile {
   measured: Measured[];
 }
 
-/** Clients fetch much from the Internet, from many parties and many pieces at once, and swarms trade without end. */
+/** Whether its conduct explains the measure: clients fetch much from the Internet, and swarms trade without end. */
 function isEveryday(scene: Scene, behaviour: BehaviourId, measure: MeasureName): boolean {
-  const { role, dstBytes, attempts } = scene.census;
+  const { role, service, served, failed, dstBytes, attempts } = scene.census;
   if (role[behaviour] === ROLE.peer && MEASURES[measure].family !== 'failures') return true;
+  if (MEASURES[measure].family === 'repeats' && isStreaming(scene, behaviour)) return true;
+  // Inside a network, much UDP is never meant to be answered.
+  const isOneWay =
+    !isOutbound(scene, behaviour) && protoOf(service[behaviour]) === UDP && served[behaviour] === 0;
+  if (measure === 'failures') return isOneWay || failed[behaviour] < served[behaviour];
+  if (isOneWay && MEASURES[measure].family === 'repeats') return true;
   if (!isOutbound(scene, behaviour)) return false;
   if (measure === 'received') return true;
   if (settingOf(scene, behaviour) !== 'web') return false;

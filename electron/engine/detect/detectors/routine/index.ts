@@ -17,7 +17,7 @@ import type { BehaviourId } from '../../../traffic/ids';
 import { isInbound } from '../../kit/channels';
 import { behaviourDetector, clue, CONTACTS, doublings, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
-import { settingClues } from '../../kit/setting';
+import { settingClues, stakeOf } from '../../kit/setting';
 import { behaviourIdentity, over, endsOf } from '../../kit/words';
 
 const SLICES = 24;
@@ -133,7 +133,7 @@ function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine): Ca
             `Ask who was working on ${from.first} or ${to.first} at the time.`,
             'See whether the steady traffic changed afterwards.',
           ],
-          severity: 'medium',
+          severity: stakeOf(scene, behaviour) === 'low' ? 'low' : 'medium',
           comparison: compare(slicesOf(behaviour)),
           subject: isInbound(scene, behaviour) ? to.first : from.first,
           filter,

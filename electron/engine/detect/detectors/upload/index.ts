@@ -7,7 +7,7 @@ import { isOutbound, linkChannels } from '../../kit/channels';
 import { behaviourDetector, clue, CONTACTS, doublings, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { MEASURES } from '../../kit/measures';
-import { isEverydayUpload, isExplained, settingClues, stakeOf } from '../../kit/setting';
+import { stakeOfUpload, isExplained, settingClues } from '../../kit/setting';
 import { measuredClue } from '../../kit/usual';
 import { behaviourIdentity, over, endsOf, wayWords } from '../../kit/words';
 
@@ -63,7 +63,7 @@ function find(scene: Scene): Candidate[] {
             `Find out who runs ${to.examples}, and whether your organisation uses that service.`,
             `See whether ${from.first} fetched as much from an inside server just before.`,
           ],
-          severity: isEverydayUpload(scene, lead, up) ? 'low' : stakeOf(scene, lead),
+          severity: stakeOfUpload(scene, lead, up),
           comparison: compare(srcBytes[lead]),
           subject: from.first,
           filter,
