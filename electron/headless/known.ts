@@ -1,18 +1,15 @@
-import { runTask } from '@engine/app/analysis/tasks';
-import type { Runner, UntypedRun } from '@engine/base/pool/runner';
+import { WorkerPool } from '@engine/base/pool/pool';
 import type { Assessed } from '@engine/features/kit/analysis';
 import { effectOf } from '@engine/features/rules/effect';
-import { applyRules, matchingRules, matchTests, type Known } from '@engine/features/rules/known';
+import { applyRules, beginMatching, matchingRules, type Known } from '@engine/features/rules/known';
 import { mergeRules } from '@engine/features/rules/rule-book';
-import { readRuleFiles } from '@engine/features/rules/rule-files';
 import { sidOf } from '@engine/features/rules/snort/language/signature';
+import type { Scene } from '@engine/traffic/behaviours/scene';
 import { causesOf, type Rule, type UnusableRule } from '@shared/api/rules';
 import { isoTime } from '@shared/base/time';
 import { formatCount, plural } from '@shared/base/units';
 import { printTable, warn } from './terminal';
 
-const runHere: UntypedRun = (module, name, input) => runTask(module, name, input, () => {});
-const THIS_THREAD: Runner = { threads: 1, run: runHere as Runner['run'] };
 const NAMED_ONE_BY_ONE = 3;
 
 /** Rules fail for the same few reasons, so each reason is told once. */
@@ -75,27 +72,40 @@ function printKnown(known?: Known): void {
 
 /** The rules of `--rules`. The window's rule book plays no part, so that a command gives the same result anywhere. */
 export interface LoadedRules {
-  rules: Rule[];
+  rules: Promise<Rule[]>;
+  begin(scene: Scene): void;
   apply(analysis: Assessed): Promise<{ known?: Known; json(): object; print(): void }>;
+  cancel(): void;
 }
 
-export async function loadRules(paths: string[]): Promise<LoadedRules> {
-  const { rules: read, unusable, warnings } = await readRuleFiles(paths);
-  warnings.forEach(warn);
-  warnOfUnusable(unusable, read.length);
-  const { rules } = mergeRules([], read);
+/** Rules are read and matched beside the analysis, on one thread of their own, which so parses them only once. */
+export function loadRules(paths: string[]): LoadedRules {
+  const runner = new WorkerPool(1);
+  const reading = runner.run('rules', 'readRuleFiles', paths);
+  const rules = reading.then(({ rules: read, unusable, warnings }) => {
+    warnings.forEach(warn);
+    warnOfUnusable(unusable, read.length);
+    return mergeRules([], read).rules;
+  });
+  // Its fault is reported by whoever waits for the rules.
+  rules.catch(() => {});
+  const begin = async (scene: Scene): Promise<void> => {
+    const book = await rules;
+    beginMatching(
+      { scene, runner },
+      book.filter(({ enabled }) => enabled),
+      book,
+    );
+  };
   return {
     rules,
+    begin: (scene) => void begin(scene).catch(() => {}),
     async apply(analysis) {
-      // This thread has parsed the rules already, and has nothing else to do. The matches are kept with the scene.
-      await matchTests(
-        { ...analysis, runner: THIS_THREAD },
-        rules.filter(({ filter }) => filter === ''),
-        rules,
-      );
-      const known = await applyRules(analysis);
+      await begin(analysis.scene);
+      const [known, { unusable }] = await Promise.all([applyRules(analysis), reading]);
       if (known) warnOfProblems(known);
       return { known, json: () => knownJson(analysis, known, unusable), print: () => printKnown(known) };
     },
+    cancel: () => runner.cancel(),
   };
 }

@@ -23,9 +23,12 @@ import {
 import { Database } from '@engine/store/database';
 import type { Rule } from '@shared/api/rules';
 import { NO_CASEWORK } from '@shared/case/casework';
+import type { LoadedRules } from './known';
 import { settingsOf, type AnalysisFlags } from './options';
 import { temporaryFolder } from './temporary-folder';
 import { clearProgress, showProgress, warn, warnOfInput } from './terminal';
+
+const NO_RULES = Promise.resolve<Rule[]>([]);
 
 /** Its files are looked for among those given, where they were, and beside the case file. */
 async function caseAmong(paths: string[], runner: Runner): Promise<SavedCase | undefined> {
@@ -59,10 +62,10 @@ export async function withAnalysis(
   paths: string[],
   flags: AnalysisFlags,
   use: (analysis: Assessed, run: Run) => Promise<void>,
-  rules: Rule[] = [],
+  ruling?: LoadedRules,
 ): Promise<void> {
   const runner = new WorkerPool(flags.threads);
-  const tools = { runner, database: new Database(), rules: () => Promise.resolve(rules) };
+  const tools = { runner, database: new Database(), rules: () => ruling?.rules ?? NO_RULES };
   const scratchFolder = temporaryFolder();
 
   async function analyse(saved: SavedCase | undefined, inputs: Inputs): Promise<void> {
@@ -70,6 +73,7 @@ export async function withAnalysis(
       runner,
       scratchFolder,
       asFolder: !!saved,
+      onScene: ruling?.begin,
       onProgress: process.stderr.isTTY ? ({ stage, done }): void => showProgress(stage, done) : undefined,
     });
     const keeper = flags.dataDir
@@ -81,7 +85,8 @@ export async function withAnalysis(
       ...(saved && !flags.baseline ? saved.baselines : describeFiles(inputs.baselinePaths)),
     ];
     const restored = await keeper?.restore(inputs, described);
-    await pipeline.run(inputs);
+    // A faulty file of rules should not wait for the long analysis.
+    await Promise.all([pipeline.run(inputs), ruling?.rules]);
 
     const { traffic, findings } = pipeline.products as Required<Products>;
     const evidence = asRead(restored ?? described, traffic);
@@ -112,6 +117,7 @@ export async function withAnalysis(
     );
   } finally {
     runner.cancel();
+    ruling?.cancel();
     await tools.database.close();
   }
 }

@@ -68,8 +68,7 @@ async function analyze(files: string[], flags: Flags): Promise<void> {
     },
     [files, flags.baseline, flags.rules, flags.map],
   );
-  // A faulty file of rules should fail before the long analysis.
-  const ruling = flags.rules && (await (await import('../known')).loadRules(flags.rules));
+  const ruling = flags.rules && (await import('../known')).loadRules(flags.rules);
   return withAnalysis(
     files,
     flags,
@@ -91,7 +90,7 @@ async function analyze(files: string[], flags: Flags): Promise<void> {
       printPatterns(summary);
       applied?.print();
     },
-    ruling?.rules,
+    ruling,
   );
 }
 

@@ -42,6 +42,8 @@ export interface PipelineOptions {
   scratchFolder: string;
   /** A case lists a folder's files one by one, the useless ones too. */
   asFolder?: boolean;
+  /** For work that can go on beside the detectors. */
+  onScene?: (scene: Scene) => void;
   /** With a listener, findings come once before the slow detectors end, and again after. */
   onProgress?: (progress: Progress) => void;
 }
@@ -77,6 +79,7 @@ export class Pipeline {
     this.isComplete = false;
     const traffic = await this.read(inputs);
     const scene = await this.measure(traffic, inputs);
+    this.options.onScene?.(scene);
     const detectors = this.products.detectors ?? (await this.runner.run('analysis', 'detectors', null));
     this.products = { ...this.products, detectors };
     await this.learnBaseline(inputs);

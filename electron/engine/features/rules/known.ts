@@ -34,18 +34,22 @@ const settersOf = derived((book: Rule[]) => {
 const keyOf = (signature: string, book: Rule[]): string =>
   TESTS_BITS.test(signature) ? settersOf(book).stamp + signature : signature;
 
-/** Each Snort rule is matched once per case, and all that are new in one task. The store keeps the filters' results. */
-export function matchTests(analysis: Analysis, tests: RuleTest[], book: Rule[]): Promise<RuleMatch[]> {
-  const kept = signatureMatches(analysis.scene);
+/** Each Snort rule is matched once per case, and all that are new in one task. It needs no detector's result. */
+export function beginMatching(
+  { scene, runner }: Pick<Analysis, 'scene' | 'runner'>,
+  tests: RuleTest[],
+  book: Rule[],
+): void {
+  const kept = signatureMatches(scene);
   const asked = new Set(
     tests.flatMap(({ signature }) => (signature && !kept.has(keyOf(signature, book)) ? signature : [])),
   );
   if (asked.size > 0) {
-    const { traffic, homeNetworks } = analysis.scene;
+    const { traffic, homeNetworks } = scene;
     const signatures = [...asked];
     const testsBits = signatures.some((text) => TESTS_BITS.test(text));
     const helpers = testsBits ? settersOf(book).texts.filter((text) => !asked.has(text)) : [];
-    const matches = analysis.runner.run('rules', 'matchSignatures', {
+    const matches = runner.run('rules', 'matchSignatures', {
       traffic,
       homeNetworks,
       signatures,
@@ -57,6 +61,12 @@ export function matchTests(analysis: Analysis, tests: RuleTest[], book: Rule[]):
       match.catch(() => kept.get(key) === match && kept.delete(key));
     });
   }
+}
+
+/** The store keeps the filters' results. */
+export function matchTests(analysis: Analysis, tests: RuleTest[], book: Rule[]): Promise<RuleMatch[]> {
+  beginMatching(analysis, tests, book);
+  const kept = signatureMatches(analysis.scene);
   return Promise.all(
     tests.map(async ({ filter, signature }) => {
       const first = signature ? await kept.get(keyOf(signature, book)) : undefined;

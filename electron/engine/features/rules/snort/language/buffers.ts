@@ -1,7 +1,11 @@
 import { createHash } from 'node:crypto';
 
-/** What rules are tried on. A turn is what one side of a TCP connection sends before the other answers. */
-export type Subject = 'packet' | 'turn' | 'request' | 'response' | 'file' | 'query' | 'hello' | 'certificate';
+/**
+ * What rules are tried on. A turn is what one side of a TCP connection sends before the other answers. A download
+ * is the file in a response, which only rules that want its name need to see again.
+ */
+export type Subject =
+  'packet' | 'turn' | 'request' | 'response' | 'file' | 'download' | 'query' | 'hello' | 'certificate';
 
 interface BufferKind {
   subjects: Subject[];
@@ -53,8 +57,8 @@ export const BUFFERS: Readonly<Record<string, BufferKind>> = {
   'http.server': { subjects: OF_RESPONSE },
   'http.location': { subjects: OF_RESPONSE },
   'http.response_body': { subjects: OF_RESPONSE, spellings: ['http_server_body'], flags: 'Q' },
-  'file.data': { subjects: ['file', ...EITHER] },
-  'file.name': { subjects: ['file'] },
+  'file.data': { subjects: ['file', 'download', ...EITHER] },
+  'file.name': { subjects: ['file', 'download'] },
   'dns.query': { subjects: ['query'], spellings: ['dns.query.name', 'dns.queries.rrname'] },
   'tls.sni': { subjects: ['hello'], spellings: ['quic.sni'] },
   'ja3.hash': { subjects: ['hello'] },

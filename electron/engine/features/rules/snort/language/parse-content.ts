@@ -64,8 +64,8 @@ export class ContentBuilder {
     if (typeof reach === 'number' && reach < text.length)
       throw new UserError('A content is longer than its depth or within.');
     // Snort 2's fast matcher ignores case, and with "only" nothing checks after it. Suricata ignores the "only".
-    const nocase =
-      ignoresCase || 'nocase' in given || (given.fast_pattern === 'only' && this.dialect !== 'suricata');
+    const isOnly = given.fast_pattern === 'only' && this.dialect !== 'suricata';
+    const nocase = (ignoresCase || 'nocase' in given || isOnly) && /[a-z]/i.test(text);
     return {
       kind: 'content',
       text: nocase ? foldCase(text) : text,

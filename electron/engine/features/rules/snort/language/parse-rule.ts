@@ -102,7 +102,7 @@ class SignatureBuilder {
       .reduce((some, others) => some.filter((each) => others.includes(each)));
     if (packetTests.length > 0 || shared.length === 0)
       throw new Unsupported(['tests of unlike things at once']);
-    if (shared.includes('file')) return ['file'];
+    if (shared.includes('file')) return shared.includes('response') ? ['file', 'response'] : shared;
     const { sender } = this.narrowing;
     const asksOfRequest = decoded.some((buffer) => subjectsOf(buffer) === OF_REQUEST);
     if (shared.length === 1 || (!sender && !asksOfRequest)) return shared;

@@ -120,9 +120,16 @@ export interface Signature {
   rate?: Rate;
 }
 
+const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) =>
+  byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte,
+);
+
 /** Of a text with one character per byte, in which only ASCII letters have a case. */
 export function foldCase(text: string): string {
-  return /[\xc0-\xde]/.test(text) ? text.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : text.toLowerCase();
+  if (!/[\xc0-\xde]/.test(text)) return text.toLowerCase();
+  const bytes = Buffer.from(text, 'latin1');
+  for (let at = 0; at < bytes.length; at++) bytes[at] = FOLDED[bytes[at]];
+  return bytes.toString('latin1');
 }
 
 const numberOption = (name: string): ((text: string) => number | undefined) => {

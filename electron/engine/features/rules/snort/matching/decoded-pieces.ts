@@ -74,10 +74,11 @@ class FileCatcher extends EventsBuilder {
 
   override add<Kind extends EventKind>(kind: Kind, place: Place, facts: EventFacts<Kind>): void {
     if (kind !== 'file') return;
-    const [{ name = '', upload }, content] = [facts as EventFacts<'file'>, this.finished];
+    const [{ name = '', protocol, upload }, content] = [facts as EventFacts<'file'>, this.finished];
     const read = (buffer: string): Buffer | undefined =>
       buffer === 'file.name' ? Buffer.from(name) : content;
-    this.pieces.push(new Piece('file', { ...place, side: upload ? 0 : 1, row: -1 }, read));
+    const subject = protocol === 'http' && !upload ? 'download' : 'file';
+    this.pieces.push(new Piece(subject, { ...place, side: upload ? 0 : 1, row: -1 }, read));
   }
 }
 

@@ -14,6 +14,8 @@ const FIELDS: Readonly<Record<string, string>> = {
   'http.server': 'server',
   'http.location': 'location',
 };
+/** Of the body, a rule that mixes HTTP buffers with plain contents sees as much as Snort puts into one unit. */
+const PAYLOAD_BYTES = 16_384;
 const FIELD_LINE = /^([^:\r\n]+):[ \t]*([^\r\n]*)/gm;
 const COOKIE = /^(set-)?cookie$/i;
 
@@ -54,7 +56,7 @@ export class HttpMessage {
     if (!isRequest && subjectsOf(buffer) === OF_REQUEST) return this.request?.read(buffer);
     switch (buffer) {
       case PAYLOAD:
-        return this.head + (body?.toString('latin1') ?? '');
+        return this.head + (body?.toString('latin1', 0, PAYLOAD_BYTES) ?? '');
       case 'http.request_body':
       case 'http.response_body':
       case 'file.data':

@@ -21,13 +21,10 @@ export interface Search {
 
 interface Entry {
   search: Search;
-  /** Rules that test flowbits come after those that may set them in the same piece. */
-  order: number;
+  testsBits: boolean;
   /** Where the payload must have which byte, in either case; or -1. */
   gateAt: number;
   gateByte: number;
-  /** The number of the last piece that it was tried on. */
-  tried: number;
 }
 
 /** The rules of one subject. */
@@ -47,14 +44,13 @@ function file<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): voi
   if (!lists.get(key)?.push(value)) lists.set(key, [value]);
 }
 
-function entryOf(search: Search, place: number): Entry {
+function entryOf(search: Search): Entry {
   const { chains, bitTests } = search.signature;
   const entry = {
     search,
-    order: place + (bitTests.length > 0 ? 2 ** 28 : 0),
+    testsBits: bitTests.length > 0,
     gateAt: -1,
     gateByte: 0,
-    tried: 0,
   };
   for (const step of chains.find(({ buffer }) => buffer === PAYLOAD)?.steps ?? []) {
     if (step.kind !== 'content' || step.negated || step.relative || step.reach !== step.text.length) continue;
@@ -65,10 +61,12 @@ function entryOf(search: Search, place: number): Entry {
 }
 
 function groupOf(entries: Entry[]): Group {
-  const [keyed, keyless] = [new Map<string, { text: string; rule: Entry }[]>(), new Map<Header, Entry[]>()];
+  const [keyed, keyless] = [new Map<string, Map<string, Entry[]>>(), new Map<Header, Entry[]>()];
   for (const rule of entries) {
     const key = keyOf(rule.search.signature.chains);
-    if (key) file(keyed, key.buffer, { text: key.content.text, rule });
+    if (key && !keyed.has(key.buffer)) keyed.set(key.buffer, new Map());
+    const byKey = key && keyed.get(key.buffer);
+    if (byKey) file(byKey, key.content.text, rule);
     else file(keyless, rule.search.header, rule);
   }
   return {
@@ -86,7 +84,6 @@ export class Searcher implements PieceReader {
   private readonly bitsOfFlow = new Map<number, Set<string>>();
   private readonly testedBits: Set<string>;
   private readonly candidates: Entry[] = [];
-  private pieces = 0;
 
   constructor(
     private readonly matcher: HeaderMatcher,
@@ -125,7 +122,6 @@ export class Searcher implements PieceReader {
     const { candidates, matcher } = this;
     const { flow, side } = piece.origin;
     const { packet } = piece;
-    const number = ++this.pieces;
     for (const [buffer, shortlist] of group.shortlists) {
       if (packet && buffer === PAYLOAD) shortlist.sweep(packet.bytes, packet.at, packet.end, candidates);
       else {
@@ -134,15 +130,13 @@ export class Searcher implements PieceReader {
       }
     }
     let kept = 0;
-    for (const entry of candidates) {
-      if (entry.tried !== number && matcher.passes(entry.search.header, flow, side))
-        candidates[kept++] = entry;
-      entry.tried = number;
-    }
+    for (const entry of candidates)
+      if (matcher.passes(entry.search.header, flow, side)) candidates[kept++] = entry;
     candidates.length = kept;
     this.addKeyless(group, piece);
-    if (candidates.length > 1) candidates.sort((a, b) => a.order - b.order);
-    for (const { search } of candidates) this.attempt(search, piece);
+    // Rules that test flowbits come after those that may set them in the same piece.
+    for (const { search, testsBits } of candidates) if (!testsBits) this.attempt(search, piece);
+    for (const { search, testsBits } of candidates) if (testsBits) this.attempt(search, piece);
     candidates.length = 0;
   }
 

@@ -1,73 +1,114 @@
 import type { Chain, Content } from '../language/signature';
 
-/** Every other offset of a buffer is looked at, so of two grams in a row one is. Five bytes hold two. */
-const SHORTEST = 5;
+/** Every other offset of a buffer is looked at, so of two grams in a row one is. A key this long holds two of three bytes. */
+const SHORTEST = 4;
 const FILTER_BITS = 20;
 const USES_BITS = 18;
 /** Makes letters of either case alike, and harmlessly a few other bytes. */
-const ANY_CASE = 0x20202020;
+const ANY_CASE = 0x20;
+const FOUR_IN_ANY_CASE = 0x20202020;
+const THREE_BYTES = 0xffffff;
 
 const hashOf = (gram: number, bits: number): number => Math.imul(gram, 0x9e3779b1 | 0) >>> (32 - bits);
 
-function gramAt(text: string, at: number): number {
-  let gram = 0;
-  for (let byte = at; byte < at + 4; byte++) gram = (gram << 8) | text.charCodeAt(byte);
-  return gram | ANY_CASE;
+/** Grams have four bytes where the key is long enough. Bit 29 tells them from those of three. */
+function gramsOf(key: string): number[] {
+  const width = key.length > SHORTEST ? 4 : 3;
+  const grams: number[] = [];
+  for (let at = 0, gram = 0; at < key.length; at++) {
+    gram = (gram << 8) | key.charCodeAt(at) | ANY_CASE;
+    if (at >= width - 1) grams.push(width === 4 ? gram : gram & THREE_BYTES);
+  }
+  return grams;
 }
 
 /** The content by which a rule is best waited for: the one that its author chose, or else the longest. */
 export function keyOf(chains: Chain[]): { buffer: string; content: Content } | undefined {
-  let [key, best]: [ReturnType<typeof keyOf>, number] = [undefined, SHORTEST - 1];
+  let [key, best]: [ReturnType<typeof keyOf>, number] = [undefined, 0];
   for (const { buffer, steps } of chains) {
     for (const content of steps) {
       if (content.kind !== 'content' || content.negated || content.text.length < SHORTEST) continue;
-      const worth = content.isFast ? Infinity : content.text.length;
+      // Half of all requests have any one method.
+      const worth = buffer === 'http.method' ? 1 : content.isFast ? Infinity : content.text.length;
       if (worth > best) [key, best] = [{ buffer, content }, worth];
     }
   }
   return key;
 }
 
+interface Waiting<Rule> {
+  key: string;
+  /** Where in the key its gram ends. */
+  gramEnd: number;
+  /** Shared by both grams of the key. `sweep` is the last in which it was found. */
+  filed: { rules: Rule[]; sweep: number };
+}
+
 /**
- * Tells in one sweep of a buffer which of thousands of rules may match it. Each rule is filed under the
- * grams of its key that it shares with the fewest others, as those are likely to be rare in traffic too.
+ * Tells in one sweep of a buffer which of thousands of keys it holds. Each is filed under the grams
+ * that it shares with the fewest others, as those are likely to be rare in traffic too.
  */
 export class Shortlist<Rule> {
-  /** `sweep` is the last in which the list was found. */
-  private readonly lists = new Map<number, { rules: Rule[]; sweep: number }>();
+  private readonly lists = new Map<number, Waiting<Rule>[]>();
   /** One bit per hash, which spares nearly all look-ups. */
   private readonly filter = new Int32Array(2 ** FILTER_BITS / 32);
   private sweeps = 0;
 
-  constructor(entries: { text: string; rule: Rule }[]) {
+  constructor(rulesByKey: Map<string, Rule[]>) {
     const uses = new Uint16Array(2 ** USES_BITS);
-    for (const { text } of entries)
-      for (let at = 0; at + 4 <= text.length; at++) uses[hashOf(gramAt(text, at), USES_BITS)]++;
-    for (const { text, rule } of entries) {
-      const cost = (at: number): number => uses[hashOf(gramAt(text, at), USES_BITS)];
+    const keys = Array.from(rulesByKey, ([key, rules]) => ({
+      key,
+      grams: gramsOf(key),
+      filed: { rules, sweep: 0 },
+    }));
+    for (const { grams } of keys) for (const gram of grams) uses[hashOf(gram, USES_BITS)]++;
+    for (const { key, grams, filed } of keys) {
+      const cost = (at: number): number =>
+        uses[hashOf(grams[at], USES_BITS)] + uses[hashOf(grams[at + 1], USES_BITS)];
       let best = 0;
-      for (let at = 1; at + SHORTEST <= text.length; at++)
-        if (cost(at) + cost(at + 1) < cost(best) + cost(best + 1)) best = at;
-      for (const gram of new Set([gramAt(text, best), gramAt(text, best + 1)])) {
-        const hash = hashOf(gram, FILTER_BITS);
+      for (let at = 1; at + 1 < grams.length; at++) if (cost(at) < cost(best)) best = at;
+      for (const at of [best, best + 1]) {
+        const hash = hashOf(grams[at], FILTER_BITS);
         this.filter[hash >>> 5] |= 1 << hash;
-        if (!this.lists.get(gram)?.rules.push(rule)) this.lists.set(gram, { rules: [rule], sweep: 0 });
+        const waiting = { key, gramEnd: at + 1 + key.length - grams.length, filed };
+        if (!this.lists.get(grams[at])?.push(waiting)) this.lists.set(grams[at], [waiting]);
       }
     }
   }
 
-  /** Adds the rules whose grams occur in the bytes, some twice. */
+  /** Adds the rules whose keys occur in the bytes in any case. */
   sweep(bytes: Uint8Array, start: number, end: number, found: Rule[]): void {
     const { filter } = this;
-    const sweep = ++this.sweeps;
-    for (let at = start, gram = 0; at + 1 < end; at += 2) {
-      gram = (gram << 16) | (bytes[at] << 8) | bytes[at + 1] | ANY_CASE;
-      const hash = hashOf(gram, FILTER_BITS);
-      if ((filter[hash >>> 5] & (1 << hash)) === 0) continue;
-      const list = this.lists.get(gram);
-      if (!list || list.sweep === sweep) continue;
-      list.sweep = sweep;
-      for (const rule of list.rules) found.push(rule);
+    this.sweeps++;
+    for (let at = start + 2, gram = 0; at <= end; at += 2) {
+      gram = (gram << 16) | (bytes[at - 2] << 8) | bytes[at - 1] | FOUR_IN_ANY_CASE;
+      const long = hashOf(gram, FILTER_BITS);
+      const short = hashOf(gram & THREE_BYTES, FILTER_BITS);
+      if ((((filter[long >>> 5] >>> long) | (filter[short >>> 5] >>> short)) & 1) === 0) continue;
+      if ((filter[long >>> 5] >>> long) & 1) this.confirm(gram, bytes, start, at, end, found);
+      if ((filter[short >>> 5] >>> short) & 1) this.confirm(gram & THREE_BYTES, bytes, start, at, end, found);
+    }
+  }
+
+  /** The gram ends at `at`. */
+  private confirm(
+    gram: number,
+    bytes: Uint8Array,
+    start: number,
+    at: number,
+    end: number,
+    found: Rule[],
+  ): void {
+    const list = this.lists.get(gram);
+    if (!list) return;
+    for (const { key, gramEnd, filed } of list) {
+      const from = at - gramEnd;
+      if (filed.sweep === this.sweeps || from < start || from + key.length > end) continue;
+      let same = 0;
+      while (same < key.length && ((bytes[from + same] ^ key.charCodeAt(same)) & ~ANY_CASE) === 0) same++;
+      if (same < key.length) continue;
+      filed.sweep = this.sweeps;
+      for (const rule of filed.rules) found.push(rule);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { RE2JS } from 're2js';
 import { UserError } from '@shared/base/errors';
 import {
+  foldCase,
   valueOf,
   type Chain,
   type Content,
@@ -90,22 +91,33 @@ function afterPattern(places: Place[], pattern: Pattern, text: string, wantsAll:
 function advance(places: Place[], step: Step, text: string, wantsAll: boolean): Place[] {
   if (step.kind === 'content' && typeof step.skip === 'number' && typeof step.reach === 'number')
     return afterContent(places, step, text, wantsAll);
-  let next: Place[];
-  if (step.kind === 'probe') next = places.flatMap((place) => step.next(text, place) ?? []);
-  else if (step.kind === 'pattern') next = afterPattern(places, step, text, wantsAll);
+  let next: Place[] = [];
+  if (step.kind === 'probe') {
+    for (const place of places) {
+      const after = step.next(text, place);
+      if (after) next.push(after);
+    }
+  } else if (step.kind === 'pattern') next = afterPattern(places, step, text, wantsAll);
   else {
     const each = (place: Place): Place[] => afterContent([place], step, text, wantsAll).slice(0, MOST_TRIES);
     next = places.slice(0, MOST_TRIES).flatMap(each);
   }
-  return next.sort((a, b) => a.end - b.end);
+  return next.length > 1 ? next.sort((a, b) => a.end - b.end) : next;
 }
 
-/** Whether each buffer holds its contents at all. That costs far less than a pattern which comes before them. */
-function holdsContents(chains: Chain[], piece: Piece): boolean {
+/** Whether each buffer holds its contents at all, those near its start first. That costs less than the steps between. */
+function holdsContents(chains: Chain[], piece: Piece, nearStart: boolean): boolean {
   for (const { buffer, steps } of chains) {
     for (const step of steps) {
-      if (step.kind !== 'content' || step.negated || step.reach !== Infinity) continue;
-      if (!piece.textOf(buffer, step.nocase)?.includes(step.text)) return false;
+      if (step.kind !== 'content' || step.negated) continue;
+      const { skip, reach, relative, nocase } = step;
+      const isPlaced =
+        typeof skip === 'number' && typeof reach === 'number' && (!relative || step === steps[0]);
+      const end = isPlaced ? skip + reach : Infinity;
+      if (end < Infinity !== nearStart) continue;
+      const text = piece.textOf(buffer, nocase && !nearStart);
+      const searched = nearStart && text ? text.slice(0, Math.max(0, end)) : text;
+      if (!(nearStart && nocase ? foldCase(searched ?? '') : searched)?.includes(step.text)) return false;
     }
   }
   return true;
@@ -113,7 +125,7 @@ function holdsContents(chains: Chain[], piece: Piece): boolean {
 
 /** Where each chain ends in the piece, or null if one does not match. With `marks`, patterns tell their places too. */
 export function followChains(chains: Chain[], piece: Piece, marks = false): Place[] | null {
-  if (!holdsContents(chains, piece)) return null;
+  if (!holdsContents(chains, piece, true) || !holdsContents(chains, piece, false)) return null;
   const ends: Place[] = [];
   for (const { buffer, steps } of chains) {
     let places: Place[] = [{ start: 0, end: 0, values: ends.at(-1)?.values }];
