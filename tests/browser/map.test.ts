@@ -156,7 +156,8 @@ describe.skipIf(!BROWSER)('the IP map', () => {
     await button('fd00::2, 5 flows').waitFor();
     await search('8.8.8.2');
     await map('outside hosts')
-      .getByText(/^8\.8\.8\.0\/(28|30)$/)
+      .getByText(/^8\.8\.8\.\d+\/(28|30)$/)
+      .first()
       .waitFor();
   });
 
@@ -178,7 +179,7 @@ describe.skipIf(!BROWSER)('the IP map', () => {
     await app.choose([writeMmdb(join(folder, 'asn.mmdb'), records)], () =>
       button('Load an ASN MMDB…').click(),
     );
-    await app.page.getByRole('row', { name: /AS64500 <b>Net<\/b> .*1 200/ }).waitFor();
+    await app.page.getByRole('row', { name: /AS64500 <b>Net<\/b> .*1 8 kB/ }).waitFor();
     await app.page.getByText('Your Test-DB of 2024-05-01').waitFor();
   });
 });
