@@ -12,6 +12,7 @@ const LATEST = 2 ** 32;
 /** Zones change their offset only on a quarter of an hour. */
 const OFFSET_STEP = 900;
 const LONGEST_TEXT = 100;
+const MINUTES_KEPT = 12;
 const DATES_KEPT = 2000;
 /** Stands in until the user names the year. It has a 29 February. */
 const ANY_YEAR = 2000;
@@ -124,6 +125,26 @@ export interface TimeSettings {
   timeNumbers?: 'count' | 'digits' | 'days';
 }
 
+/** A cell that was read, where its seconds stand, and the time without them. */
+interface Minute {
+  text: Buffer;
+  secondsAt: number;
+  secondsEnd: number;
+  time: number;
+}
+
+function isInMinute(
+  { text, secondsAt, secondsEnd }: Minute,
+  bytes: Uint8Array,
+  start: number,
+  end: number,
+): boolean {
+  if (end - start !== text.length) return false;
+  for (let at = secondsAt - 1; at >= 0; at--) if (bytes[start + at] !== text[at]) return false;
+  for (let at = secondsEnd; at < text.length; at++) if (bytes[start + at] !== text[at]) return false;
+  return true;
+}
+
 /** Reads times to the microsecond. The date library cannot hold that, so it reads the days and zones. NaN is not a time. */
 export class TimeReader {
   readonly evidence = noEvidence();
@@ -131,8 +152,8 @@ export class TimeReader {
   private readonly zoneOf = remembered(zoneNamed);
   private readonly dayOf = remembered((text) => this.readDay(text));
   private dates = 0;
-  /** Neighbouring rows mostly differ in their seconds alone, so the rest of the latest cell is kept. */
-  private latest = { text: '', secondsAt: 0, secondsEnd: 0, minute: 0 };
+  /** Neighbouring rows mostly differ in their seconds alone, so the latest few minutes are kept. */
+  private readonly minutes: Minute[] = [];
 
   constructor(private readonly settings: TimeSettings) {}
 
@@ -140,9 +161,15 @@ export class TimeReader {
     const { bytes } = cells;
     const start = cells.starts[column];
     const end = cells.ends[column];
-    if (this.inLatestMinute(bytes, start, end)) {
-      const seconds = plainNumber(bytes, start + this.latest.secondsAt, start + this.latest.secondsEnd);
-      if (seconds < 61) return this.latest.minute + seconds;
+    const { minutes } = this;
+    for (let at = 0; at < minutes.length; at++) {
+      const minute = minutes[at];
+      if (!isInMinute(minute, bytes, start, end)) continue;
+      minutes[at] = minutes[at >> 1];
+      minutes[at >> 1] = minute;
+      const seconds = plainNumber(bytes, start + minute.secondsAt, start + minute.secondsEnd);
+      if (seconds < 61) return minute.time + seconds;
+      break;
     }
     if (this.settings.timeNumbers === 'digits' || Number.isNaN(plainNumber(bytes, start, end)))
       return this.parse(cells.text(column));
@@ -201,23 +228,12 @@ export class TimeReader {
     else evidence[half || hour === 0 || hour > 12 ? 'fullClock' : 'halfClock'] = true;
     if (!stated) evidence.zoneName ||= zone;
     const minute = wall - this.offsetAt(wall, stated || this.settings.timeZone);
-    const [secondsAt, secondsEnd] = indices?.groups?.seconds ?? [];
-    this.latest = {
-      text: secondsAt ? text : '',
-      secondsAt: secondsAt ?? 0,
-      secondsEnd: secondsEnd ?? 0,
-      minute,
-    };
+    const [secondsAt, secondsEnd] = indices?.groups?.seconds ?? [0, 0];
+    if (secondsAt > 0 && Buffer.byteLength(text) === text.length && /^\d\d(\.|$)/.test(seconds)) {
+      this.minutes.unshift({ text: Buffer.from(text), secondsAt, secondsEnd, time: minute });
+      this.minutes.length = Math.min(this.minutes.length, MINUTES_KEPT);
+    }
     return minute + within;
-  }
-
-  private inLatestMinute(bytes: Uint8Array, start: number, end: number): boolean {
-    const { text, secondsAt, secondsEnd } = this.latest;
-    if (end - start !== text.length) return false;
-    for (let at = secondsAt - 1; at >= 0; at--) if (bytes[start + at] !== text.charCodeAt(at)) return false;
-    for (let at = secondsEnd; at < text.length; at++)
-      if (bytes[start + at] !== text.charCodeAt(at)) return false;
-    return secondsEnd - secondsAt === 2 || bytes[start + secondsAt + 2] === 0x2e;
   }
 
   private readDay(text: string): number {

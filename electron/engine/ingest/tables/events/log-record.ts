@@ -7,6 +7,7 @@ import { remembered } from '../cells/remembered';
 /** As much of a text as is kept from packets. */
 const LONGEST_TEXT = 2048;
 const ZEEK_ESCAPE = /\\\\|(?:\\x[\da-f]{2})+/gi;
+const PRINTABLE = new RegExp(`^[ -~]{0,${LONGEST_TEXT}}$`);
 const CONTROL = /\p{Cc}/gu;
 
 /** The current record of a log, by the names of its fields. What it lacks is '', NaN, false or an empty list. */
@@ -54,11 +55,14 @@ export class LogRecord {
   }
 
   private cell(name: string): string {
-    const text = this.cells.text(this.cells.firstFilled(this.columnOf(name)));
+    const column = this.cells.firstFilled(this.columnOf(name));
+    if (column < 0) return '';
+    const text = this.cells.text(column);
     return text === '(empty)' ? '' : text;
   }
 
   private unescaped(text: string): string {
+    if (text === '') return '';
     if (!this.dialect.escaped || !text.includes('\\')) return textOf(text);
     return textOf(
       text.replace(ZEEK_ESCAPE, (escape) =>
@@ -70,7 +74,8 @@ export class LogRecord {
 
 /** With control characters as %XX, like the texts of packets. */
 export function textOf(value: unknown): string {
-  if (typeof value === 'string') return value.slice(0, LONGEST_TEXT).replace(CONTROL, encodeURIComponent);
+  if (typeof value === 'string')
+    return PRINTABLE.test(value) ? value : value.slice(0, LONGEST_TEXT).replace(CONTROL, encodeURIComponent);
   if (Array.isArray(value)) return typeof value[0] === 'object' ? '' : textOf(value[0]);
   return typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
 }

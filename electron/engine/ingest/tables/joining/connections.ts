@@ -24,6 +24,7 @@ export function joinConnections(traffic: Traffic, ties: Ties): { traffic: Traffi
   const { flows: rows, events, health } = traffic;
   const { keys, roles } = ties;
   const { connectionOf, count } = numberConnections(rows, ties);
+  if (count === rows.count && !roles.some(Boolean)) return { traffic, mentioned: new Uint32Array() };
   const { offsets, members } = groupByCode(connectionOf, count);
   /** Per row, the row that stands for its flow. */
   const home = new Int32Array(rows.count).map((_, row) => (rows.src[row] === NO_ADDRESS ? NO_FLOW : row));
@@ -79,7 +80,7 @@ function numberConnections(
       Math.min(src[row], dst[row]) ^ (Math.min(sport[row], dport[row]) << 16),
       Math.max(src[row], dst[row]) ^ (Math.max(sport[row], dport[row]) << 16),
     );
-  const loose = selectRows(count, isLoose);
+  const loose = selectRows(roles.some(Boolean) ? count : 0, isLoose);
   const wanted = new KeyIndex();
   for (const row of loose) wanted.add(keys[row], keys[row] / HIGH_WORD);
   const found = new Int32Array(wanted.size).fill(-1);
