@@ -51,3 +51,35 @@ test('an unknown table is previewed and corrected, and its mapping is kept', asy
   expect(await flow.innerText()).toContain('2024-03-05 09:10:00');
   expect(window.faults).toEqual([]);
 });
+
+test('the dialog opens on an unreadable column, and its mapping serves an earlier case', async ({ skip }) => {
+  skip(!BROWSER, NO_BROWSER);
+  const folder = newFolder();
+  const [earlier, later] = ['earlier.csv', 'later.csv'].map((name) => join(folder, name));
+  const rows = (duration) =>
+    lines(
+      'Time,Source IP,Destination IP,Port,Duration',
+      ...[1, 2].map((at) => `2024-03-10 10:05:0${at},10.0.0.5,192.0.2.${at},443,${duration}`),
+    );
+  writeFileSync(earlier, rows(5));
+  writeFileSync(later, rows('long'));
+  const window = await openWindow({ files: [earlier] });
+  onTestFinished(() => window.close().then(() => rmSync(folder, { recursive: true })));
+  const { page } = window;
+  await window.settled();
+
+  await window.choose([later], () => page.keyboard.press('Control+o'));
+  await page.getByText('It cannot be read in this way').waitFor();
+  expect(await page.locator('select:focus').getAttribute('aria-label')).toBe('Duration');
+  expect(await page.locator('body').innerText()).not.toContain('--map');
+  await page.getByLabel('Duration', { exact: true }).selectOption('');
+  await page.getByRole('button', { name: 'Read the table' }).click();
+  await window.settled();
+
+  await window.choose([earlier], () => page.keyboard.press('Control+o'));
+  await page.getByText('earlier.csv').first().waitFor();
+  await window.show('Capture');
+  await page.getByRole('button', { name: 'Review the columns of earlier.csv' }).click();
+  expect(await page.getByLabel('Duration', { exact: true }).inputValue()).toBe('');
+  expect(window.faults).toEqual([]);
+});

@@ -1,7 +1,7 @@
-import { UserError } from '@shared/base/errors';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { flowLines, lines, readText } from '../support/tables';
+import { UserError } from '@shared/base/errors';
+import { eventsIn, flowLines, lines, readText } from '../support/tables';
 
 const event = fc.record({
   second: fc.nat(59),
@@ -43,6 +43,49 @@ const FORMATS = [
         orig_pkts: e.packets,
       }),
   },
+  {
+    header: [],
+    row: (e) =>
+      JSON.stringify({
+        ts: e.second,
+        uid: `C${e.host}${e.port}`,
+        ...{
+          'id.orig_h': `10.0.0.${e.host}`,
+          'id.orig_p': e.port,
+          'id.resp_h': '10.0.0.53',
+          'id.resp_p': 53,
+        },
+        ...(e.reply
+          ? { orig_pkts: e.packets, orig_ip_bytes: 90 }
+          : { query: e.note, rcode: 0, answers: ['10.0.0.1'] }),
+      }),
+  },
+  {
+    header: [],
+    row(e) {
+      const [[src_ip, src_port], [dest_ip, dest_port]] = ends(e);
+      const dns = { type: e.reply ? 'answer' : 'query', id: e.host, rrname: e.note };
+      const record =
+        e.packets > 6
+          ? { event_type: 'netflow', netflow: { pkts: e.packets, bytes: 99 } }
+          : { event_type: 'dns', dns };
+      return JSON.stringify(
+        { timestamp: e.second, flow_id: e.port, src_ip, src_port, dest_ip, dest_port, ...record },
+        null,
+        1,
+      );
+    },
+  },
+  {
+    header: ['{"records": [{"flowTuples": []}'],
+    row: (e) =>
+      `,{"mac": "${e.host}", "flowTuples": ["${e.second},10.0.0.1,10.0.0.2,${e.port},443,T,O,A,${e.reply ? 'C' : 'B'},${e.packets},9,1,9"]}`,
+  },
+  {
+    header: [],
+    row: (e) =>
+      `date=2024-03-10 time=10:00:${10 + (e.second % 50)} logid=1 sessionid=${e.host} srcip=10.0.0.1 dstip=10.0.0.2 srcport=${e.port} duration=${e.packets} sentpkt=${e.packets} msg=${e.note}`,
+  },
   { header: ['size,count,note,label'], row: (e) => `${e.second},${e.packets},${e.note},${e.reply}` },
 ];
 
@@ -57,8 +100,10 @@ async function outcome(content, stretchBytes?) {
     expect(
       flows.start.every((time, at) => Number.isFinite(time) && (at === 0 || time >= flows.start[at - 1])),
     ).toBe(true);
+    for (const { flow = -1 } of eventsIn(traffic)) expect(flow).toBeLessThan(flows.count);
     return [
       flowLines(traffic),
+      eventsIn(traffic),
       [...flows.record],
       [...flows.start],
       [...packets.flow],

@@ -25,7 +25,7 @@ export async function readText(
     const files = [contents].flat().map((content, at) => {
       const path = join(folder, `t${at + 1}`);
       writeFileSync(path, content);
-      return { name: `t${at + 1}`, path, plainPath: path, bytes: content.length, inFolder };
+      return { name: `t${at + 1}`, path, plainPath: path, bytes: Buffer.byteLength(content), inFolder };
     });
     return await readTables(
       files,

@@ -14,7 +14,7 @@ import { takingTurns } from '../base/turns';
 import { RuleBook } from '../features/rules/rule-book';
 import { standingSuppressions } from '../features/suppressions/suppressions';
 import { describeFiles, isSameFile, nameOfFiles, pathsOf, type EvidenceFile } from '../ingest/files/evidence';
-import { savedMappings } from '../ingest/tables/planning/saved-mappings';
+import { savedMappings, withRemembered } from '../ingest/tables/planning/saved-mappings';
 import { KeptResults, ownerOfFiles } from './analysis/kept-results';
 import { evidenceOf, type SavedCase } from './case/case-file';
 import { caseFilesAmong } from './case/case-files-among';
@@ -175,7 +175,16 @@ export class Workspace {
 
   /** New files are tried while the open case stays, so that a wrong one costs the analyst nothing. */
   private async enter(saved: SavedCase, searchFolder?: string): Promise<void> {
-    const next = new OpenCase(this, saved, await newScratchFolder(this.dataFolder));
+    // A damaged file of mappings is reported when a case is made.
+    const mappings = withRemembered(
+      saved.settings.mappings,
+      await savedMappings(this.dataFolder).catch(() => []),
+    );
+    const next = new OpenCase(
+      this,
+      { ...saved, settings: { ...saved.settings, mappings } },
+      await newScratchFolder(this.dataFolder),
+    );
     if (searchFolder) next.lookIn(searchFolder);
     const isOnTrial = this.current !== null && !next.record.isKept;
     const fault = isOnTrial && (await next.trial());

@@ -130,6 +130,11 @@ describe('faults', () => {
     );
   });
 
+  test("a spreadsheet's error at the start of a row is no comment", async () => {
+    const { health } = await readText(lines(HEADER, ...ROWS, ROWS[0].replace(/^[^,]*/, '#VALUE!')));
+    expect(health.warnings).toEqual([expect.stringContaining('"#VALUE!" in column "Time"')]);
+  });
+
   test('a file of mostly bad rows is refused', async () => {
     await expect(readText(dated('2024-01-01', 'soon', 'later'))).rejects.toThrow(
       't1: 2 of 3 rows cannot be read; line 3: "soon" in column "time" is not a time',

@@ -84,6 +84,7 @@ describe('clouds', () => {
     Object.entries({
       lines: jsonLines(...entries),
       'an array on one line': JSON.stringify(entries),
+      'an array in a code block': `\`\`\`json\n${JSON.stringify(entries)}\n\`\`\`\n`,
       'an indented array': JSON.stringify(entries, null, 2),
       'an indented array in UTF-16': Buffer.from(`\ufeff${JSON.stringify(entries, null, 2)}`, 'utf16le'),
       'indented records in a row': entries.map((entry) => JSON.stringify(entry, null, 2)).join('\n'),

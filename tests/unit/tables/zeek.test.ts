@@ -414,3 +414,18 @@ test('logs of no use make one line, and alone a refusal', async () => {
   ]);
   await expect(readText(useless[1])).rejects.toThrow(/open conn.log/);
 });
+
+test("a few of conn.log's columns are still connections, and another table with its names is not Zeek's", async () => {
+  const bare = lines(
+    'ts,uid,id.orig_h,id.orig_p,id.resp_h,id.resp_p,proto',
+    '1,C1,10.0.0.1,40000,192.0.2.1,443,tcp',
+  );
+  const renamed = lines(
+    'ts,uid,src_ip,dest_ip,dest_port,conn_state,orig_bytes',
+    '1,C1,10.0.0.1,192.0.2.1,443,SF,9',
+  );
+  expect(flowLines(await readText([bare, renamed]))).toEqual([
+    'tcp 10.0.0.1:40000 > 192.0.2.1:443 1/0 ?',
+    '10.0.0.1 > 192.0.2.1:443 SF 1/0 9/0',
+  ]);
+});

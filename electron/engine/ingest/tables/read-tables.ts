@@ -11,7 +11,6 @@ import { assumedOrder, dateOrderOf, doubtAboutRows } from './questions';
 import type { StretchRows } from './reading/read-rows';
 import { STRETCH_BYTES, UNKNOWN, type Stretch } from './reading/stretch';
 import type { Plan } from './rows/plan';
-import { ROLE } from './rows/row-reader';
 
 /** The part of the progress bar that reading rows takes; building flows takes the rest. */
 const READING_SHARE = 0.8;
@@ -126,8 +125,7 @@ async function readAll(
     expected = rows.next;
     table.stretches.push(rows);
     table.evidence = addEvidence(table.evidence, rows.evidence);
-    const mentions = rows.ties?.roles.reduce((sum, role) => sum + Number(role >= ROLE.mention), 0) ?? 0;
-    flows += (rows.traffic.flows.count - mentions) / (table.plan.rows === 'one-way' ? 2 : 1);
+    flows += rows.traffic.flows.count / (table.plan.rows === 'one-way' ? 2 : 1);
     if (flows > MAX_FLOWS) throw refuseSize(tables);
     work.onProgress?.({ done: (READING_SHARE * (at + 1)) / queue.length });
   }

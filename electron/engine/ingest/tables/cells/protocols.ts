@@ -86,7 +86,7 @@ const PORT_BESIDE_NAME =
 
 /** A port with its protocol or service beside it: "tcp/443", "443/tcp", "443 (https)". Else null. */
 export function parsePort(text: string): { port: number; proto: number } | null {
-  const [, before, digits, after] = PORT_BESIDE_NAME.exec(text) ?? [];
+  const [, before, digits, after] = (text.length < 64 && PORT_BESIDE_NAME.exec(text)) || [];
   const proto = TRANSPORTS.get((before ?? after ?? '').toLowerCase()) ?? ABSENT;
   // Names of services may end in a number: "ms-sql-2".
   const isPartOfName = proto === ABSENT && /^[\w.-]+$/.test(text) && !/^\d+$/.test(text);

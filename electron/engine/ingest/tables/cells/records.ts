@@ -6,6 +6,8 @@ import { LINE_READERS, type LineSyntax } from './lines';
 export const MAX_LINE_BYTES = 1 << 20;
 /** A quote that stays open for longer is a stray one, and spoils only its own line. */
 const MAX_LINES_IN_RECORD = 16;
+/** A row that starts with one is no comment. */
+export const SPREADSHEET_ERROR = /^#(N\/A|DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)/;
 const QUOTE = 0x22;
 const [HASH, BACKTICK, SLASH] = Buffer.from('#`/');
 
@@ -144,7 +146,6 @@ export class Records {
 
 /** Also the fence of a code block that was copied along. */
 function startsComment(bytes: Buffer, at: number): boolean {
-  return (
-    bytes[at] === HASH || ((bytes[at] === BACKTICK || bytes[at] === SLASH) && bytes[at + 1] === bytes[at])
-  );
+  if (bytes[at] === HASH) return !SPREADSHEET_ERROR.test(bytes.toString('latin1', at, at + 8));
+  return (bytes[at] === BACKTICK || bytes[at] === SLASH) && bytes[at + 1] === bytes[at];
 }

@@ -1,7 +1,8 @@
 import { parseJsonLine } from '../cells/json';
 
 const [QUOTE, BACKSLASH, LF, CR, SPACE, BRACKET, BRACKET_END, BRACE, BRACE_END] = Buffer.from('"\\\n\r []{}');
-const OPENING = /^\ufeff?\s*(\[\s*[{\]]|\{\s*")/;
+/** A comment or the fence of a code block may come first. */
+const OPENING = /^\s*((\/\/|#|```)[^\n"[{]*\n\s*)*(\[\s*[{\]]|\{\s*")/;
 
 /** Finds the records in JSON that arrives in chunks. It only follows the nesting; each record is parsed later. */
 export class JsonRecords {

@@ -38,6 +38,16 @@ export class LogRecord {
     return Number(this.text(name) || NaN);
   }
 
+  /** A time that is not the record's own, such as the end of a certificate. */
+  time(name: string): number {
+    const text = this.text(name);
+    if (text === '') return NaN;
+    const seconds = Number(text) > 1e11 ? Number(text) / 1e3 : Number(text);
+    return Number.isNaN(seconds)
+      ? Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(text) ? text : `${text}Z`) / 1e3
+      : seconds;
+  }
+
   flag(name: string): boolean {
     return /^(t|true|1)$/i.test(this.text(name));
   }

@@ -1,7 +1,7 @@
 import { TCP, UDP } from '@shared/network/protocols';
 import { isObject } from '../cells/json';
 import type { TableFormat } from '../rows/format';
-import { ROLE } from '../rows/row-reader';
+import { ROLE } from '../rows/roles';
 
 /**
  * The eighth and ninth parts of a tuple are the decision and the state in logs of network security groups, and the

@@ -2,7 +2,8 @@ import { STATE, TCP } from '@shared/network/protocols';
 import { SYSLOG_FIELDS } from '../cells/lines';
 import { isBlocking } from '../cells/protocols';
 import { NOT_TRAFFIC, type TableFormat } from '../rows/format';
-import { ROLE, type RowReader } from '../rows/row-reader';
+import { ROLE } from '../rows/roles';
+import { type RowReader } from '../rows/row-reader';
 
 const IPV6_HEADER_BYTES = 40;
 /** A refusal is a reset for each of a few attempts, with nothing else sent back. */
@@ -20,7 +21,7 @@ function readEnding(row: RowReader, ending: string): void {
 }
 
 const onlyTraffic = (row: RowReader): string =>
-  /^(traffic)?$/i.test(row.word(row.columns.recordType)) ? '' : NOT_TRAFFIC;
+  /^(traffic|$)/i.test(row.word(row.columns.recordType)) ? '' : NOT_TRAFFIC;
 
 /** A firewall that logs packets mostly logs the first of a connection. If that one passed, the rest is unknown. */
 function readLoggedPacket(row: RowReader): void {

@@ -119,7 +119,7 @@ export const EVE_LOGS = new Map(
     tls: {
       service: 'tls',
       answered: spoke,
-      tell(log, out, row) {
+      tell(log, out) {
         out.add('tls', {
           protocol: 'tls',
           server_name: hostName(log.text('tls.sni')),
@@ -129,8 +129,8 @@ export const EVE_LOGS = new Map(
           ja4: log.text('tls.ja4'),
           ...certificate(log.text('tls.subject'), log.text('tls.issuerdn')),
           names: log.list('tls.subjectaltname').join(' '),
-          not_before: row.moment(log.text('tls.notbefore')),
-          not_after: row.moment(log.text('tls.notafter')),
+          not_before: log.time('tls.notbefore'),
+          not_after: log.time('tls.notafter'),
         });
       },
     },

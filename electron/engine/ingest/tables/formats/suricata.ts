@@ -1,6 +1,7 @@
 import { looksReversed } from '../../../network/direction';
 import type { TableFormat } from '../rows/format';
-import { ROLE, type RowReader } from '../rows/row-reader';
+import { ROLE } from '../rows/roles';
+import { type RowReader } from '../rows/row-reader';
 import { EVE_LOGS } from './suricata-events';
 
 const hex = (text: string): number => parseInt(text, 16) & 0xff;

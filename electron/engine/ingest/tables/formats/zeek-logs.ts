@@ -116,12 +116,12 @@ export const ZEEK_LOGS: Record<string, ZeekLog> = {
   },
   x509: {
     marks: ['certificate.subject', 'certificate.serial'],
-    tell(log, out, row) {
+    tell(log, out) {
       const facts = {
         ...certificate(log.text('certificate.subject'), log.text('certificate.issuer')),
         names: [...log.list('san.dns'), ...log.list('san.ip')].join(' '),
-        not_before: row.moment(log.text('certificate.not_valid_before')),
-        not_after: row.moment(log.text('certificate.not_valid_after')),
+        not_before: log.time('certificate.not_valid_before'),
+        not_after: log.time('certificate.not_valid_after'),
       };
       out.add('tls', facts, log.text('fingerprint') || log.text('id'), 'lends');
     },

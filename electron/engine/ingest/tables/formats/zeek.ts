@@ -21,7 +21,7 @@ export function zeekLogWith(has: (field: string) => boolean): string {
   const found = MARKED.find(
     ({ marks, unless }) => marks.some((mark) => mark.every(has)) && !(unless && has(unless)),
   );
-  return found?.name ?? (has('history') ? 'conn' : '');
+  return found?.name ?? (has('history') || (has('proto') && has('service')) ? 'conn' : '');
 }
 
 /** The log that a `#path` stands for, or ''. Packages add logs of open connections, and shortened ones. */
@@ -44,13 +44,11 @@ export const zeek: TableFormat = {
   claims(keys) {
     const has = (field: string): boolean => keys.has(nameKey(field));
     if (!has('ts')) return false;
-    const identified = ['uid', 'uids', 'fuid', 'id.orig_h', 'certificate.serial', 'note'].some(has);
-    return (
-      (identified && zeekLogWith(has) !== '') ||
-      has('_write_ts') ||
-      has('@stream') ||
-      (has('uid') && has('id.orig_h') && !has('duration'))
-    );
+    const log = zeekLogWith(has);
+    if (has('id.orig_h')) return log !== '' || (has('uid') && !has('duration'));
+    // The logs that name no connection's ends, and Zeek's JSON about itself.
+    const isLoose = ['conn_uids', 'uids', 'certificate.serial', 'suppress_for'].some(has) && log !== '';
+    return isLoose || ((has('_write_ts') || has('@stream')) && log === '');
   },
   columns: {
     start: ['ts', '@timestamp', 'timestamp'],

@@ -48,7 +48,7 @@ export function buildTraffic({ tables, range }: { tables: FileRows[]; range?: Ti
   const families = new Map<string, FileRows[]>();
   for (const table of tables) {
     const key = `${table.plan.rows} ${familyOf(table.plan)}`;
-    families.set(key, [...(families.get(key) ?? []), table]);
+    if (!families.get(key)?.push(table)) families.set(key, [table]);
   }
   const groups = [...families.values()]
     .sort(([one], [other]) => ROW_KINDS.indexOf(one.plan.rows) - ROW_KINDS.indexOf(other.plan.rows))

@@ -10,7 +10,7 @@ import { tally, type Traffic } from '../../../traffic/traffic';
 import { turnAround } from '../../assembly/flow-assembler';
 import { renumberEventFlows } from '../../assembly/merge-events';
 import { HIGH_WORD, type Ties } from '../cells/ties';
-import { knownState, ROLE } from '../rows/row-reader';
+import { knownState, ROLE } from '../rows/roles';
 import { absorb, isReply, settleDirection, sortByStart } from './pairing';
 
 /** A start that is worked out from a log's time and the age in whole seconds varies by up to this much. */

@@ -7,7 +7,7 @@ import { looksReversed } from '../../../network/direction';
 import { icmpCounterpart, icmpDestinationPort, icmpSourcePort } from '../../../network/icmp';
 import { pickFlows, type FlowTable } from '../../../traffic/flow-table';
 import { IDLE, turnAround } from '../../assembly/flow-assembler';
-import { knownState, ROLE } from '../rows/row-reader';
+import { knownState, ROLE } from '../rows/roles';
 import { MOST_PACKETS } from '../rows/volumes';
 
 /**

@@ -74,7 +74,7 @@ export interface ColumnName {
   timeZone?: string;
 }
 
-const NOTE = /\s*[([]([^()[\]]*)[)\]]\s*$/;
+const NOTE = /[([]([^()[\]]*)[)\]]$/;
 
 export function readName(name: string): ColumnName {
   const note = NOTE.exec(name)?.[1].trim().replace(/^in /i, '') ?? '';

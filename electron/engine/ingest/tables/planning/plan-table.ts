@@ -77,12 +77,15 @@ export function planTable(file: InputFile, options: PlanOptions, start = 0, end 
     timeZone: mapping.timeZone ?? readName(names[columns.start[0]] ?? '').timeZone ?? options.timeZone,
     dateOrder: mapping.dateOrder,
     year: mapping.year,
-    timeNumbers: mapping.timeNumbers ?? (sample.holdsDigitTimes(columns.start[0] ?? -1) ? 'digits' : 'count'),
+    timeNumbers: sample.holdsDigitTimes(columns.start[0] ?? -1) ? 'digits' : mapping.timeNumbers,
     warnings: [],
   };
   if (format === zeek && dialect.separator !== 'json') {
     const keys = names.map(nameKey);
-    plan.log = layout.log ?? zeekLogWith((field) => keys.includes(nameKey(field)));
+    // An export of no more than times and ends lists connections.
+    const isBare = Object.values(columns).flat().length >= names.length;
+    plan.log =
+      layout.log ?? (zeekLogWith((field) => keys.includes(nameKey(field))) || (isBare ? 'conn' : ''));
   }
   if (format && ((format === zeek && plan.log !== 'conn') || hasAddresses(columns, sample)))
     return { plan, sample: rows };

@@ -47,6 +47,14 @@ export function savedMappings(dataFolder: string): Promise<TableMapping[]> {
   return readStored(MAPPINGS_FORMAT, pathIn(dataFolder), []);
 }
 
+/** A case's own mappings, and the saved ones for the headers that it has none for. */
+export function withRemembered(own: TableMapping[], saved: TableMapping[]): TableMapping[] {
+  return [
+    ...own,
+    ...saved.filter(({ header }) => !own.some((mapping) => sameHeader(mapping.header, header))),
+  ];
+}
+
 /** Replaces the saved mapping for a header; without `mapping`, forgets it. The year is not kept, as it would misdate later logs. */
 export async function saveMapping(
   dataFolder: string,

@@ -3,7 +3,7 @@ import { formatCount, plural } from '@shared/base/units';
 import type { Cells } from '../cells/cells';
 import { nameKey } from '../cells/cells';
 import { readBytes } from '../cells/read-bytes';
-import { MAX_LINE_BYTES, Records } from '../cells/records';
+import { MAX_LINE_BYTES, Records, SPREADSHEET_ERROR } from '../cells/records';
 import { formatNamed } from '../formats/registry';
 import type { Plan } from '../rows/plan';
 
@@ -110,7 +110,7 @@ function noDataTest({ dialect: { names }, format }: Plan): (cells: Cells) => boo
     while (column < cells.count && cells.starts[column] === cells.ends[column]) column++;
     if (column === cells.count) return true;
     const start = cells.word(column);
-    if (start.startsWith('#')) return true;
+    if (start.startsWith('#') && !SPREADSHEET_ERROR.test(start)) return true;
     if (
       names
         .slice(0, 3)

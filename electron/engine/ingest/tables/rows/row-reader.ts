@@ -1,6 +1,5 @@
 import { isIpv4 } from '@shared/network/addresses';
 import { ABSENT, ICMP, ICMP6, SCTP, STATE, TCP, UDP } from '@shared/network/protocols';
-import { stateFromFlags } from '../../../network/tcp-state';
 import { NO_ADDRESS, type AddressBookBuilder } from '../../../traffic/address-book';
 import { dottedAddress, isHardwareAddress, parseEndpoint, type Endpoint } from '../cells/addresses';
 import { isBlank, type Cells } from '../cells/cells';
@@ -22,26 +21,15 @@ import { DAY, TimeReader } from '../cells/times';
 import { parseDuration, parseSize, SECONDS_IN } from '../cells/units';
 import { LogRecord } from '../events/log-record';
 import { NOT_TRAFFIC, type Columns, type EventLog, type TableFormat } from './format';
+import { readMention } from './mentions';
 import type { Plan } from './plan';
+import { knownState, ROLE, type Role } from './roles';
 import { settleVolumes } from './volumes';
 
 const STATES = new Map(Object.entries(STATE));
 export const UNKNOWN_PORT = 'unknown port name';
 const LONGEST_DURATION = 3650 * DAY;
 const HOST_NAME = /^[\w-]+(\.[\w-]+)*\.[a-z]{2,}$/i;
-
-/** What a row is to its connection, from the most telling to the least. */
-export const ROLE = {
-  whole: 0,
-  /** One direction or one interval, to be added to the others. */
-  part: 1,
-  /** All of it so far. */
-  snapshot: 2,
-  /** A record of something that happened in it, and one that may name the responder first. */
-  mention: 3,
-  unsure: 4,
-} as const;
-type Role = (typeof ROLE)[keyof typeof ROLE];
 
 /** Turns the cells of one record after another into the fields of a flow. Formats' hooks read and change it. */
 export class RowReader {
@@ -97,7 +85,7 @@ export class RowReader {
   readonly record: LogRecord;
   readonly protocolOf = remembered(parseProtocol);
   readonly flagsOf = remembered(parseFlags);
-  private readonly endpointOf = remembered(parseEndpoint);
+  readonly endpointOf = remembered(parseEndpoint);
   private readonly portOf = remembered(parsePort);
   private readonly blocks = remembered(isBlocking);
   private readonly serviceOf = remembered(serviceName);
@@ -111,7 +99,7 @@ export class RowReader {
     readonly cells: Cells,
     readonly plan: Plan,
     private readonly format: TableFormat | undefined,
-    private readonly addresses: AddressBookBuilder,
+    readonly addresses: AddressBookBuilder,
   ) {
     this.columns = plan.columns;
     this.record = new LogRecord(cells, plan.dialect);
@@ -135,7 +123,10 @@ export class RowReader {
     // Firewalls give the number 0 to what never became a session.
     const isNone = id < 0 || (cells.ends[id] - cells.starts[id] === 1 && cells.word(id) === '0');
     this.connection = isNone ? 0 : keyOf(cells.bytes, cells.starts[id], cells.ends[id]);
-    if (this.log) return this.readMention(this.log);
+    if (this.log) {
+      readMention(this, this.log);
+      return this.format?.complete?.(this);
+    }
     this.readTimes();
     this.readEndpoints();
     this.readDetails();
@@ -195,45 +186,11 @@ export class RowReader {
     return Number.isNaN(time) ? this.refuse(column, 'a time') : time;
   }
 
-  /** A time that is not the row's own, such as the end of a certificate. */
-  moment(text: string): number {
-    if (text === '') return NaN;
-    const seconds = Number(text) > 1e11 ? Number(text) / 1e3 : Number(text);
-    return Number.isNaN(seconds)
-      ? Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(text) ? text : `${text}Z`) / 1e3
-      : seconds;
-  }
-
   portNamed(text: string): number {
     const port = /^\d+$/.test(text) ? Number(text) : NAMED_PORTS.get(text.toLowerCase());
     if (port !== undefined && port <= 0xffff) return port;
     this.flaw = UNKNOWN_PORT;
     return ABSENT;
-  }
-
-  private readMention(log: EventLog): void {
-    const { record, columns } = this;
-    this.role = log.eitherWay ? ROLE.unsure : ROLE.mention;
-    this.start = this.time(columns.logged.length > 0 ? columns.logged : columns.start);
-    if (Number.isNaN(this.start)) this.fault ||= 'the row has no time';
-    this.readEndpoints();
-    const id = this.connection === 0 && log.connection?.(record);
-    if (id) this.connection = keyOf(Buffer.from(id));
-    if (this.skip) {
-      const ends = (log.ends?.(record) ?? []).map((text) => this.endpointOf(text ?? ''));
-      const [src, dst] = ends.map((end) => (end ? this.addresses.add(...end.words) : NO_ADDRESS));
-      [this.src, this.dst] = src && dst ? [src, dst] : [NO_ADDRESS, NO_ADDRESS];
-      this.skip = '';
-    }
-    if (this.proto === ABSENT) this.proto = log.proto ?? ABSENT;
-    this.duration = this.state = this.srcFlags = this.dstFlags = this.srcBytes = this.dstBytes = 0;
-    this.srcPackets = 1;
-    this.dstPackets = log.answered?.(record) ? 1 : 0;
-    this.unsized = true;
-    this.service = log.service ?? '';
-    this.name = this.label = '';
-    this.signature = log.signature?.(record) ?? '';
-    this.format?.complete?.(this);
   }
 
   private readTimes(): void {
@@ -253,7 +210,7 @@ export class RowReader {
     this.duration = duration > 0 ? duration : 0;
   }
 
-  private readEndpoints(): void {
+  readEndpoints(): void {
     const { columns } = this;
     this.protocol = this.protocolOf(this.word(columns.proto));
     this.proto = this.protocol.proto;
@@ -345,12 +302,6 @@ export function cellFault(text: string, column: string, expected: string): strin
   const shown = (words: string): string =>
     JSON.stringify(words.length > 40 ? `${words.slice(0, 40)}…` : words);
   return `${shown(text)} in column ${shown(column)} is not ${expected}`;
-}
-
-/** The state of a flow, or 0 for TCP whose flags were not recorded. */
-export function knownState(proto: number, srcFlags: number, dstFlags: number, answered: boolean): number {
-  if (proto === ABSENT || (proto === TCP && (srcFlags | dstFlags) === 0)) return 0;
-  return stateFromFlags(proto, srcFlags, dstFlags, answered);
 }
 
 export function octet(value: number): number {
