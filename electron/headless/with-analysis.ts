@@ -11,6 +11,7 @@ import { WorkerPool } from '@engine/base/pool/pool';
 import type { Runner } from '@engine/base/pool/runner';
 import { DamagedFile } from '@engine/base/stored/column-file';
 import type { Assessed } from '@engine/features/kit/analysis';
+import { RegionFiles } from '@engine/features/regions/region-files';
 import {
   asRead,
   describeFiles,
@@ -65,7 +66,12 @@ export async function withAnalysis(
   ruling?: LoadedRules,
 ): Promise<void> {
   const runner = new WorkerPool(flags.threads);
-  const tools = { runner, database: new Database(), rules: () => ruling?.rules ?? NO_RULES };
+  const tools = {
+    runner,
+    database: new Database(),
+    regions: new RegionFiles(flags.dataDir),
+    rules: () => ruling?.rules ?? NO_RULES,
+  };
   const scratchFolder = temporaryFolder();
 
   async function analyse(saved: SavedCase | undefined, inputs: Inputs): Promise<void> {

@@ -31,10 +31,20 @@ export const VOLUME_COLUMNS: TableColumn<Volume>[] = [
   },
 ];
 
-/** A host's name, or what a group address is. */
+/** A host's name and owner, or what a group address is. */
 export const NAME_COLUMN: TableColumn<HostFacts> = {
   title: 'Name',
   field: 'name',
   value: ({ name }) => name,
-  cell: ({ name, side }) => name || (side === 'group' && <span className="faint">A group, not a host</span>),
+  cell: ({ name, side, owner, country }) => {
+    const aside =
+      side === 'group'
+        ? 'A group, not a host'
+        : [owner.replace(/^AS\d+ /, ''), country].filter(Boolean).join(', ');
+    return (
+      <span title={[name, owner, country].filter(Boolean).join('\n')}>
+        {name} <span className="faint">{aside}</span>
+      </span>
+    );
+  },
 };

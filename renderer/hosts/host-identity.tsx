@@ -37,9 +37,14 @@ function lines(all: Known[], zone: string, show: (value: string) => ReactNode = 
 }
 
 /** Who a host is, each fact with how it is known and since when. */
-export function identityFacts({ identity, makers }: HostProfile, zone: string): Record<string, ReactNode> {
+export function identityFacts(
+  { identity, makers, country, owner }: HostProfile,
+  zone: string,
+): Record<string, ReactNode> {
   return {
     Names: lines(identity.names, zone),
+    Network: owner,
+    Country: country,
     Accounts: lines(identity.accounts, zone),
     Hardware: lines(identity.hardware, zone, (mac) => (makers[mac] ? `${mac} · ${makers[mac]}` : mac)),
     System: lines(identity.systems.slice(0, 1), zone),

@@ -1,4 +1,4 @@
-import { Database, Download, FileUp, Network, Trash2 } from 'lucide-react';
+import { Database, Download, FileUp, Trash2 } from 'lucide-react';
 import { useEffect, useMemo, type ReactElement } from 'react';
 import type { MapQuery, Measure, RankedRow, RankingKind, RegionKind } from '@shared/api/map';
 import { formatBytes, formatCompact, formatCount, formatNumber } from '@shared/base/units';
@@ -12,7 +12,7 @@ import { useFilter } from '../stores/selection';
 import { attempt } from '../stores/toasts';
 import { useEngine } from '../stores/use-engine';
 import { SeverityBadge } from '../widgets/badge';
-import { Button, IconButton } from '../widgets/button';
+import { IconButton } from '../widgets/button';
 import { Segmented } from '../widgets/fields';
 import { Menu } from '../widgets/menu';
 import { Panel } from '../widgets/panel';
@@ -149,19 +149,7 @@ export function Ranking({ panes, tab, query }: { panes: Pane[]; tab: Tab; query:
       )}
       <Loaded query={{ ...ranking, data }}>
         {(top) =>
-          region && !top.source ? (
-            <Empty
-              icon={Network}
-              title="No data on owners"
-              actions={
-                <Button icon={FileUp} onClick={() => load('asn')}>
-                  Load an ASN MMDB…
-                </Button>
-              }
-            >
-              With an MMDB file of AS numbers, this lists who runs the outside addresses.
-            </Empty>
-          ) : top.total === 0 ? (
+          top.total === 0 ? (
             <Empty title="No addresses">No flow that passes the filter has one on this side.</Empty>
           ) : (
             <div

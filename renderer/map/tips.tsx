@@ -12,7 +12,7 @@ import { useMapQuery } from './choices';
 const MOST_FINDINGS = 4;
 
 export function describeSource({ type, builtAt, isOwn }: RegionSource): string {
-  return `${isOwn ? `Your ${type}` : 'IPtoASN data'} of ${formatTime(builtAt, 'UTC').slice(0, 10)}`;
+  return `${isOwn ? `Your ${type}` : type} of ${formatTime(builtAt, 'UTC').slice(0, 10)}`;
 }
 
 export function TotalsText({

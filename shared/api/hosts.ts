@@ -23,6 +23,9 @@ export interface HostFacts {
   name: string;
   side: Side;
   verdict: Verdict | '';
+  /** Of an outside address, if the location data has it: "Iceland", "AS64500 Example". */
+  country: string;
+  owner: string;
 }
 
 /** "Sent" and "received" are as the host in question sees them. */

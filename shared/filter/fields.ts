@@ -62,6 +62,16 @@ const SERVICE_PORTS = {
   ),
 };
 
+/** Where an outside end lies, by the location data in use. */
+export const REGION_FIELDS = (['country', 'asn'] as const).flatMap((kind) =>
+  (['host', 'src', 'dst'] as const).map((end) => ({
+    kind,
+    end,
+    name: end === 'host' ? kind : `${end}_${kind}`,
+    about: `${kind === 'asn' ? 'AS number' : 'Country'} of ${{ host: 'an outside end', src: 'an outside caller', dst: 'an outside destination' }[end]}`,
+  })),
+);
+
 /** These speak of one case's results or of the work on it, and would mean something else in the next. */
 export const CASE_FIELDS: readonly Field[] = [
   field('flagged', 'flag', 'Part of a listed finding'),
@@ -124,6 +134,7 @@ const FIELDS: readonly Field[] = [
   }),
   field('score', 'number', 'Combined score, in bits'),
   field('detector', 'key', 'Flagged by this detector'),
+  ...REGION_FIELDS.map(({ name, about }) => field(name, 'key', about)),
   ...CASE_FIELDS,
   ...(['tcp', 'udp', 'icmp', 'icmp6', 'sctp'] as const).map((name) =>
     shorthand(name, `${name.toUpperCase()} flows`, `proto = ${name}`),

@@ -2,6 +2,7 @@ import { afterAll } from 'vitest';
 import { analysisOf, finalAnalysis, measureSuppressing } from '@engine/app/analysis/analysis';
 import { Pipeline } from '@engine/app/analysis/pipeline';
 import { NOT_SUPPRESSING } from '@engine/features/kit/analysis';
+import { RegionFiles } from '@engine/features/regions/region-files';
 import { Database } from '@engine/store/database';
 import { buildScene } from '@engine/traffic/behaviours/scene';
 import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
@@ -10,7 +11,12 @@ import { inlineRunner } from './inline-runner';
 const HOME = '10.0.0.0/8';
 const NO_RULES = [];
 /** One database serves all the analyses of a test file, and starts only if one needs it. */
-const tools = { runner: inlineRunner, database: new Database(), rules: async () => NO_RULES };
+const tools = {
+  runner: inlineRunner,
+  database: new Database(),
+  regions: new RegionFiles(),
+  rules: async () => NO_RULES,
+};
 afterAll(() => tools.database.close());
 
 /** An analysis of ready-made traffic, on which no detector has run. */

@@ -9,6 +9,7 @@ import { Cancelled } from '../base/pool/faults';
 import { WorkerPool } from '../base/pool/pool';
 import { removeFolder } from '../base/stored/leftovers';
 import { NOT_SUPPRESSING, type Analysis } from '../features/kit/analysis';
+import { RegionFiles } from '../features/regions/region-files';
 import { EvidenceLost, nameOfFiles, pathsOf, type EvidenceFile } from '../ingest/files/evidence';
 import { Database } from '../store/database';
 import { summariseTraffic } from '../traffic/summary';
@@ -56,7 +57,12 @@ export class OpenCase {
     readonly scratchFolder: string,
   ) {
     this.pool = new WorkerPool(workspace.options.threads);
-    this.tools = { runner: this.pool, database: new Database(), rules: () => workspace.ruleBook.rules() };
+    this.tools = {
+      runner: this.pool,
+      database: new Database(),
+      regions: new RegionFiles(workspace.dataFolder),
+      rules: () => workspace.ruleBook.rules(),
+    };
     this.record = new CaseRecord(workspace.cases, saved, {
       workChanged: (earlier) => void this.takeWork(earlier, true),
       saveErrorChanged: () => this.publish(),

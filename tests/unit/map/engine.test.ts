@@ -4,6 +4,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { FileHandles } from '@engine/app/file-handles';
 import { mapApi } from '@engine/features/map/handlers';
 import { homeBlocks } from '@engine/features/map/home-blocks';
+import { RegionFiles } from '@engine/features/regions/region-files';
 import { gatherIpSpace } from '@engine/features/report/gather/ip-space';
 import { seededRandom } from '@shared/base/random';
 import { ALL_IPV4, blockAt, networkOfBlock } from '@shared/charts/ip-space';
@@ -259,7 +260,15 @@ describe('location data', () => {
   });
 
   test('the user’s AS numbers sum and filter as the reference does, and outlive the engine', async () => {
-    expect(await api.mapRanking(ALL, OUTSIDE, 'asn')).toEqual({ source: null, rows: [], total: 0 });
+    const bundled = await api.mapRanking(ALL, OUTSIDE, 'asn');
+    expect(bundled.rows.map(({ name }) => name)).toContain('AS15169 Google LLC');
+    const { store } = analysisOver(analysis.traffic, {
+      scene: analysis.scene,
+      regions: new RegionFiles(folder),
+    });
+    expect(await store.select('asn = 15169 and country = us')).toEqual(
+      await store.select('host in {8.8.8.0/24, 8.8.4.0/24}'),
+    );
     await load('asn', systems);
     const { source, rows } = await newApi().mapRanking(QUERY, OUTSIDE, 'asn');
     expect(source).toEqual({ type: 'Test-DB', builtAt: Date.UTC(2024, 4, 1) / 1000, isOwn: true });
@@ -268,7 +277,7 @@ describe('location data', () => {
       const belongs = (address) => keyOf(address) === row.key;
       expect(row).toMatchObject(naiveTotals(LIT, OUTSIDE, belongs));
       for (const end of ['src', 'dst', 'host'] as const) {
-        const selected = await analysis.store.select(await api.regionFilter('asn', row.key, end));
+        const selected = await store.select(await api.regionFilter('asn', row.key, end));
         expect(selected.length).toBe(naiveTotals(FLOWS, { realm: 'outside', end }, belongs).flows);
       }
     }

@@ -15,6 +15,7 @@ import {
 import { groupingsOf, resultFields, resultLookups } from '../../features/kit/result-fields';
 import { setLookup } from '../../features/kit/sets';
 import { payloadLookup } from '../../features/payload-search/searches';
+import { regionLookups } from '../../features/regions/lookups';
 import { ruleLookups } from '../../features/rules/lookups';
 import { describeFiles } from '../../ingest/files/evidence';
 import type { Database } from '../../store/database';
@@ -28,7 +29,7 @@ import type { Inputs, Pipeline } from './pipeline';
 export type Parts = Omit<Analysis, 'traffic' | 'listed' | 'ranks' | 'store'> & { database: Database };
 
 /** What lasts as long as the case is open. */
-export type Tools = Pick<Parts, 'runner' | 'database' | 'rules'>;
+export type Tools = Pick<Parts, 'runner' | 'database' | 'rules' | 'regions'>;
 
 /** The parts that the pipeline gives, as far as it has come. */
 export function partsFrom(
@@ -97,6 +98,7 @@ export function analysisOf(parts: Parts): Analysis {
     lookups: {
       ...resultLookups(results),
       ...ruleLookups(() => analysis),
+      ...regionLookups(parts, () => analysis.store.addressOrder()),
       set: setLookup(traffic),
       payload: payloadLookup(traffic, parts.runner),
     },

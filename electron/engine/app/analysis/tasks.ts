@@ -7,6 +7,7 @@ const TASK_MODULES: { [Module in TaskModule]: () => Promise<{ tasks: TaskModules
   baselines: () => import('../../features/baselines/baseline-file'),
   sample: () => import('../../features/sample/tasks'),
   map: () => import('../../features/map/tasks'),
+  regions: () => import('../../features/regions/tasks'),
   rules: () => import('../../features/rules/tasks'),
   capture: () => import('../../ingest/capture/tasks'),
   events: () => import('../../ingest/events/tasks'),

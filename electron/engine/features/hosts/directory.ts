@@ -1,7 +1,7 @@
 import type { HostFacts, Side, Volume } from '@shared/api/hosts';
 import { KeyIndex } from '../../base/columns/key-index';
 import { derived } from '../../base/derived';
-import { addressText, findAddress, NO_ADDRESS } from '../../traffic/address-book';
+import { addressText, addressWords, findAddress, NO_ADDRESS } from '../../traffic/address-book';
 import type { Scene } from '../../traffic/behaviours/scene';
 import type { FlowTable } from '../../traffic/flow-table';
 import { identitiesOf } from '../../traffic/identities/identities';
@@ -84,7 +84,7 @@ export interface HostColumns extends Pick<Listing<unknown>, 'numbers' | 'texts'>
   namesOf: (code: number) => string[];
 }
 
-export async function hostColumns({ scene, store, work }: Analysis): Promise<HostColumns> {
+export async function hostColumns({ scene, store, work, regions }: Analysis): Promise<HostColumns> {
   const { addresses } = scene.traffic;
   const { places } = await store.addressOrder();
   const notes = new Map(
@@ -94,6 +94,11 @@ export async function hostColumns({ scene, store, work }: Analysis): Promise<Hos
   );
   const name = (code: number): string => notes.get(code)?.name || hostName(scene, code);
   const side = (code: number): Side => SIDE_NAMES[scene.sides[code]];
+  const regionsOf = await regions.finder();
+  const place = (code: number): Pick<HostFacts, 'country' | 'owner'> => {
+    const { country, asn } = side(code) === 'outside' ? regionsOf(addressWords(addresses, code)) : {};
+    return { country: country?.key ? country.name : '', owner: asn?.key ? asn.name : '' };
+  };
   const verdict = (code: number): HostFacts['verdict'] => notes.get(code)?.verdict ?? '';
   return {
     of: (code) => ({
@@ -101,6 +106,7 @@ export async function hostColumns({ scene, store, work }: Analysis): Promise<Hos
       name: name(code),
       side: side(code),
       verdict: verdict(code),
+      ...place(code),
     }),
     namesOf: (code) => [notes.get(code)?.name ?? '', hostName(scene, code)],
     numbers: { address: (code) => places[code] },

@@ -12,6 +12,7 @@ import type { ReadOptions } from '../../ingest/files/source';
 import type { Store } from '../../store/store';
 import type { Scene } from '../../traffic/behaviours/scene';
 import type { Traffic } from '../../traffic/traffic';
+import type { RegionFiles } from '../regions/region-files';
 
 /** The effect of a case's suppressions. */
 export interface Suppressing extends Suppressed {
@@ -65,6 +66,8 @@ export interface Analysis {
   readonly store: Store;
   /** For heavy work, which must stay off the thread that answers the window. */
   readonly runner: Runner;
+  /** The countries and owners of outside addresses. */
+  readonly regions: RegionFiles;
   /** The rules to apply, as the same array until they change. */
   readonly rules: () => Promise<Rule[]>;
 }

@@ -1,7 +1,6 @@
 import { indexEnds } from './end-index';
-import { locate } from './regions';
 
-export const tasks = { indexEnds, locate };
+export const tasks = { indexEnds };
 
 declare module '../../base/pool/runner' {
   interface TaskModules {

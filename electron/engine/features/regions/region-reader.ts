@@ -11,7 +11,9 @@ import {
   type Network,
 } from '@shared/network/addresses';
 
-export interface RegionFile {
+export type RegionFinder = Pick<RegionReader, 'find' | 'description'>;
+
+interface RegionFile {
   kind: RegionKind;
   path: string;
   /** As messages call it. */

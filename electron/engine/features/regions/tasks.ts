@@ -1,0 +1,9 @@
+import { locate } from './locate';
+
+export const tasks = { locate };
+
+declare module '../../base/pool/runner' {
+  interface TaskModules {
+    regions: typeof tasks;
+  }
+}
