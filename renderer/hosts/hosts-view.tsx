@@ -24,7 +24,7 @@ export function HostsView(): ReactElement {
     />
   );
   const hint = focus
-    ? 'Check addresses and domains from a report or a feed against this traffic.'
+    ? 'Check addresses, domains and hashes from a report or a feed against this traffic.'
     : 'Everyone in the filtered traffic. Open a host for its peers, services and findings.';
   return (
     <View title="Hosts" hint={hint} needs="addresses" actions={mode}>

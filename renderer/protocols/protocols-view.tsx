@@ -48,7 +48,7 @@ function NoEvents(): ReactElement {
 
 function EventTabs({ tables }: Pick<EventOverview, 'tables'>): ReactElement {
   const [filter, zone, { span }] = [useFilter(), useTimeZone(), useSummary()];
-  const counts = useEngine(() => api.eventCounts(filter), [filter]).data;
+  const { data: counts, loading } = useEngine(() => api.eventCounts(filter), [filter]);
   const [chosen, choose] = useKept<EventKind | null>('table of events', null);
   const filled = tables.filter(({ kind }) => counts?.[kind]);
   const table = tables.find(({ kind }) => kind === chosen) ?? filled.at(0) ?? tables[0];
@@ -69,7 +69,7 @@ function EventTabs({ tables }: Pick<EventOverview, 'tables'>): ReactElement {
         </Found>
       )}
       <div className={`${layout.panel} grow`}>
-        <Tabs.List className={styles.tabs} aria-label="Tables of events">
+        <Tabs.List className={styles.tabs} aria-label="Tables of events" aria-busy={loading}>
           {tables.map(({ kind, total }) => {
             const count = counts?.[kind] ?? total;
             return (

@@ -1,11 +1,10 @@
-import { useEffect, useState, type ReactElement } from 'react';
+import { useEffect, useMemo, useState, type ReactElement } from 'react';
 import { conditionsOf } from '@shared/filter/conditions';
 import type { Vocabulary } from '@shared/filter/fields';
 import { filterError, parseFilter } from '@shared/filter/parse';
 import { api } from '../engine/connection';
 import { useVocabulary } from '../filter/vocabulary';
 import { removeClauses, useSelection } from '../stores/selection';
-import { attempt } from '../stores/toasts';
 import { Button } from '../widgets/button';
 import { Spinner } from '../widgets/states';
 import styles from './shell.module.css';
@@ -21,8 +20,13 @@ const searches = (text: string, vocabulary: Vocabulary): boolean =>
 export function PayloadSearch(): ReactElement | null {
   const [clauses, vocabulary] = [useSelection((state) => state.clauses), useVocabulary()];
   const [done, setDone] = useState<number | null>(null);
+  const asking = useMemo(
+    () => clauses.filter(({ text }) => searches(text, vocabulary)),
+    [clauses, vocabulary],
+  );
+  const asked = asking.map(({ text }) => text).join('\n');
   useEffect(() => {
-    if (!clauses.some(({ text }) => searches(text, vocabulary))) return undefined;
+    if (asked === '') return undefined;
     let isWanted = true;
     const look = async (): Promise<void> => {
       const share = await api.payloadSearchProgress().catch(() => null);
@@ -33,20 +37,17 @@ export function PayloadSearch(): ReactElement | null {
       isWanted = false;
       clearInterval(timer);
       setDone(null);
+      // The views' next questions wait behind the last one, so a search that nobody wants must end.
+      api.cancelPayloadSearch().catch(() => {});
     };
-  }, [clauses, vocabulary]);
+  }, [asked]);
   if (done === null) return null;
-
-  function cancel(): void {
-    removeClauses(({ text }) => searches(text, vocabulary));
-    void attempt(api.cancelPayloadSearch());
-  }
 
   return (
     <div className={styles.banner} role="status">
       <Spinner />
       <span className="grow">Searching the packets: {Math.floor(100 * done)}%</span>
-      <Button look="quiet" onClick={cancel}>
+      <Button look="quiet" onClick={() => removeClauses((clause) => asking.includes(clause))}>
         Cancel the search
       </Button>
     </div>

@@ -19,6 +19,7 @@ test.each([
   ['payload contains "open sesame"', [0, 2]],
   ['tcp.payload contains 4d:5a:90', [3]],
   ['frame contains 6d:7a:90', []],
+  ['payload contains {4d:5a, HELLO}', [2, 3]],
   ['not payload contains {hello, now}', [1, 3]],
 ])('%s', async (filter, flows) =>
   expect([...(await analysisOver(traffic).store.select(filter))]).toEqual(flows),

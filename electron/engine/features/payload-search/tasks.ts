@@ -11,21 +11,19 @@ export interface Watch {
   packetsDone: Int32Array;
 }
 
-/** As in Wireshark: 4d:5a:90. */
-const BYTES_IN_HEX = /^[\da-f]{2}(:[\da-f]{2})+$/i;
-const PACKETS_PER_LOOK = 4096;
-
-/** Windows' protocols send text as UTF-16. What reads as bytes may be meant as text too, as a time or a hardware address. */
-function matcherOf(text: string): Uint16Array {
-  if (BYTES_IN_HEX.test(text))
-    return buildMatcher([Buffer.from(text.replaceAll(':', ''), 'hex'), Buffer.from(text)], false);
-  return buildMatcher([Buffer.from(text), Buffer.from(text, 'utf16le')], true);
+export interface Search {
+  traffic: Traffic;
+  patterns: Uint8Array[];
+  ignoresCase: boolean;
+  watch: Watch;
 }
 
-/** The flows that carry a text, in one packet or across TCP segments that came in order. */
-function search({ traffic, text, watch }: { traffic: Traffic; text: string; watch: Watch }): Uint32Array {
+const PACKETS_PER_LOOK = 4096;
+
+/** The flows that carry any of the patterns, in one packet or across TCP segments that came in order. */
+function search({ traffic, patterns, ignoresCase, watch }: Search): Uint32Array {
   const { packets, flows } = traffic;
-  const matcher = matcherOf(text);
+  const matcher = buildMatcher(patterns, ignoresCase);
   const isFound = new Uint8Array(flows.count);
   // Per side of each flow: where the search stands, and the sequence number with which it would go on.
   const states = new Uint16Array(2 * flows.count);

@@ -2,6 +2,7 @@ import { UserError } from '@shared/base/errors';
 import { conditionsOf, type Condition, type Filter } from '@shared/filter/conditions';
 import { CASE_FIELDS, SCORE_PREFIX } from '@shared/filter/fields';
 import { parseFilter } from '@shared/filter/parse';
+import { Cancelled } from '../../base/pool/faults';
 import { keysOf } from '../../store/catalogue';
 import { flaggingOf, type Analysis } from '../kit/analysis';
 import { cannotApply, lacking, type RuleMatch } from './rule-match';
@@ -56,7 +57,7 @@ export async function matchFilter(analysis: Analysis, text: string): Promise<Rul
     return missing && flows.length === 0 ? lacking(missing) : { flows };
   } catch (error) {
     // The database refuses some regular expressions that the parser lets pass.
-    if (error instanceof UserError) return cannotApply(error.message);
+    if (error instanceof UserError && !(error instanceof Cancelled)) return cannotApply(error.message);
     throw error;
   }
 }
