@@ -1,4 +1,4 @@
-import { BrowserWindow, nativeTheme } from 'electron';
+import { BrowserWindow, dialog, nativeTheme } from 'electron';
 import { bundledFile } from '@engine/base/bundle';
 import { SANDBOXED } from './hardening';
 import { WINDOW_ADDRESS } from './pages';
@@ -17,6 +17,17 @@ function createWindow(): BrowserWindow {
     webPreferences: { ...SANDBOXED, preload: bundledFile('../preload/preload.cjs') },
   });
   window.on('closed', () => (current = undefined));
+  // The page holds back only while the case has changes that could not be saved.
+  window.webContents.on('will-prevent-unload', (event) => {
+    const choice = dialog.showMessageBoxSync(window, {
+      type: 'warning',
+      message: 'Your latest changes could not be saved.',
+      detail: 'Make room in the data folder, or save a copy of the case somewhere else.',
+      buttons: ['Keep it open', 'Close without saving'],
+      cancelId: 0,
+    });
+    if (choice === 1) event.preventDefault();
+  });
   // The case lives in the engine, so a crashed page loses nothing by loading again.
   window.webContents.on('render-process-gone', (_, { reason }) => {
     if (reason === 'crashed' || reason === 'oom') window.reload();

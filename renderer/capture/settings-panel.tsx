@@ -11,6 +11,7 @@ import { Button } from '../widgets/button';
 import { Field } from '../widgets/fields';
 import { Panel } from '../widgets/panel';
 import { zonesWith } from '../widgets/time-zones';
+import { CaseFiles } from './case-files';
 import { RangeDialog } from './range-dialog';
 
 const change = (settings: Partial<Settings>): unknown => attempt(api.changeSettings(settings));
@@ -59,7 +60,7 @@ function HomeNetworks({ inUse, given }: { inUse: string[]; given: boolean }): Re
 }
 
 export function SettingsPanel(): ReactElement {
-  const { settings, homeNetworks } = useCase((state) => state.status) as CaseStatus;
+  const { settings, homeNetworks, files } = useCase((state) => state.status) as CaseStatus;
   const { span, provides, health } = useSummary();
   const [choosingRange, setChoosingRange] = useState(false);
   const { timeZone, range } = settings;
@@ -102,6 +103,7 @@ export function SettingsPanel(): ReactElement {
             </select>
           </Field>
         )}
+        <CaseFiles files={files} />
         <TableMappings />
       </div>
     </Panel>

@@ -121,7 +121,13 @@ export function FindingDetail({
               <IconButton icon={Ellipsis} label="More for this finding" />
             </Menu>
           </div>
-          <AnnotationEditor key={finding.key} target={target} hasKeys noteRef={note} />
+          <AnnotationEditor
+            formerKeys={finding.formerKeys}
+            key={finding.key}
+            target={target}
+            hasKeys
+            noteRef={note}
+          />
         </div>
       )}
       {suppressing && <SuppressDialog finding={suppressing} onClose={() => setSuppressing(undefined)} />}

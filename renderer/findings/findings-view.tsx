@@ -1,7 +1,8 @@
-import { CircleCheck, CircleSlash, FilterX } from 'lucide-react';
+import { BellOff, CircleCheck, CircleSlash, FilterX } from 'lucide-react';
 import { useMemo, type ReactElement } from 'react';
 import type { Results } from '@shared/api/cases';
 import { formatCount, plural } from '@shared/base/units';
+import { hiddenWords } from '@shared/case/suppressions';
 import { rankFindings, type RankedFinding } from '@shared/findings/ranking';
 import { api } from '../engine/connection';
 import { KnownMatches, useKnownOnly } from '../rules/known-matches';
@@ -15,6 +16,7 @@ import {
   useSelection,
 } from '../stores/selection';
 import { useEngine } from '../stores/use-engine';
+import { HiddenNotice, useHiddenFindings } from '../suppressions/hidden-notice';
 import { Badge } from '../widgets/badge';
 import { Button } from '../widgets/button';
 import { Found } from '../widgets/found';
@@ -41,6 +43,7 @@ const EXPORTED: TableColumn<RankedFinding>[] = [
 
 function NoFindings({ outsideFilter }: { outsideFilter: number }): ReactElement {
   const { flows, provides } = useSummary();
+  const hidden = useHiddenFindings();
   if (flows === 0)
     return (
       <Empty
@@ -49,6 +52,12 @@ function NoFindings({ outsideFilter }: { outsideFilter: number }): ReactElement 
         actions={<Button onClick={() => showView('capture')}>See what was read</Button>}
       >
         Nothing in the files, or in their chosen time range, makes a flow.
+      </Empty>
+    );
+  if (outsideFilter === 0 && hidden.length > 0)
+    return (
+      <Empty icon={BellOff} title="All findings are suppressed">
+        Your suppressions hide {hiddenWords(hidden)}, and nothing else stands out.
       </Empty>
     );
   return outsideFilter > 0 ? (
@@ -112,11 +121,7 @@ function Findings({ results, perFinding }: { results: Results; perFinding?: Uint
         actions={
           <>
             <KnownMatches findings={matching} />
-            {suppressed.findings.length > 0 && (
-              <Button look="quiet" onClick={() => showView('suppressions')}>
-                {formatCount(suppressed.findings.length)} suppressed
-              </Button>
-            )}
+            <HiddenNotice />
             <ExportRows label="findings" columns={EXPORTED} rows={shown} />
           </>
         }

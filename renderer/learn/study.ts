@@ -1,4 +1,5 @@
 import { useMemo } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import type { Picked } from '@shared/api/learning';
 import type { FileHandle } from '@shared/base/handles';
 import { DEFAULT_BASE_RATE } from '@shared/methods/evaluation';
@@ -21,7 +22,6 @@ export type Source = Teacher['kind'];
 
 /** What the Learn and Evaluate views have been told. It lasts while the case is open. */
 interface Choices {
-  truth?: FileHandle;
   /** Undefined until the user chooses, which each view takes in its own way. */
   source?: Source | 'none';
   share: number;
@@ -63,8 +63,13 @@ export function addWindows(specs: WindowSpec[]): void {
 
 export function pickTruth(): Promise<void> {
   return withFiles({ title: 'Choose a truth file for this case', choose: 'file' }, ([truth]) =>
-    choose({ truth }),
+    api.setTruth(truth),
   );
+}
+
+/** It is saved with the case. */
+export function useTruth(): FileHandle | undefined {
+  return useCase(useShallow(({ status }) => status?.truth ?? undefined));
 }
 
 export function pickTrainingFile(): Promise<void> {
@@ -80,7 +85,7 @@ export function pickTrainingFile(): Promise<void> {
 
 export function useHasLabels(): boolean {
   const { provides } = useSummary();
-  return useChoices(({ truth }) => truth !== undefined) || provides.labels;
+  return useTruth() !== undefined || provides.labels;
 }
 
 /** Whether any flow has the verdict Attack. */
@@ -91,7 +96,8 @@ export function useHasAttacks(): boolean {
 }
 
 export function useStudy(source: Source | 'none', mostShare = 1): Study {
-  const { truth, share, file, fileTruth, portable = source === 'verdicts', tree } = useChoices();
+  const truth = useTruth();
+  const { share, file, fileTruth, portable = source === 'verdicts', tree } = useChoices();
   return useMemo(() => {
     const teachers: Record<typeof source, Teacher | undefined> = {
       none: undefined,

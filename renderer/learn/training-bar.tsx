@@ -3,13 +3,15 @@ import { useState, type ReactElement } from 'react';
 import type { FileHandle } from '@shared/base/handles';
 import { formatShare } from '@shared/base/units';
 import type { Study } from '@shared/methods/learning';
+import { api } from '../engine/connection';
 import { withFiles } from '../stores/actions';
 import { useSummary } from '../stores/case';
+import { attempt } from '../stores/toasts';
 import { Button, IconButton } from '../widgets/button';
 import { Segmented, Slider } from '../widgets/fields';
 import { Spinner } from '../widgets/states';
 import styles from './learn.module.css';
-import { choose, pickTrainingFile, pickTruth, useChoices, type Source } from './study';
+import { choose, pickTrainingFile, pickTruth, useChoices, useTruth, type Source } from './study';
 import { TreeSettingsDialog } from './tree-settings';
 
 interface TrainingBarProps {
@@ -44,7 +46,8 @@ function TruthButton({
 
 /** What the tree learns from and how, for the Learn and Evaluate views alike. */
 export function TrainingBar({ study, sources, source, mostShare, busy }: TrainingBarProps): ReactElement {
-  const { truth, share, file, fileTruth } = useChoices();
+  const truth = useTruth();
+  const { share, file, fileTruth } = useChoices();
   const { provides } = useSummary();
   const [isSetting, setSetting] = useState(false);
   const pickFileTruth = (): unknown =>
@@ -97,7 +100,7 @@ export function TrainingBar({ study, sources, source, mostShare, busy }: Trainin
           label="Truth file"
           file={truth}
           pick={pickTruth}
-          drop={() => choose({ truth: undefined })}
+          drop={() => attempt(api.setTruth(null))}
         />
       )}
       {isSetting && <TreeSettingsDialog tree={study.tree} onClose={() => setSetting(false)} />}

@@ -3,6 +3,8 @@ import type { ReactElement } from 'react';
 import { capitalised, formatCount } from '@shared/base/units';
 import type { Annotation, Pin } from '@shared/case/casework';
 import { svgAddress } from '@shared/case/pins';
+import type { Finding } from '@shared/findings/finding';
+import { goesBy } from '@shared/findings/identity';
 import { useCase, useListedFindings } from '../stores/case';
 import { edit } from '../stores/casework';
 import { addClause, showView, type ViewId } from '../stores/selection';
@@ -13,6 +15,7 @@ import { Panel } from '../widgets/panel';
 import { Empty } from '../widgets/states';
 import { ExportRows, type TableColumn } from '../widgets/table';
 import { View } from '../widgets/view';
+import { idOf, useEntries } from './use-entries';
 
 const HOME_VIEWS: Partial<Record<Annotation['kind'], ViewId>> = {
   finding: 'findings',
@@ -29,13 +32,23 @@ const EXPORTED: TableColumn<Annotation>[] = [
   { title: 'note', value: ({ note }) => note },
 ];
 
-function Note({ annotation, isListed }: { annotation: Annotation; isListed: boolean }): ReactElement {
+interface NoteProps {
+  annotation: Annotation;
+  /** Of a note on a finding: that finding today, which may have taken in the one that was meant. */
+  finding?: Finding;
+  isListed: boolean;
+  hold: (isHeld: boolean) => void;
+}
+
+function Note({ annotation, finding, isListed, hold }: NoteProps): ReactElement {
   const { kind, key, title, filter, name } = annotation;
   const view = HOME_VIEWS[kind];
-  const remove = (): void =>
+  function remove(): void {
+    hold(false);
     edit(`the removal of the note on “${title}”`, ({ annotations }) => ({
       annotations: annotations.filter((each) => each !== annotation),
     }));
+  }
   return (
     <li className="stack" style={ENTRY}>
       <div className="row">
@@ -47,11 +60,20 @@ function Note({ annotation, isListed }: { annotation: Annotation; isListed: bool
         <IconButton
           icon={ArrowUpRight}
           label="Show it"
-          onClick={() => (view ? showView(view, key) : addClause({ text: filter, label: title }, 'flows'))}
+          onClick={() =>
+            view ? showView(view, finding?.key ?? key) : addClause({ text: filter, label: title }, 'flows')
+          }
         />
         <IconButton icon={Trash2} label="Remove the note" onClick={remove} />
       </div>
-      <AnnotationEditor target={{ kind, key, title, filter }} />
+      {finding && finding.title !== title && (
+        <p className="faint ellipsis" title={finding.title}>
+          {finding.key === key ? 'Now' : 'Now part of'}: {finding.title}
+        </p>
+      )}
+      <div onFocus={() => hold(true)}>
+        <AnnotationEditor target={{ kind, key, title, filter }} />
+      </div>
     </li>
   );
 }
@@ -94,6 +116,8 @@ function PinnedView({ pin }: { pin: Pin }): ReactElement {
 export function NotesView(): ReactElement {
   const annotations = useCase(({ work }) => work.annotations);
   const pins = useCase(({ work }) => work.pins);
+  const findings = useCase(({ results }) => results?.set.findings);
+  const { entries, hold } = useEntries(annotations);
   const listed = new Set(useListedFindings().map(({ finding }) => finding.key));
   return (
     <View
@@ -106,19 +130,25 @@ export function NotesView(): ReactElement {
           note={formatCount(annotations.length)}
           actions={<ExportRows label="notes" columns={EXPORTED} rows={annotations} />}
         >
-          {annotations.length === 0 ? (
+          {entries.length === 0 ? (
             <Empty icon={NotebookPen} title="No notes yet">
               Findings, hosts, clusters, flows and time ranges take a verdict, tags and a note.
             </Empty>
           ) : (
             <ul className="scroll">
-              {annotations.map((each) => (
-                <Note
-                  key={`${each.kind} ${each.key}`}
-                  annotation={each}
-                  isListed={each.kind !== 'finding' || listed.has(each.key)}
-                />
-              ))}
+              {entries.map((each) => {
+                const finding =
+                  each.kind === 'finding' ? findings?.find((one) => goesBy(one, each.key)) : undefined;
+                return (
+                  <Note
+                    key={idOf(each)}
+                    annotation={each}
+                    finding={finding}
+                    isListed={each.kind !== 'finding' || listed.has(finding?.key ?? each.key)}
+                    hold={(isHeld) => hold(each, isHeld)}
+                  />
+                );
+              })}
             </ul>
           )}
         </Panel>

@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import type { Contrast, MiningRequest, MiningSettings } from '@shared/methods/patterns';
-import { useChoices, useHasLabels } from '../learn/study';
+import { useTruth, useHasLabels } from '../learn/study';
 import { caseStore } from '../stores/case-store';
 import { useFilter } from '../stores/selection';
 
@@ -44,7 +44,7 @@ export function useContrast(): Contrast {
   const { tab, of: chosen } = usePatternChoices();
   const hasLabels = useHasLabels();
   const of = chosen ?? (tab !== 'summaries' && hasLabels ? 'labels' : 'flagged');
-  const truth = useChoices((state) => state.truth);
+  const truth = useTruth();
   const filter = useFilter(ORIGIN);
   return useMemo(() => ({ of, filter, truth }), [of, filter, truth]);
 }

@@ -17,7 +17,7 @@ import { HostLink } from '../widgets/host-link';
 import { Panel } from '../widgets/panel';
 import { Loaded } from '../widgets/states';
 import { ByteText } from './byte-text';
-import { changePayloads, usePayloadParameters } from './parameters';
+import { setCleared, usePayloadParameters } from './parameters';
 import styles from './payloads.module.css';
 
 function answerWords(status: number): string {
@@ -59,10 +59,6 @@ function VerdictButtons({ message, target }: { message: NotedMessage; target: Ta
   const { cleared } = usePayloadParameters();
   const isAttack = useAnnotation(target)?.verdict === 'attack';
   const isCleared = cleared.includes(message.digest);
-  const setCleared = (clears: boolean): void =>
-    changePayloads({
-      cleared: clears ? [...cleared, message.digest] : cleared.filter((digest) => digest !== message.digest),
-    });
   return (
     <div className={styles.verdict} role="group" aria-label="Verdict" data-not-in-figure>
       <Button
@@ -76,7 +72,7 @@ function VerdictButtons({ message, target }: { message: NotedMessage; target: Ta
       <Button
         icon={isCleared ? Undo2 : Check}
         disabled={!isCleared && (isAttack || message.state !== 'alert')}
-        onClick={() => setCleared(!isCleared)}
+        onClick={() => setCleared(message.digest, !isCleared, target.title)}
       >
         {isCleared ? 'Make it an alert again' : 'Benign: learn as normal'}
       </Button>

@@ -49,7 +49,7 @@ export function SaveRuleDialog({ rule, id, onClose, onSaved, children }: SaveRul
     const isAnother = saved.name !== name.trim();
     notify(
       isAnother
-        ? `The book has this rule already, as “${saved.name}”.`
+        ? `The book has this rule already, as “${saved.name}”.${note.trim() ? ' Your note was added to it.' : ''}`
         : `“${saved.name}” is in the rule book.`,
       onSaved ? undefined : show,
     );

@@ -4,6 +4,7 @@ import { useEffect, type ReactElement, type ReactNode } from 'react';
 import { useConnection } from '../engine/connection';
 import { OpeningScreen } from '../start/opening-screen';
 import { StartScreen } from '../start/start-screen';
+import { UnsavedDialog } from '../start/unsaved-dialog';
 import { useCase } from '../stores/case';
 import { Button } from '../widgets/button';
 import { ChartTip } from '../widgets/chart-tip';
@@ -46,6 +47,7 @@ export function App(): ReactElement {
     <Tooltip.Provider delayDuration={350}>
       <Screen />
       <Commands />
+      <UnsavedDialog />
       <DropTarget />
       <ChartTip />
       <Toasts />

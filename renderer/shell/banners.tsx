@@ -3,6 +3,7 @@ import { useState, type ReactElement, type ReactNode } from 'react';
 import { plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { ProblemActions } from '../start/problem-actions';
+import { save } from '../stores/actions';
 import { useCase, useSummary } from '../stores/case';
 import { showView } from '../stores/selection';
 import { attempt } from '../stores/toasts';
@@ -31,7 +32,9 @@ export function Banners(): ReactElement {
   return (
     <>
       {saveError && (
-        <Banner text={`Your latest changes are not saved yet, and Oddflow keeps trying: ${saveError}`} />
+        <Banner text={`Your latest changes are not saved yet, and Oddflow keeps trying: ${saveError}`}>
+          <Button onClick={() => save(api.exportCase())}>Save a copy…</Button>
+        </Banner>
       )}
       {problem && (
         <Banner

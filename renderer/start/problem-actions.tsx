@@ -4,6 +4,7 @@ import { RangeDialog } from '../capture/range-dialog';
 import { api } from '../engine/connection';
 import { ImportDialog } from '../import/import-dialog';
 import { openFiles, withFiles } from '../stores/actions';
+import { useCase } from '../stores/case';
 import { attempt } from '../stores/toasts';
 import { Button } from '../widgets/button';
 import { PasswordDialog } from './password-dialog';
@@ -11,12 +12,14 @@ import { PasswordDialog } from './password-dialog';
 /** What the user can do about a case that stopped. */
 export function ProblemActions({ problem }: { problem: Problem }): ReactElement {
   const [asking, setAsking] = useState(true);
+  // Stages that have ended are kept, but a reading that was stopped begins anew.
+  const isRead = useCase(({ status }) => !!status?.summary);
   const resume = (): unknown => attempt(api.resume());
   switch (problem.kind) {
     case 'cancelled':
       return (
         <Button look="primary" onClick={resume}>
-          Resume
+          {isRead ? 'Resume' : 'Read again'}
         </Button>
       );
     case 'failed':

@@ -11,9 +11,11 @@ import { Button, IconButton } from '../widgets/button';
 import { Dialog } from '../widgets/dialog';
 import styles from './start.module.css';
 
-function factsOf({ notes, bytes, savedAt, damage }: RecentCase): string {
+function factsOf({ notes, bytes, savedAt, damage, origin }: RecentCase): string {
   const age = DateTime.fromSeconds(savedAt).toRelative({ locale: 'en-US', padding: 1000 });
-  return [notes > 0 && plural(notes, 'note'), !damage && formatBytes(bytes), age].filter(Boolean).join(' · ');
+  return [origin && `from ${origin}`, notes > 0 && plural(notes, 'note'), !damage && formatBytes(bytes), age]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function RecentCases(): ReactElement | null {
@@ -58,7 +60,7 @@ export function RecentCases(): ReactElement | null {
       {doomed && (
         <Dialog
           title={`Delete the case ${doomed.name}?`}
-          description="Its notes, verdicts and settings go for good, and so do copies that were uploaded for it. Your own files stay."
+          description="Its notes, verdicts and settings go for good, and so do its kept results and the copies that were uploaded for it. Your own files stay."
           onClose={() => setDoomed(null)}
           footer={
             <>

@@ -1,7 +1,9 @@
 import type { PickOptions } from '@shared/api/host';
 import type { Download, FileHandle } from '@shared/base/handles';
 import { api, host } from '../engine/connection';
-import { attempt } from './toasts';
+import { useCase } from './case';
+import { caseStore } from './case-store';
+import { attempt, showError } from './toasts';
 
 /** Has the engine make a file, and the host save it. */
 export function save(download: Promise<Download>): Promise<unknown> {
@@ -24,4 +26,15 @@ export const openFolder = (): Promise<void> =>
 export const addFiles = (): Promise<void> =>
   withFiles({ title: 'Add files to this case', choose: 'files' }, api.addFiles);
 export const openSample = (): Promise<unknown> => attempt(api.openSample(), 'Making the sample');
-export const closeCase = (): Promise<unknown> => attempt(api.closeCase());
+
+/** Whether the user is being asked about changes that could not be saved. */
+export const useClosing = caseStore({ isAsking: false });
+
+export async function closeCase(): Promise<void> {
+  try {
+    await api.closeCase();
+  } catch (error) {
+    if (useCase.getState().status?.saveError) useClosing.setState({ isAsking: true });
+    else showError(error);
+  }
+}

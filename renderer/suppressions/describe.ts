@@ -1,6 +1,7 @@
 import type { SuppressionEffect } from '@shared/api/suppressions';
 import { plural } from '@shared/base/units';
 import type { Suppression } from '@shared/case/casework';
+import { hiddenWords } from '@shared/case/suppressions';
 
 export const KIND_NAMES: Record<Suppression['kind'], string> = {
   pattern: 'Pattern',
@@ -11,5 +12,5 @@ export const KIND_NAMES: Record<Suppression['kind'], string> = {
 };
 
 export function effectWords({ flows, hidden }: SuppressionEffect): string {
-  return `${hidden.length > 0 ? `Hides ${plural(hidden.length, 'finding')}` : 'Hides no finding'} · ${plural(flows, 'flow')}`;
+  return `${hidden.length > 0 ? `Hides ${hiddenWords(hidden)}` : 'Hides no finding'} · ${plural(flows, 'flow')}`;
 }

@@ -14,7 +14,7 @@ import { Checkbox, Field, Segmented } from '../widgets/fields';
 import { Preview } from '../widgets/preview';
 import { AffectedFindings } from './affected-findings';
 import { effectWords, KIND_NAMES } from './describe';
-import { applySuppression, keepForNewCases } from './suppression-actions';
+import { applySuppression, forNewCases } from './suppression-actions';
 import styles from './suppressions.module.css';
 import { useSuggestions } from './use-suggestions';
 
@@ -72,18 +72,19 @@ export function SuppressDialog({
   const Entry = kind === 'pattern' ? 'textarea' : 'input';
   const setValue = (next: string): void => setTyped({ ...typed, [kind]: next });
 
-  async function submit(event: FormEvent): Promise<void> {
+  function submit(event: FormEvent): void {
     event.preventDefault();
     if (!isReady) return;
     const suppression = { id, kind, value, reason: reason.trim() };
-    applySuppression(suppression);
+    const replaced = standing?.find(
+      (each) => (wasKept && isSameRule(each, editing)) || (keep && isSameRule(each, suppression)),
+    );
+    applySuppression(suppression, forNewCases(replaced, keep ? suppression : undefined));
     notify(`Suppressed, which hides ${plural(effect.hidden.length, 'finding')}.`, {
       label: 'Review',
       run: () => showView('suppressions', id),
     });
     onClose();
-    if (wasKept) await keepForNewCases(editing, false);
-    if (keep) await keepForNewCases(suppression, true);
   }
 
   return (

@@ -2,6 +2,7 @@ import { Check, CircleHelp, ShieldAlert, X, type LucideIcon } from 'lucide-react
 import { useState, type ReactElement, type Ref } from 'react';
 import { capitalised } from '@shared/base/units';
 import { VERDICTS, type Target, type Verdict } from '@shared/case/casework';
+import { useCase } from '../stores/case';
 import { annotate, useAnnotation } from '../stores/casework';
 import { Badge } from './badge';
 import { Button } from './button';
@@ -12,6 +13,8 @@ interface AnnotationEditorProps {
   target: Target;
   /** Whether the view gives the verdicts their first letters as keys. */
   hasKeys?: boolean;
+  /** Shows, below the note, those on the findings that had these keys. */
+  formerKeys?: string[];
   noteRef?: Ref<HTMLTextAreaElement>;
   startsInNote?: boolean;
 }
@@ -20,10 +23,13 @@ interface AnnotationEditorProps {
 export function AnnotationEditor({
   target,
   hasKeys,
+  formerKeys = [],
   noteRef,
   startsInNote,
 }: AnnotationEditorProps): ReactElement {
   const { verdict, tags = [], note = '' } = useAnnotation(target) ?? {};
+  const annotations = useCase(({ work }) => work.annotations);
+  const takenIn = annotations.filter(({ kind, key }) => kind === target.kind && formerKeys.includes(key));
   const [tag, setTag] = useState('');
 
   function addTag(): void {
@@ -85,6 +91,16 @@ export function AnnotationEditor({
         onChange={(event) => annotate(target, { note: event.target.value })}
         onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
       />
+      {takenIn.map((earlier) => {
+        const said = [earlier.verdict && capitalised(earlier.verdict), ...earlier.tags, earlier.note]
+          .filter(Boolean)
+          .join(' · ');
+        return (
+          <p key={earlier.key} className="soft ellipsis" title={`${earlier.title}\n${said}`}>
+            On a part of it: {said}
+          </p>
+        );
+      })}
     </div>
   );
 }

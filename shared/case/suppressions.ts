@@ -1,9 +1,11 @@
 import { UserError } from '../base/errors';
+import { formatCount, plural } from '../base/units';
 import { conditionsOf, type Condition } from '../filter/conditions';
 import type { Vocabulary } from '../filter/fields';
 import { parseFilter } from '../filter/parse';
 import { bareDomain, shown } from '../filter/values';
 import { allOf, quote } from '../filter/write';
+import type { Severity } from '../findings/finding';
 import { parseNetwork } from '../network/addresses';
 import type { Suppression } from './casework';
 
@@ -57,6 +59,12 @@ export function suppressionFilter(rule: Rule, vocabulary: Vocabulary): string {
   throw new UserError(
     `A suppression cannot rest on this use of "${shifting.field}", whose meaning shifts as you work.`,
   );
+}
+
+/** "3 findings (1 high)" */
+export function hiddenWords(hidden: { severity: Severity }[]): string {
+  const high = hidden.filter(({ severity }) => severity === 'high').length;
+  return plural(hidden.length, 'finding') + (high > 0 ? ` (${formatCount(high)} high)` : '');
 }
 
 export function isSameRule(a: Rule, b: Rule): boolean {

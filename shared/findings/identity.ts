@@ -24,3 +24,7 @@ export function keysIn(text: string): string[] {
 export function replaceKeys<Data>(data: Data, replace: (key: string) => string): Data {
   return JSON.parse(JSON.stringify(data).replace(KEY, replace)) as Data;
 }
+
+export function goesBy(finding: { key: string; formerKeys?: string[] }, key: string): boolean {
+  return finding.key === key || !!finding.formerKeys?.includes(key);
+}

@@ -73,3 +73,11 @@ export function listFindings(
     ({ finding, bits }) => bits >= bar || finding.isHeld,
   );
 }
+
+/** The findings that would be listed but for the suppressions, of flows and of detectors alike. */
+export function hiddenFindings(set: FindingSet, thresholds: Thresholds, suppressed: Suppressed): Finding[] {
+  const staying = new Set(listFindings(set, thresholds, suppressed).map(({ index }) => index));
+  return listFindings(set, thresholds, NOTHING_SUPPRESSED).flatMap(({ finding, index }) =>
+    staying.has(index) ? [] : finding,
+  );
+}

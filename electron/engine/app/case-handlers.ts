@@ -42,7 +42,7 @@ export function casesApi(workspace: Workspace): Handlers<CasesApi> {
     const { openCase } = workspace;
     if (path === undefined) return openCase.setTruth();
     const { traffic, runner } = openCase.analysis;
-    (await import('../features/learning/labels/truth-file')).readTruth(path, traffic);
+    (await import('../features/learning/labels/truth-file')).checkTruth(path, traffic);
     openCase.setTruth((await withHashes([describeFile(path)], runner))[0]);
   }
 

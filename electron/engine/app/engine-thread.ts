@@ -42,10 +42,6 @@ const control: Handlers<EngineControl> = {
   openCase: (id) => workspace.openSaved(id).catch(report),
   recentCases: () => workspace.cases.recent(),
   isEvidence: (path) => workspace.isEvidence(path),
-  async saveError() {
-    await workspace.current?.record.flush();
-    return workspace.current?.record.saveError ?? null;
-  },
   async close() {
     await workspace.close(true);
     await workspace.uploads.sweep(true);

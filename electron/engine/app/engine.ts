@@ -27,8 +27,6 @@ export interface EngineControl {
   recentCases(): RecentCase[];
   /** Whether the open case rests on this file. */
   isEvidence(path: string): boolean;
-  /** Why the open case's latest changes cannot be saved, if so. */
-  saveError(): string | null;
   close(): void;
 }
 

@@ -6,6 +6,8 @@ import { analysisJson } from '@engine/features/report/result-json';
 import type { Known } from '@engine/features/rules/known';
 import { REPORT_FORMATS } from '@shared/api/reports';
 import { formatCount } from '@shared/base/units';
+import { hiddenWords } from '@shared/case/suppressions';
+import { hiddenFindings } from '@shared/findings/ranking';
 import type { Summary } from '@shared/methods/patterns';
 import { describeTraffic } from '../describe-traffic';
 import { anomalyOnlyOption, collect, withAnalysisOptions, type AnalysisFlags } from '../options';
@@ -22,9 +24,10 @@ interface Flags extends AnalysisFlags, ReportFlags {
   rules?: string[];
 }
 
-function printFindings({ listed, traffic }: Assessed, known?: Known): void {
+function printFindings({ listed, traffic, work }: Assessed, known?: Known): void {
+  const isSuppressing = work.suppressions.length > 0;
   if (traffic.flows.count + traffic.events.link.count === 0) return console.log('No traffic to judge.');
-  if (listed.length === 0) return console.log('Nothing unusual.');
+  if (listed.length === 0) return console.log(isSuppressing ? 'No finding is listed.' : 'Nothing unusual.');
   printTable(
     ['Rank', 'Severity', 'Bits', 'Flows', 'Finding'],
     listed.map(({ finding, bits }, place) => [
@@ -35,6 +38,11 @@ function printFindings({ listed, traffic }: Assessed, known?: Known): void {
       known?.covering.has(finding.key) ? `${finding.title} (known)` : finding.title,
     ]),
   );
+}
+
+function printSuppressed({ findings, work, suppressing }: Assessed): void {
+  const hidden = hiddenFindings(findings.set, work.thresholds, suppressing);
+  if (hidden.length > 0) console.log(`The suppressions of this case hide ${hiddenWords(hidden)}.`);
 }
 
 const PRINTED_PATTERNS = 10;
@@ -87,6 +95,7 @@ async function analyze(files: string[], flags: Flags): Promise<void> {
       describeTraffic(analysis.traffic, analysis.settings.timeZone);
       console.log();
       printFindings(analysis, applied?.known);
+      printSuppressed(analysis);
       printPatterns(summary);
       applied?.print();
     },

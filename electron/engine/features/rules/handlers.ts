@@ -17,6 +17,11 @@ function withId(rules: Rule[], id: string): Rule {
   return rule;
 }
 
+/** A rule that the book has already keeps its name, and gains what the new note says. */
+function joined(note: string, more: string): string {
+  return note.includes(more.trim()) ? note : `${note}\n\n${more}`.trim();
+}
+
 export function rulesApi(desk: Desk, book: RuleBook): Handlers<RulesApi> {
   /** `before` may hold a filter for another input's columns, which is no reason to refuse a new name. */
   function checked({ name, filter, signature, note, origin }: NewRule, before?: Rule): NewRule {
@@ -53,7 +58,9 @@ export function rulesApi(desk: Desk, book: RuleBook): Handlers<RulesApi> {
       const isSame = (each: Rule): boolean => testKey(each) === testKey(rule);
       const { rules } = await book.change((old) => ({
         rules: old.some(isSame)
-          ? old.map((each) => (isSame(each) ? { ...each, enabled: true } : each))
+          ? old.map((each) =>
+              isSame(each) ? { ...each, enabled: true, note: joined(each.note, rule.note) } : each,
+            )
           : [...old, ...mergeRules([], [rule]).rules],
       }));
       return rules[rules.findIndex(isSame)];

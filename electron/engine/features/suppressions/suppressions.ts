@@ -9,7 +9,7 @@ import { quote } from '@shared/filter/write';
 import type { Finding } from '@shared/findings/finding';
 import { listFindings, NOTHING_SUPPRESSED, type RankedFinding } from '@shared/findings/ranking';
 import { networkContains, parseAddress, parseNetwork } from '@shared/network/addresses';
-import { readStored, writeStored, type StoredFormat } from '../../base/stored/stored-file';
+import { readStored, updateStored, type StoredFormat } from '../../base/stored/stored-file';
 import { coverage } from '../../detect/findings/coverage';
 import { flaggingOf, type Assessed, type Suppressing } from '../kit/analysis';
 
@@ -43,7 +43,10 @@ async function match(analysis: Assessed, suppression: Suppression): Promise<Matc
 /** A finding that is no flow, such as an ARP claim, is told by its key or by the host that it is about. */
 function coversSubject({ kind, value }: Suppression, finding: Finding): boolean {
   if (finding.flows > 0) return false;
-  if (kind === 'pattern') return value.trim() === `finding = ${quote(finding.key)}`;
+  if (kind === 'pattern')
+    return [finding.key, ...(finding.formerKeys ?? [])].some(
+      (key) => value.trim() === `finding = ${quote(key)}`,
+    );
   const [network, subject] = [kind === 'network' && parseNetwork(value), parseAddress(finding.subject)];
   return !!network && !!subject && networkContains(network, subject);
 }
@@ -112,13 +115,13 @@ export function standingSuppressions(dataFolder: string): Promise<Suppression[]>
   return readStored(SUPPRESSIONS_FORMAT, pathIn(dataFolder), []);
 }
 
-export async function keepSuppression(
+export function keepSuppression(
   dataFolder: string,
   suppression: Suppression,
   keep: boolean,
 ): Promise<Suppression[]> {
-  const others = (await standingSuppressions(dataFolder)).filter((each) => !isSameRule(each, suppression));
-  const standing = SUPPRESSIONS_FORMAT.schema.parse(keep ? [...others, suppression] : others);
-  await writeStored(SUPPRESSIONS_FORMAT, pathIn(dataFolder), standing);
-  return standing;
+  return updateStored(SUPPRESSIONS_FORMAT, pathIn(dataFolder), [], (standing) => {
+    const others = standing.filter((each) => !isSameRule(each, suppression));
+    return SUPPRESSIONS_FORMAT.schema.parse(keep ? [...others, suppression] : others);
+  });
 }

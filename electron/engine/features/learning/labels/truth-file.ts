@@ -3,10 +3,10 @@ import { basename } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { messageOf, UserError } from '@shared/base/errors';
-import { plural } from '@shared/base/units';
+import { formatCount, plural } from '@shared/base/units';
 import { NORMAL_CLASS } from '@shared/methods/evaluation';
 import { frameNumber } from '../../../traffic/packet-index';
-import type { Traffic } from '../../../traffic/traffic';
+import type { Traffic, TrafficFile } from '../../../traffic/traffic';
 import { NORMAL, relabelled, UNLABELLED, withNormalFlows, type Labels } from './labels';
 
 const RECORDS = z.array(z.number().int().positive());
@@ -49,6 +49,25 @@ function flowsOfRecords(traffic: Traffic, file: number): Int32Array {
   return flowOfRecord;
 }
 
+const stemOf = (name: string): string => basename(name).split('.')[0];
+
+/** Why a truth file seems to be for other traffic than this file, if it does. */
+function misfit(truth: Truth, { name, records }: TrafficFile): string | undefined {
+  if (truth.file !== undefined && stemOf(truth.file) !== stemOf(name))
+    return `it labels ${truth.file}, not ${name}; if that was renamed, change "file" in it`;
+  const last = [truth.ignore, ...Object.values(truth.incidents)].flat().reduce((a, b) => Math.max(a, b), 0);
+  return last > records
+    ? `it lists record ${formatCount(last)}, but ${name} has only ${formatCount(records)}`
+    : undefined;
+}
+
+/** Refuses a file that seems to be for other traffic. `readTruth` only warns of that, as a script may know better. */
+export function checkTruth(path: string, traffic: Traffic): void {
+  const cause = traffic.files.length === 1 && misfit(parseTruth(path), traffic.files[0]);
+  if (cause) throw new UserError(`${basename(path)}: ${cause}.`);
+  readTruth(path, traffic);
+}
+
 /** Every flow that the truth file does not list is normal. */
 export function readTruth(path: string, traffic: Traffic): Labels {
   const { flows, files } = traffic;
@@ -74,10 +93,12 @@ export function readTruth(path: string, traffic: Traffic): Labels {
   Object.values(truth.incidents).forEach((records, at) => mark(records, at + 1));
   if (listed > 0 && strays === listed)
     throw new UserError(`${name}: none of its records is in ${files[file].name}. Is it for another file?`);
+  const doubt =
+    strays > 0 ? `${plural(strays, 'listed record')} matched no flow` : misfit(truth, files[file]);
   return withNormalFlows({
     classes: [NORMAL_CLASS, ...Object.keys(truth.incidents)],
     ofFlow,
     areIncidents: true,
-    warnings: strays > 0 ? [`${name}: ${plural(strays, 'listed record')} matched no flow.`] : [],
+    warnings: doubt ? [`${name}: ${doubt}.`] : [],
   });
 }
