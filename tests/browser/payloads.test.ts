@@ -45,6 +45,10 @@ describe.skipIf(!BROWSER)('the Payloads and Baseline views', () => {
   test('clear an alert on the analyst’s word, and take that back', async () => {
     await button('Benign: learn as normal').click();
     await shown('Alerts 1');
+    await window.page.keyboard.press('Control+z');
+    await shown('Alerts 2');
+    await window.page.keyboard.press('Control+Shift+z');
+    await shown('Alerts 1');
     await window.page.getByText('Cleared 1').click();
     await button('Make it an alert again').click();
     await shown('Alerts 2');
