@@ -32,7 +32,10 @@ describe.skipIf(!BROWSER)(`the window keeps work ${NO_BROWSER}`, () => {
     await expect.poll(() => note().inputValue(), SOON).toBe('From the other tab');
     await window.page.keyboard.press('Control+z');
     await expect.poll(() => button('Attack', other).getAttribute('aria-pressed'), SOON).toBe('false');
-    expect([await note().inputValue(), await note(other).inputValue()]).toEqual(['From the other tab', 'From the other tab']);
+    expect([await note().inputValue(), await note(other).inputValue()]).toEqual([
+      'From the other tab',
+      'From the other tab',
+    ]);
     await other.close();
   });
 
@@ -60,17 +63,28 @@ describe.skipIf(!BROWSER)(`the window keeps work ${NO_BROWSER}`, () => {
     let suppressed = 0;
     // A finding goes only with the last detector that speaks for it.
     for (; (await findings().count()) === listed; suppressed++) {
-      await findings().first().click();
+      await findings().filter({ hasText: '203.0.113.5' }).first().click();
       await window.page.keyboard.press('s');
       await dialog.getByRole('radio', { name: 'Detector' }).click();
       await dialog.getByLabel('Reason').fill('Noisy');
       await dialog.getByText('Also in every new case').click();
-      if (suppressed > 0) await dialog.getByRole('group', { name: 'From this finding' }).getByRole('button').nth(suppressed).click();
+      if (suppressed > 0)
+        await dialog
+          .getByRole('group', { name: 'From this finding' })
+          .getByRole('button')
+          .nth(suppressed)
+          .click();
       await dialog.getByRole('button', { name: 'Suppress', exact: true }).click();
       await expect.poll(standing, SOON).toHaveLength(suppressed + 1);
-      await window.page.getByRole('button', { name: new RegExp(`^(${suppressed + 1} detectors?|.*finding.*) suppressed$`) }).waitFor();
+      await window.page
+        .getByRole('button', { name: new RegExp(`^(${suppressed + 1} detectors?|.*finding.*) suppressed$`) })
+        .waitFor();
     }
-    await window.page.getByRole('button', { name: new RegExp(`^${listed - (await findings().count())} finding.* suppressed$`) }).waitFor();
+    await window.page
+      .getByRole('button', {
+        name: new RegExp(`^${listed - (await findings().count())} finding.* suppressed$`),
+      })
+      .waitFor();
     for (; suppressed > 0; suppressed--) await window.page.keyboard.press('Control+z');
     await expect.poll(standing, SOON).toEqual([]);
     await expect.poll(() => findings().count(), SOON).toBe(listed);

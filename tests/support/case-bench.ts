@@ -45,7 +45,8 @@ export function caseBench() {
         const { annotations } = await app.api.casework();
         await app.api.changeCasework({ annotations: [...annotations, annotation] }, { annotations });
       },
-      rows: async (filter: string) => (await app.api.flowPage(filter, { field: 'time', descending: false }, 0, 500)).rows,
+      rows: async (filter: string) =>
+        (await app.api.flowPage(filter, { field: 'time', descending: false }, 0, 500)).rows,
       async saveCopy(path: string) {
         copyFileSync(await app.engine.control.pathOf((await app.api.exportCase()).handle), path);
         return path;

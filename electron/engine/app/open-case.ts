@@ -175,7 +175,8 @@ export class OpenCase {
     await Promise.all([this.running, isAtRest && this.run.keepResults(), this.tools.database.close()]);
     this.pool.cancel();
     await Promise.all([this.record.close(), this.run.close()]);
-    await removeFolder(this.scratchFolder);
+    // What cannot be removed now goes at the next start.
+    await removeFolder(this.scratchFolder).catch(() => {});
   }
 
   private setWork(work: Casework, isNewToWindows: boolean): Promise<void> {

@@ -13,7 +13,11 @@ import { troubledRows, writeRows } from '../../support/troubled-day';
 describe('a note follows its finding', () => {
   const calls = (src, count, dport, from = 1) =>
     Array.from({ length: count }, (_, at) => ({ src, dst: `10.0.1.${from + at}`, dport, start: 0 }));
-  const traffic = trafficOf([...calls('10.0.0.1', 100, 445), ...calls('10.0.0.1', 2, 50), ...calls('10.0.0.2', 1, 50)]);
+  const traffic = trafficOf([
+    ...calls('10.0.0.1', 100, 445),
+    ...calls('10.0.0.1', 2, 50),
+    ...calls('10.0.0.2', 1, 50),
+  ]);
   const range = (from, to) => Uint32Array.from({ length: to - from }, (_, at) => from + at);
 
   /** Findings of `[kind, first flow, end]`. */
@@ -28,7 +32,7 @@ describe('a note follows its finding', () => {
       subject: '10.0.0.1',
       flows: drafts[at].flows.length,
     }));
-    return { set: { findings, stories: [] }, findingOfFlow } as any;
+    return { set: { findings, stories: [] }, findingOfFlow };
   }
 
   /** For each finding of `later`, the titles of the notes that it answers to, after the case was saved and opened again. */
@@ -45,15 +49,43 @@ describe('a note follows its finding', () => {
   test.each([
     ['as it grows', [['scan', 0, 5]], [['scan', 0, 100]], [['scan']]],
     ['as it shrinks', [['scan', 0, 100]], [['scan', 40, 100]], [['scan']]],
-    ['to another detector', [['scan', 0, 100]], [['beacon', 100, 102], ['odd', 10, 100]], [[], ['scan']]],
-    ['to the larger part of a split', [['scan', 0, 100]], [['scan', 0, 20], ['scan', 20, 100]], [[], ['scan']]],
-    ['into a merger', [['few', 0, 30], ['many', 30, 100]], [['scan', 0, 100]], [['many', 'few']]],
+    [
+      'to another detector',
+      [['scan', 0, 100]],
+      [
+        ['beacon', 100, 102],
+        ['odd', 10, 100],
+      ],
+      [[], ['scan']],
+    ],
+    [
+      'to the larger part of a split',
+      [['scan', 0, 100]],
+      [
+        ['scan', 0, 20],
+        ['scan', 20, 100],
+      ],
+      [[], ['scan']],
+    ],
+    [
+      'into a merger',
+      [
+        ['few', 0, 30],
+        ['many', 30, 100],
+      ],
+      [['scan', 0, 100]],
+      [['many', 'few']],
+    ],
     ['but not into something far larger', [['odd', 0, 1]], [['scan', 0, 100]], [[]]],
     ['nor to another trouble of its host', [['beacon', 100, 102]], [['beacon', 0, 100]], [[]]],
-  ])('%s', (_, earlier, later, notes) => expect(notesAfter(tableOf(...earlier), tableOf(...later))).toEqual(notes));
+  ])('%s', (_, earlier, later, notes) =>
+    expect(notesAfter(tableOf(...earlier), tableOf(...later))).toEqual(notes),
+  );
 
   test('flows that a coarse clock makes alike have keys of their own', () => {
-    const twins = trafficOf(Array.from({ length: 3 }, () => ({ src: '10.0.0.1', dst: '10.0.0.2', sport: 1, dport: 2, start: 5 })));
+    const twins = trafficOf(
+      Array.from({ length: 3 }, () => ({ src: '10.0.0.1', dst: '10.0.0.2', sport: 1, dport: 2, start: 5 })),
+    );
     const keys = [0, 1, 2].map((flow) => flowKey(twins, flow));
     expect([...flowsOfKeys(twins, keys)]).toEqual(keys.map((key, flow) => [key, flow]));
   });
@@ -69,9 +101,20 @@ test('notes and filters outlive an added file, a renamed one and a removed one',
   const calling = (await app.findings()).find(({ peers }) => peers.includes('45.9.1.7'))!;
   const [flow] = await app.rows('dst = 86.1.2.3');
   await app.note(noteOn(calling));
-  await app.note({ ...noteOn({ key: flow.key, title: 'Flood' }), kind: 'flow', filter: `file = "later.csv" and record = ${flow.values.record}` });
+  await app.note({
+    ...noteOn({ key: flow.key, title: 'Flood' }),
+    kind: 'flow',
+    filter: `file = "later.csv" and record = ${flow.values.record}`,
+  });
 
-  await app.api.addFiles(await app.handles(writeRows(at('earlier.csv'), rows.filter((row, place) => !isLater(row, place)))));
+  await app.api.addFiles(
+    await app.handles(
+      writeRows(
+        at('earlier.csv'),
+        rows.filter((row, place) => !isLater(row, place)),
+      ),
+    ),
+  );
   await app.settled();
   await app.api.closeCase();
   renameSync(at('later.csv'), at('renamed.csv'));
@@ -83,7 +126,9 @@ test('notes and filters outlive an added file, a renamed one and a removed one',
 
   await app.api.removeFile(1);
   expect(await app.settled()).toMatchObject({ files: [{ name: 'renamed.csv' }] });
-  expect((await app.findings()).find(({ key }) => key === calling.key)).toMatchObject({ flows: calling.flows });
+  expect((await app.findings()).find(({ key }) => key === calling.key)).toMatchObject({
+    flows: calling.flows,
+  });
   await expect(app.api.removeFile(0)).rejects.toThrow('at least one file');
 });
 
@@ -104,7 +149,10 @@ test('each note of a version 1 case lands on its finding, whatever detectors the
     const landed = {};
     for (const { kind, key, filter, note } of await app.notes()) {
       const rows = await app.rows(kind === 'flow' ? `marked and ${filter}` : filter);
-      landed[note] = [kind === 'flow' || keys.includes(key), ...new Set(rows.map(({ values }) => `${values.src} ${values.dport}`))];
+      landed[note] = [
+        kind === 'flow' || keys.includes(key),
+        ...new Set(rows.map(({ values }) => `${values.src} ${values.dport}`)),
+      ];
     }
     expect(landed).toEqual({
       'On the flood': [true, '10.0.0.15 80'],
@@ -120,7 +168,11 @@ test('each note of a version 1 case lands on its finding, whatever detectors the
   await app.api.closeCase();
   const { version, data } = JSON.parse(readFileSync(at('data', 'cases', `${id}.oddflow`), 'utf8'));
   expect([version, Object.keys(data.identities).length]).toEqual([2, 6]);
-  expect(data.work).toMatchObject({ thresholds: work.thresholds, pins: work.pins, suppressions: work.suppressions });
+  expect(data.work).toMatchObject({
+    thresholds: work.thresholds,
+    pins: work.pins,
+    suppressions: work.suppressions,
+  });
   await app.api.openCase(id);
   await app.settled();
   await expectLanded();
@@ -128,14 +180,19 @@ test('each note of a version 1 case lands on its finding, whatever detectors the
 
 test('time notes, flow notes and the time range move with a table whose zone is corrected', async () => {
   const { at, start } = caseBench();
-  const wallClock = (row) => row.replace(/^[\d.]+/, (time) => isoTime(Number(time)).slice(0, -1).replace('T', ' '));
+  const wallClock = (row) =>
+    row.replace(/^[\d.]+/, (time) => isoTime(Number(time)).slice(0, -1).replace('T', ' '));
   const app = start();
   await app.open(writeRows(at('day.csv'), troubledRows().map(wallClock)));
   const [flood] = await app.rows('dst = 86.1.2.3');
   const time = Number(flood.values.time);
   await app.api.changeSettings({ range: { start: time - 600, end: time + 600 } });
   const { flows } = (await app.settled()).summary!;
-  await app.note({ ...noteOn({ key: flood.key, title: 'Flood' }), kind: 'flow', filter: `file = "day.csv" and record = ${flood.values.record}` });
+  await app.note({
+    ...noteOn({ key: flood.key, title: 'Flood' }),
+    kind: 'flow',
+    filter: `file = "day.csv" and record = ${flood.values.record}`,
+  });
   await app.note({
     ...noteOn({ key: `${time}/${time + 0.5}`, title: 'Then' }),
     kind: 'range',
@@ -144,7 +201,10 @@ test('time notes, flow notes and the time range move with a table whose zone is 
 
   await app.api.changeSettings({ timeZone: 'Asia/Tokyo' });
   const moved = time - 9 * 3600;
-  expect(await app.settled()).toMatchObject({ settings: { range: { start: moved - 600 } }, summary: { flows } });
+  expect(await app.settled()).toMatchObject({
+    settings: { range: { start: moved - 600 } },
+    summary: { flows },
+  });
   const [, onTime] = await app.notes();
   expect(onTime.key).toBe(`${moved}/${moved + 0.5}`);
   for (const filter of ['marked', onTime.filter])

@@ -52,46 +52,61 @@ test('the results used longest ago go when there are too many', async () => {
   const { at, folder, namesIn } = caseBench();
   const kept = new KeptResults(at('data'), 25_000);
   const files = [{ ...describeFile(writeFlowLog(folder)), sha256: 'ab' }];
-  const products = (bytes) => ({ outcomes: { big: new Uint8Array(bytes).fill(1) } }) as any;
+  const products = (bytes) => ({ outcomes: { big: new Uint8Array(bytes).fill(1) } });
   const old = await kept.keep('old', { files, choices: 1 }, products(10_000));
   const unused = await kept.keep('unused', { files, choices: 2 }, products(10_000));
   for (const entry of [old, unused]) utimesSync(entry!, 1000, 1000);
   (await kept.restore({ files, choices: 1 }, { runner: inlineRunner, scratchFolder: folder }))!.close();
   await kept.keep('new', { files, choices: 3 }, products(10_000));
   await kept.keep('huge', { files, choices: 4 }, products(30_000));
-  expect(namesIn('data', 'results').map((name) => name.split('.').at(-1)).sort()).toEqual(['new', 'old']);
+  expect(
+    namesIn('data', 'results')
+      .map((name) => name.split('.').at(-1))
+      .sort(),
+  ).toEqual(['new', 'old']);
 });
 
-test('analyze --data-dir uses results again until the file, the settings or the copy changes', { timeout: 300_000 }, () => {
-  const { at, folder, namesIn } = caseBench();
-  const log = writeFlowLog(folder);
-  function analyze(...args: string[]) {
-    const outputs = ['--json', at('r.json'), '--flows', at('f.csv')];
-    const env = { ...process.env, HOME: at('home'), XDG_DATA_HOME: at('home') };
-    const run = spawnSync(process.execPath, [ODDFLOW, 'analyze', log, ...outputs, ...args], { encoding: 'utf8', env });
-    expect(run).toMatchObject({ status: 0, stderr: '' });
-    const { timings, ...result } = JSON.parse(readFileSync(at('r.json'), 'utf8'));
-    return { wasRead: 'read' in timings, result, flows: readFileSync(at('f.csv'), 'utf8') };
-  }
-  const keeping = (...args: string[]) => analyze('--data-dir', at('data'), ...args);
-  const copy = () => at('data', 'results', namesIn('data', 'results')[0], 'results');
+test(
+  'analyze --data-dir uses results again until the file, the settings or the copy changes',
+  { timeout: 300_000 },
+  () => {
+    const { at, folder, namesIn } = caseBench();
+    const log = writeFlowLog(folder);
+    function analyze(...args: string[]) {
+      const outputs = ['--json', at('r.json'), '--flows', at('f.csv')];
+      const env = { ...process.env, HOME: at('home'), XDG_DATA_HOME: at('home') };
+      const run = spawnSync(process.execPath, [ODDFLOW, 'analyze', log, ...outputs, ...args], {
+        encoding: 'utf8',
+        env,
+      });
+      expect(run).toMatchObject({ status: 0, stderr: '' });
+      const { timings, ...result } = JSON.parse(readFileSync(at('r.json'), 'utf8'));
+      return { wasRead: 'read' in timings, result, flows: readFileSync(at('f.csv'), 'utf8') };
+    }
+    const keeping = (...args: string[]) => analyze('--data-dir', at('data'), ...args);
+    const copy = () => at('data', 'results', namesIn('data', 'results')[0], 'results');
 
-  const first = analyze();
-  expect(namesIn().sort()).toEqual(['f.csv', 'flows.csv', 'r.json']);
-  expect(keeping()).toEqual(first);
-  if (process.platform !== 'win32') expect([at('data'), copy()].map((path) => statSync(path).mode & 0o077)).toEqual([0, 0]);
-  writeFileSync(log, readFileSync(log));
-  expect(keeping()).toEqual({ ...first, wasRead: false });
+    const first = analyze();
+    expect(namesIn().sort()).toEqual(['f.csv', 'flows.csv', 'r.json']);
+    expect(keeping()).toEqual(first);
+    if (process.platform !== 'win32')
+      expect([at('data'), copy()].map((path) => statSync(path).mode & 0o077)).toEqual([0, 0]);
+    writeFileSync(log, readFileSync(log));
+    expect(keeping()).toEqual({ ...first, wasRead: false });
 
-  truncateSync(copy(), 1000);
-  expect(keeping()).toEqual(first);
-  rot(copy(), (bytes) => bytes.fill(0xff, 0, 60_000));
-  expect(keeping()).toEqual(first);
+    truncateSync(copy(), 1000);
+    expect(keeping()).toEqual(first);
+    rot(copy(), (bytes) => bytes.fill(0xff, 0, 60_000));
+    expect(keeping()).toEqual(first);
 
-  expect(keeping('--home', '10.0.0.0/25')).toMatchObject({ wasRead: true, result: { homeNetworks: ['10.0.0.0/25'] } });
-  rot(log, (bytes) => bytes.write('6668', bytes.indexOf(',6667,') + 1));
-  expect(keeping('--home', '10.0.0.0/25').flows).toContain(',6668,');
-});
+    expect(keeping('--home', '10.0.0.0/25')).toMatchObject({
+      wasRead: true,
+      result: { homeNetworks: ['10.0.0.0/25'] },
+    });
+    rot(log, (bytes) => bytes.write('6668', bytes.indexOf(',6667,') + 1));
+    expect(keeping('--home', '10.0.0.0/25').flows).toContain(',6668,');
+  },
+);
 
 test('a case reopens without reading, shows the packets of a compressed capture, and takes its results along when deleted', async () => {
   const { at, start, namesIn } = caseBench();
@@ -100,7 +115,9 @@ test('a case reopens without reading, shows the packets of a compressed capture,
   let app = start();
   const { id } = await app.open(at('talk.pcap.gz'));
   await app.api.exportCase();
-  await expect.poll(() => namesIn('data', 'results').filter((name) => name.endsWith(id)), { timeout: 60_000 }).toHaveLength(1);
+  await expect
+    .poll(() => namesIn('data', 'results').filter((name) => name.endsWith(id)), { timeout: 60_000 })
+    .toHaveLength(1);
   const results = await app.api.results();
   await app.engine.stop();
 

@@ -28,7 +28,10 @@ describe('work is never lost', () => {
     await Promise.all([one.api.closeCase(), two.api.closeCase()]);
     expect((await one.open(log)).settings.home).toEqual(['10.0.0.0/25']);
     expect(await texts(one)).toEqual(['First', 'Second', 'Third']);
-    expect(await one.api.addRule({ ...rule('Again', 'dport = 2'), note: 'Why' })).toMatchObject({ name: 'B', note: 'Why' });
+    expect(await one.api.addRule({ ...rule('Again', 'dport = 2'), note: 'Why' })).toMatchObject({
+      name: 'B',
+      note: 'Why',
+    });
     expect(await one.api.addRule(rule('Again', 'dport = 1'))).toMatchObject({ name: 'A' });
   });
 
@@ -79,7 +82,9 @@ describe('work is never lost', () => {
       writeFileSync(at('truth.json'), JSON.stringify(truth));
       await app.api.setTruth((await app.handles(at('truth.json')))[0]);
     };
-    await expect(choose({ file: 'monday.csv', incidents: { calls: [700] } })).rejects.toThrow('labels monday.csv');
+    await expect(choose({ file: 'monday.csv', incidents: { calls: [700] } })).rejects.toThrow(
+      'labels monday.csv',
+    );
     await expect(choose({ incidents: { calls: [700, 5000] } })).rejects.toThrow('has only 940');
     await choose({ file: 'flows.csv.gz', incidents: { calls: [700] } });
     await app.api.closeCase();
@@ -95,7 +100,8 @@ describe('evidence', () => {
     copyFileSync(log, at('original.csv'));
     const app = start();
     const { id } = await app.open(log);
-    const savedHash = () => JSON.parse(readFileSync(at('data', 'cases', `${id}.oddflow`), 'utf8')).data.files[0].sha256;
+    const savedHash = () =>
+      JSON.parse(readFileSync(at('data', 'cases', `${id}.oddflow`), 'utf8')).data.files[0].sha256;
     await expect.poll(savedHash, SOON).toBe(sha256(log));
 
     writeFlowLog(folder, 'flows.csv', 2);
@@ -123,8 +129,18 @@ test('what is deleted is gone: uploads, and what a kill left', async () => {
   const log = writeFlowLog(folder);
   writeFileSync(at('photo.png'), PICTURE);
   const damaged = '11111111-1111-4111-8111-111111111111.oddflow';
-  for (const name of ['data', 'data/cases', 'data/uploads', 'data/uploads/upload-its', 'data/uploads/upload-old']) newFolder(name);
-  writeFileSync(at('data', 'cases', damaged), '{"oddflow": "case", "data": {"files": [{"path": "uploads/upload-its/a.pc');
+  for (const name of [
+    'data',
+    'data/cases',
+    'data/uploads',
+    'data/uploads/upload-its',
+    'data/uploads/upload-old',
+  ])
+    newFolder(name);
+  writeFileSync(
+    at('data', 'cases', damaged),
+    '{"oddflow": "case", "data": {"files": [{"path": "uploads/upload-its/a.pc',
+  );
   writeFileSync(at('data', 'cases', `${damaged}.2841193`), 'Half a case');
   const uploads = () => namesIn('data', 'uploads').filter((name) => name !== 'upload-its');
   const app = start();

@@ -120,6 +120,8 @@ export class CaseStore {
       files.map((file) => byVersion.get(file.version) ?? file),
       runner,
     );
+    // A case that was closed at once has no hashes yet.
+    for (const each of alike) each.files = await withHashes(each.files, runner).catch(() => each.files);
     const saved = alike.find((candidate) => isSameEvidence(candidate.files, hashed));
     // The case's order of files decides the order of simultaneous flows, so it is kept.
     const now = new Map(hashed.flatMap((file) => [[file.sha256, file] as const, [file.path, file] as const]));
