@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { analysisOf } from '@engine/app/analysis/analysis';
 import { defineSet } from '@engine/features/kit/sets';
+import { flowKey } from '@engine/traffic/flow-identity';
 import { openingAt } from '@shared/filter/complete';
 import { PLAIN_VOCABULARY } from '@shared/filter/fields';
 import { filterError } from '@shared/filter/parse';
@@ -96,7 +97,7 @@ test('kept results follow thresholds, marks and the time zone', async () => {
   const unmoved = await analysis.store.select('tcp');
   const changed = await withWork(analysis, {
     thresholds: { overall: 5, detectors: { lof: 5.1 } },
-    annotations: [{ kind: 'flow', key: '4@test' }],
+    annotations: [{ kind: 'flow', key: flowKey(traffic, 3) }],
   });
   const later = analysisOf({ ...changed, settings: { ...changed.settings, timeZone: 'America/Chicago' } });
   expect(await later.store.select('tcp')).toBe(unmoved);

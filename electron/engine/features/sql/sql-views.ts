@@ -27,7 +27,9 @@ interface SqlView {
 
 const FLOW_COLUMNS =
   `time proto src sport dst dport service name url party way state duration bytes src_bytes dst_bytes packets
-  src_packets dst_packets icmp_type status rcode failed inbound outbound internal tunnel epoch`.split(/\s+/);
+  src_packets dst_packets icmp_type status rcode failed blocked inbound outbound internal tunnel epoch`.split(
+    /\s+/,
+  );
 const RECORD_COLUMNS = ['score', 'finding', 'cluster', 'suppressed', 'label', 'file', 'record'];
 
 /** A small table from objects. */
