@@ -2,7 +2,7 @@ import type { UserError } from '@shared/base/errors';
 import { sumOf } from '@shared/base/statistics';
 import { NeedsAnswer } from '../base/needs-answer';
 import type { Traffic } from '../traffic/traffic';
-import { decodeEvents } from './events/decode-events';
+import { decodeEvents, warmUpDecoders } from './events/decode-events';
 import { withPasswords } from './files/passwords';
 import { readSource } from './files/read-source';
 import type { InputFile, ReadOptions, ReadWork } from './files/source';
@@ -37,10 +37,12 @@ export async function readTraffic(paths: string[], options: ReadOptions, work: R
     const share = sharePerByte * bytesOf(files);
     const readShare = index === CAPTURES && !options.withoutEvents ? share * (1 - DECODING_SHARE) : share;
     const source = await (index === CAPTURES && options.netflow ? NETFLOW : SOURCES[index])();
-    const { traffic: part, ...notes } = await readSource(source, files, options, {
+    const reading = readSource(source, files, options, {
       runner,
       onProgress: ({ done, glimpse }) => onProgress?.({ done: before + readShare * done, glimpse }),
     });
+    if (readShare < share) warmUpDecoders(runner, bytesOf(files));
+    const { traffic: part, ...notes } = await reading;
     if (part?.provides.payload && !options.withoutEvents) {
       await decodeEvents(part, runner, (done) =>
         onProgress?.({ done: before + readShare + (share - readShare) * done }),

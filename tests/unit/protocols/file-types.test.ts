@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { Digester } from '@engine/ingest/protocols/kit/digest';
 import { typeOfContent } from '@engine/ingest/protocols/kit/file-types';
 import { bytesOf } from '../../support/conversation';
 import { PROGRAM } from '../../support/protocol-samples/web';
@@ -61,4 +63,18 @@ const CONTENTS: Record<string, (string | Buffer)[]> = {
 
 test.each(Object.entries(CONTENTS))('content is known as %s', (type, contents) => {
   for (const content of contents) expect(typeOfContent(bytesOf(content)).type, String(content)).toBe(type);
+});
+
+test.each([1, 3999, 4000, 4001, 40_000])('%i bytes have their hash in pieces of any size', (size) => {
+  for (const first of [0, 1]) {
+    const bytes = Buffer.from(Array.from({ length: size }, (_, at) => first + ((at * at) % 251)));
+    for (const piece of [7, 1000, size]) {
+      const digester = new Digester();
+      for (let at = 0; at < size; at += piece) digester.add(bytes.subarray(at, at + piece));
+      expect(digester.finish()).toMatchObject({
+        size,
+        sha256: createHash('sha256').update(bytes).digest('hex'),
+      });
+    }
+  }
 });

@@ -142,6 +142,15 @@ describe('HTTP', () => {
     expect(transcript.cut).toEqual({ 'compressed bodies past the limit': 1 });
   });
 
+  test('reports the same compressed body alike each time', () => {
+    const reply = server(sized('HTTP/1.1 200 OK\r\nContent-Encoding: gzip', gzipSync(PROGRAM)));
+    const file = { sha256: sha256(PROGRAM), type: 'program', size: 700, complete: true };
+    expect(decodeStream([get('/a'), reply, get('/b'), reply]).of('file')).toMatchObject([
+      { ...file, name: 'a' },
+      { ...file, name: 'b' },
+    ]);
+  });
+
   test('counts a head that passes the limit, and goes on after it', () => {
     const endless = [client('GET /a HTTP/1.1\r\nX: '), client('x'.repeat(1 << 20)), get('/b')];
     const { events, cut } = decodeStream(endless);

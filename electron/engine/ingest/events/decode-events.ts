@@ -25,3 +25,14 @@ export async function decodeEvents(
   if (cuts.length > 0)
     traffic.health.warnings.push(`${traffic.files[0].name}: not decoded in full: ${cuts.join('; ')}`);
 }
+
+/** For a smaller capture, one thread is done before another has started. */
+const WARM_UP_FROM_BYTES = 64 << 20;
+
+/** Has the threads that are idle while a capture is read get ready to decode it. */
+export function warmUpDecoders(runner: Runner, captureBytes: number): void {
+  if (captureBytes < WARM_UP_FROM_BYTES) return;
+  // Whatever stops these also stops the reading, which reports it.
+  for (let thread = 1; thread < runner.threads; thread++)
+    runner.run('events', 'warmUp', undefined).catch(() => {});
+}

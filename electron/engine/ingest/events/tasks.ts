@@ -5,6 +5,8 @@ import { planDecoding } from './plan';
 import { readSenders } from './senders';
 
 export const tasks = {
+  /** Only loads the decoders. */
+  warmUp: (): void => {},
   plan: planDecoding,
   decode: (job: ShardJob): Promise<Events> => decodeShard(job),
   senders: readSenders,

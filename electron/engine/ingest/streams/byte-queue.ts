@@ -1,5 +1,8 @@
 export const NO_BYTES: Buffer = Buffer.alloc(0);
 
+/** Up to this size, buffers come from Node's pool, and cost far less to make and to collect. */
+const POOLED_BYTES = Buffer.poolSize / 2 - 1;
+
 /** Copies of bytes, added at the back and dropped at the front. */
 export class ByteQueue {
   private store = NO_BYTES;
@@ -14,7 +17,9 @@ export class ByteQueue {
   push(bytes: Buffer): void {
     const length = this.length + bytes.length;
     if (this.start + length > this.store.length) {
-      const larger = Buffer.allocUnsafe(2 * length);
+      const larger = Buffer.allocUnsafe(
+        length < POOLED_BYTES ? Math.min(POOLED_BYTES, 2 * length) : 2 * length,
+      );
       if (this.length > 0) larger.set(this.bytes);
       this.store = larger;
       this.start = 0;

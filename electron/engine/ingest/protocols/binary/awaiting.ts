@@ -20,6 +20,10 @@ export class Awaiting<Key, Value> {
     return this.waiting.get(key);
   }
 
+  values(): Value[] {
+    return [...this.waiting.values()];
+  }
+
   take(key: Key): Value | undefined {
     const value = this.waiting.get(key);
     this.waiting.delete(key);

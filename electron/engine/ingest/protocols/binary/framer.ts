@@ -17,6 +17,7 @@ export interface Framing {
   headOf?(bytes: Buffer): number;
   /** `head` may be longer than was asked for, or cut short by a gap. */
   message(head: Buffer, fromClient: boolean): MaybeTail;
+  readonly heldBytes?: number;
   end?(): void;
 }
 
@@ -31,6 +32,10 @@ export class Framer implements StreamDecoder {
   private readonly sides: Passing[] = [0, 1].map(() => ({ offset: 0, left: 0 }));
 
   constructor(private readonly framing: Framing) {}
+
+  get heldBytes(): number {
+    return this.framing.heldBytes ?? 0;
+  }
 
   read(bytes: Buffer, fromClient: boolean): number {
     const side = this.sides[Number(fromClient)];

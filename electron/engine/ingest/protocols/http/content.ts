@@ -1,15 +1,27 @@
+import { hash } from 'node:crypto';
 import type { Place } from '../../../traffic/events/event-tables';
 import { ByteQueue } from '../../streams/byte-queue';
 import type { Connection } from '../kit/decoder';
+import { Digester, type Digest } from '../kit/digest';
+import { Memo } from '../kit/memo';
 import { PassingFile } from '../kit/passing-file';
 import { MAX_PACKED_BYTES, unpack, UNPACKERS, type Unpacker } from './decompress';
 import { declaredName, nameInUri } from './file-names';
 import { mediaTypeOf, parameterOf, type Headers } from './headers';
 import { FormFiles } from './multipart';
 
+interface Unpacked {
+  digest: Digest;
+  isBomb: boolean;
+}
+
 const MAX_BOUNDARY_LENGTH = 200;
 
+/** Many clients fetch the same few scripts and pages, and hashing one costs far less than unpacking it. */
+const unpacked = new Memo<Unpacked>();
+
 function isWholeRange(contentRange: string): boolean {
+  if (contentRange === '') return true;
   const range = /(\d{1,16})-(\d{1,16})\/(\d+|\*)/.exec(contentRange);
   return !range || (range[1] === '0' && Number(range[2]) + 1 === Number(range[3]));
 }
@@ -19,6 +31,7 @@ export class Content {
   /** After decompression where that was possible, else as sent, captured or not. */
   size = 0;
   private readonly place: Place;
+  private readonly coding: string;
   private readonly unpacker?: Unpacker;
   /** zlib cannot be fed in pieces without leaving this thread, so compressed bodies wait here for their end. */
   private readonly packed = new ByteQueue();
@@ -33,8 +46,8 @@ export class Content {
     private readonly fromClient: boolean,
   ) {
     this.place = connection.here();
-    const coding = headers['content-encoding'] || headers['transfer-encoding'].split(',')[0];
-    if (coding) this.unpacker = UNPACKERS.get(coding.toLowerCase());
+    this.coding = (headers['content-encoding'] || headers['transfer-encoding'].split(',')[0]).toLowerCase();
+    this.unpacker = UNPACKERS.get(this.coding);
   }
 
   get heldBytes(): number {
@@ -59,18 +72,29 @@ export class Content {
 
   /** Gives the type of the content, if any was seen. */
   finish(reachedEnd: boolean): string {
-    if (this.unpacker && this.packed.length > 0) {
-      const { bytes, isBomb } = unpack(this.unpacker, this.packed.bytes);
-      this.packed.drop();
-      if (isBomb) this.connection.countCut('compressed bodies past the limit');
-      else if (reachedEnd && !this.hasHoles) this.size = bytes.length;
-      this.open();
-      this.pass(bytes);
-      this.hasHoles ||= isBomb;
+    const isWhole = reachedEnd && !this.hasHoles;
+    const isComplete = isWhole && isWholeRange(this.headers['content-range']);
+    if (!this.unpacker || this.packed.length === 0) {
+      this.form?.end();
+      return this.file?.finish(isComplete) ?? '';
     }
-    this.form?.end();
-    const isWhole = reachedEnd && !this.hasHoles && isWholeRange(this.headers['content-range']);
-    return this.file?.finish(isWhole) ?? '';
+    const file = this.open();
+    const { digest, isBomb } = this.unpackInto(file, this.unpacker);
+    if (isBomb) this.connection.countCut('compressed bodies past the limit');
+    else if (isWhole) this.size = digest.size;
+    return file.report(digest, isComplete && !isBomb);
+  }
+
+  private unpackInto(file: PassingFile, unpacker: Unpacker): Unpacked {
+    const packed = this.packed.bytes;
+    const isWanted = file.isKept || this.form || this.connection.httpWatcher;
+    const afresh = (): Unpacked => {
+      const { bytes, isBomb } = unpack(unpacker, packed);
+      if (isWanted) this.pass(bytes);
+      this.form?.end();
+      return { digest: new Digester().add(bytes).finish(), isBomb };
+    };
+    return isWanted ? afresh() : unpacked.get(`${this.coding} ${hash('sha256', packed)}`, afresh);
   }
 
   private pass(bytes: Buffer): void {

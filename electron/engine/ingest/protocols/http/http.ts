@@ -21,6 +21,7 @@ interface Exchange {
 class Side {
   /** How far the unread bytes are known to hold no end of a head. */
   searched = 0;
+  hasFirstLine = false;
   message?: { body: Body; exchange: Exchange; isRequest: boolean };
 }
 
@@ -94,7 +95,6 @@ class HttpDecoder implements StreamDecoder {
 
   gap(unread: Buffer, missing: number, fromClient: boolean): boolean {
     const side = fromClient ? this.client : this.server;
-    side.searched = 0;
     const body = side.message?.body;
     const knowsPlace = body?.gap(missing) ?? false;
     if (!body) this.takeHead(unread, unread.length, side, fromClient);
@@ -122,17 +122,22 @@ class HttpDecoder implements StreamDecoder {
       return 0;
     }
     let end = headEnd(bytes, side.searched);
-    if (end < 0 && bytes.includes(LF, side.searched) && !startsResponse(bytes, 0, bytes.length)) {
+    if (end < 0 && !side.hasFirstLine && bytes.includes(LF, side.searched)) {
+      side.hasFirstLine = true;
       // Only a first line with a version has headers after it.
-      if (!line.read(bytes, 0, bytes.length) || !line.hasVersion) end = bytes.length;
+      const hasVersion =
+        startsResponse(bytes, 0, bytes.length) || (line.read(bytes, 0, bytes.length) && line.hasVersion);
+      if (!hasVersion) end = bytes.length;
     }
-    side.searched = end < 0 ? Math.max(0, bytes.length - 2) : 0;
+    side.searched = Math.max(0, bytes.length - 2);
     if (end < 0) return 0;
     this.takeHead(bytes, end, side, fromClient);
     return end;
   }
 
   private takeHead(bytes: Buffer, end: number, side: Side, fromClient: boolean): void {
+    side.searched = 0;
+    side.hasFirstLine = false;
     if (!startsResponse(bytes, 0, end)) {
       if (line.read(bytes, 0, end)) this.request(bytes, end, side, fromClient);
     } else if (end >= STATUS_LINE_BYTES) this.response(bytes, end, side, fromClient);

@@ -3,7 +3,8 @@ import { kindOfMediaType } from '../../../network/media-types';
 import { hasWord, uint16 } from './bytes';
 import { mediaTypeOfText } from './text-types';
 
-const HEAD_BYTES = 4096;
+/** Just small enough for Node's pool of buffers. */
+const HEAD_BYTES = 4000;
 /** A disc image says what it is only after 16 sectors, which are nearly always empty (ECMA-119). */
 const DISC_MARK = { at: 16 * 2048 + 1, word: 'CD001' };
 

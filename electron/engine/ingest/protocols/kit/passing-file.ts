@@ -1,10 +1,7 @@
-import { createHash } from 'node:crypto';
 import type { Place } from '../../../traffic/events/event-tables';
-import { ByteQueue } from '../../streams/byte-queue';
 import { Reassembler } from '../../streams/reassembler';
 import type { Connection, FileKeeper } from './decoder';
-import { headBytesFor, typeOfContent } from './file-types';
-import { Memo } from './memo';
+import { Digester, type Digest } from './digest';
 
 export interface FileOrigin {
   protocol: string;
@@ -12,16 +9,10 @@ export interface FileOrigin {
   fromClient: boolean;
 }
 
-const types = new Memo<{ type: string; mime: string }>();
-
-/** Hashes and types a file as it passes, and keeps only its head. */
+/** Reports a file without keeping it. */
 export class PassingFile {
-  /** Bytes seen so far. */
-  size = 0;
-  private headBytes = 0;
   private hasHoles = false;
-  private readonly hash = createHash('sha256');
-  private readonly head = new ByteQueue();
+  private readonly digester = new Digester();
   private readonly keeper?: FileKeeper;
   private pieces?: Reassembler;
 
@@ -33,16 +24,22 @@ export class PassingFile {
     this.keeper = connection.keeper();
   }
 
+  /** Bytes seen so far. */
+  get size(): number {
+    return this.digester.size;
+  }
+
   get heldBytes(): number {
-    return this.head.length + (this.pieces?.waitingBytes ?? 0);
+    return this.digester.heldBytes + (this.pieces?.waitingBytes ?? 0);
+  }
+
+  /** Someone wants the bytes themselves. */
+  get isKept(): boolean {
+    return this.keeper !== undefined;
   }
 
   add(bytes: Buffer): void {
-    if (this.size === 0) this.headBytes = headBytesFor(bytes[0]);
-    if (this.size < this.headBytes && !this.hasHoles)
-      this.head.push(bytes.subarray(0, this.headBytes - this.size));
-    this.size += bytes.length;
-    this.hash.update(bytes);
+    this.digester.add(bytes, this.hasHoles);
     this.keeper?.add(bytes);
   }
 
@@ -63,19 +60,22 @@ export class PassingFile {
    */
   finish(end: boolean | number): string {
     this.pieces?.giveUpBefore(Infinity);
-    if (this.size === 0) return '';
+    return this.report(this.digester.finish(), end);
+  }
+
+  /** In place of `add` and `finish`, for content whose digest is known. */
+  report({ size, sha256, type, mime }: Digest, end: boolean | number): string {
+    if (size === 0) return '';
     const { protocol, name, fromClient } = this.origin;
-    const sha256 = this.hash.digest('hex');
-    const { type, mime } = types.get(`${this.head.length} ${sha256}`, () => typeOfContent(this.head.bytes));
     this.keeper?.finish(sha256);
     this.connection.emit('file', this.place, {
       protocol,
       name,
       type,
       mime,
-      size: this.size,
+      size,
       sha256,
-      complete: !this.hasHoles && (typeof end === 'number' ? this.size >= end : end),
+      complete: !this.hasHoles && (typeof end === 'number' ? size >= end : end),
       upload: this.connection.isOriginator(fromClient),
     });
     return type;

@@ -1,3 +1,4 @@
+import { sumOf } from '@shared/base/statistics';
 import { u32be } from '../../binary/fields';
 import { Framer, NEED_MORE, NO_MESSAGE, type Framing, type MaybeTail } from '../../binary/framer';
 import type { Connection, Sender, StreamProtocol } from '../../kit/decoder';
@@ -30,6 +31,10 @@ class Smb implements Framing {
     this.state = new SmbState(connection);
     this.smb1 = new Smb1(this.state);
     this.smb2 = new Smb2(this.state);
+  }
+
+  get heldBytes(): number {
+    return sumOf(this.state.files.values(), (file) => file.heldBytes);
   }
 
   lengthOf(bytes: Buffer): number {

@@ -43,6 +43,10 @@ export class OpenFile {
     this.lossesBefore = this.losses;
   }
 
+  get heldBytes(): number {
+    return (this.transfers[0]?.content?.heldBytes ?? 0) + (this.transfers[1]?.content?.heldBytes ?? 0);
+  }
+
   private get losses(): number {
     return this.connection.lossesOf(true) + this.connection.lossesOf(false);
   }
