@@ -21,7 +21,7 @@ export function StartScreen(): ReactElement {
           <FileUp size={32} strokeWidth={1.5} aria-hidden />
           <h2>Drop a capture or a flow log here</h2>
           <p className="soft">
-            pcap and pcapng, Zeek, Suricata, nfdump, Argus, Wireshark exports or any CSV, gzipped or not.
+            pcap and pcapng, Zeek, Suricata, nfdump, Argus, Wireshark exports or any CSV, also in archives.
             Several files make one case.
           </p>
           <div className="row">

@@ -1,9 +1,11 @@
 import fc from 'fast-check';
+import { RE2JS } from 're2js';
 import { expect, test } from 'vitest';
 import { decodeStored, encodeStored } from '@engine/base/stored/stored-file';
 import { FlowSet, intersect } from '@engine/features/rules/flow-set';
 import { mergeRules, RULE_BOOK_FORMAT } from '@engine/features/rules/rule-book';
 import { parseSignature } from '@engine/features/rules/snort/language/parse-rule';
+import { parsePcre } from '@engine/features/rules/snort/language/pcre';
 import { readSnortRules } from '@engine/features/rules/snort/language/read-rules';
 import { matchSignatures } from '@engine/features/rules/snort/matching/match';
 import { UserError } from '@shared/base/errors';
@@ -68,6 +70,41 @@ test('many rules at once match what backtracking finds one by one', async () => 
   expect(expected.filter(({ length }) => length > 0).length).toBeGreaterThan(300);
   expect(matchSignatures({ traffic, homeNetworks: [], signatures }).map(({ flows }) => [...flows])).toEqual(
     expected,
+  );
+});
+
+test('a pcre matches what a backtracking engine does', () => {
+  const { pattern } = fc.letrec((tie) => ({
+    atom: fc.oneof(
+      { depthSize: 'small' },
+      fc.constantFrom(
+        'a',
+        'ab',
+        'A',
+        '.',
+        '\\x00',
+        '\\n',
+        '\\s',
+        '\\W',
+        '\\/',
+        '[^a]',
+        '[\\x00-A]',
+        '[b\\]]',
+      ),
+      tie('pattern').map((inner) => `(${inner})`),
+    ),
+    piece: fc
+      .tuple(tie('atom'), fc.constantFrom('', '', '*', '+?', '?', '{2}', '{1,3}', '|', '\\b'))
+      .map((parts) => parts.join('')),
+    pattern: fc.array(tie('piece'), { minLength: 1, maxLength: 3 }).map((pieces) => pieces.join('')),
+  }));
+  const text = fc.string({ unit: fc.constantFrom(...'abA\0\n/] '), maxLength: 8 });
+  fc.assert(
+    fc.property(pattern, fc.constantFrom('', 'i', 's', 'm'), fc.array(text), (inner, flags, texts) => {
+      const program = RE2JS.compile(parsePcre(`"/^(${inner})$/${flags}E"`).pattern.source);
+      for (const each of texts) expect(program.test(each)).toBe(new RegExp(`^(${inner})$`, flags).test(each));
+    }),
+    { seed: 9, numRuns: 300 },
   );
 });
 

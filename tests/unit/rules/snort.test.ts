@@ -180,7 +180,7 @@ test.each([
   [any('pcre:"/a(?!b)/";'), 'lookaround in pcre'],
   [any('pcre:"/(a{900}){900}/";'), 'very long count'],
   [any('pcre:"/(a/";'), 'never closed'],
-  [any('dns.query; content:"a"; http.uri; content:"b";'), 'unlike things'],
+  [any('dns.query; content:"a"; http.uri; content:"b";'), 'unlike buffers'],
   [any('byte_test:2,=,1,0,dce;'), 'byte_test with dce'],
   [any('flow:not_established;'), 'flow:not_established'],
   [any('gid:3; sid:1;'), 'gid:3'],

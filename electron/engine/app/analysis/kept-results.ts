@@ -9,6 +9,7 @@ import { openColumnFile, writeColumnFile, type OpenColumnFile } from '../../base
 import { namesIn, removeFolder } from '../../base/stored/leftovers';
 import { sweepUnfinished } from '../../base/stored/replace-file';
 import { withHashes, type EvidenceFile } from '../../ingest/files/evidence';
+import { hasPasswords } from '../../ingest/files/passwords';
 import type { Products } from './pipeline';
 
 /** Of all kept results together. Those used longest ago go first. */
@@ -167,6 +168,7 @@ async function fill(
   // Packets and previews come from a file's plain bytes, and unpacking again would take as long as reading.
   for (const [at, { path, plainPath }] of (contents.products.traffic?.files ?? []).entries()) {
     if (plainPath === path || unpacked[plainPath]) continue;
+    if (hasPasswords()) throw new Error('It may come from an encrypted archive.');
     if ((room -= (await stat(plainPath)).size) < 0) throw new RangeError('There is no room for it.');
     const name = (unpacked[plainPath] = `unpacked-${at}`);
     await link(plainPath, join(entry, name)).catch(() => copyFile(plainPath, join(entry, name)));

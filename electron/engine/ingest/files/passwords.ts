@@ -11,6 +11,9 @@ export function tryPassword(password: string): void {
   if (password) given.add(password);
 }
 
+/** If so, an unpacked copy may hold what a secret guarded, and must not outlast its case. */
+export const hasPasswords = (): boolean => given.size > 0;
+
 /** For a host that can ask while reading waits. An empty answer gives up. */
 export function askForPasswordsWith(asker: (name: string) => Promise<string>): void {
   ask = asker;

@@ -1,11 +1,16 @@
 import { CONTENT_MODIFIERS } from './buffers';
 import type { Option } from './options';
+import { MODIFIERS } from './parse-content';
 import type { Dialect } from './signature';
 
 const SNORT3_OPTIONS = new Set(['service', 'bufferlen', 'raw_data', 'rem']);
 const SURICATA_OPTIONS =
   /\.|^(startswith|endswith|bsize|noalert|app-layer-protocol|http_(host|raw_host|user_agent|server_body|header_names)|(dns|tls|ja3)_\w+)$/;
 const STATED = /\bdialect (snort2|snort3|suricata)\b/;
+
+/** Snort 3 writes these within the content. */
+export const hasLooseModifiers = (options: Option[]): boolean =>
+  options.some(({ name }) => MODIFIERS.has(name));
 
 /** The language of a rule, if it shows: by a statement in its metadata, or by what only one language has. */
 export function dialectShown(header: string, options: Option[]): Dialect | undefined {
@@ -20,7 +25,10 @@ export function dialectShown(header: string, options: Option[]): Dialect | undef
     else if (SURICATA_OPTIONS.test(name)) shown ??= 'suricata';
     hasContent ||= name === 'content' || name === 'uricontent';
   }
-  return shown ?? (header.includes('>') ? undefined : 'snort3');
+  if (!header.includes('>')) return 'snort3';
+  return (
+    shown ?? (usualDialect(header) === 'suricata' && hasLooseModifiers(options) ? 'suricata' : undefined)
+  );
 }
 
 /** Snort 2 knows no protocols above TCP and UDP. */

@@ -101,7 +101,7 @@ class SignatureBuilder {
       .map(subjectsOf)
       .reduce((some, others) => some.filter((each) => others.includes(each)));
     if (packetTests.length > 0 || shared.length === 0)
-      throw new Unsupported(['tests of unlike things at once']);
+      throw new Unsupported(['a mix of unlike buffers or packet tests']);
     if (shared.includes('file')) return shared.includes('response') ? ['file', 'response'] : shared;
     const { sender } = this.narrowing;
     const asksOfRequest = decoded.some((buffer) => subjectsOf(buffer) === OF_REQUEST);

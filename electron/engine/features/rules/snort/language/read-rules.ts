@@ -1,6 +1,6 @@
 import type { NewRule, RuleImport, UnusableRule } from '@shared/api/rules';
 import { UserError } from '@shared/base/errors';
-import { dependsOnDialect, dialectShown, usualDialect, withDialect } from './dialect';
+import { dependsOnDialect, dialectShown, hasLooseModifiers, usualDialect, withDialect } from './dialect';
 import { Unsupported } from './options';
 import { MATCHING_ACTIONS } from './parse-header';
 import { remember, signatureOf, splitRule, type SplitRule } from './parse-rule';
@@ -118,7 +118,8 @@ class RuleReader {
     const { file, statement, rule, shown } = draft;
     return this.unlessRefused(file, statement, () => {
       const alone = shown ?? usualDialect(rule.header);
-      const dialect = shown ?? usual ?? alone;
+      const dialect =
+        shown ?? (usual === 'snort3' && hasLooseModifiers(rule.options) ? alone : (usual ?? alone));
       const text =
         dialect !== alone && dependsOnDialect(rule.options) ? withDialect(draft.text, dialect) : draft.text;
       const signature = signatureOf(rule, text === draft.text ? alone : dialect);

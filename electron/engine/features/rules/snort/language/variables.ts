@@ -56,7 +56,7 @@ export class Variables {
     const usual = DEFAULT_VARIABLES.get(name);
     if (name === HOME) this.assumed.set(`$${name}`, 'the home networks of each case');
     if (usual === undefined) return `$${name}`;
-    this.assumed.set(`$${name}`, usual);
+    this.assumed.set(`$${name}`, usual.replaceAll(',', ', '));
     const value = this.expand(usual, depth);
     return value === usual ? `$${name}` : value;
   }
