@@ -1,7 +1,8 @@
-import { ArrowLeft, ArrowRight, Copy, ListFilter, X } from 'lucide-react';
+import { ArrowLeft, ArrowRight, Copy, Flag, ListFilter, X } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactElement } from 'react';
 import { clausesOf } from '@shared/filter/write';
 import { refreshQueries, useCase } from '../stores/case';
+import { makeFinding } from '../stores/last-word';
 import { go, goBack, goForward, useFilter, useSelection, type Clause } from '../stores/selection';
 import { copyText } from '../stores/toasts';
 import { IconButton } from '../widgets/button';
@@ -74,6 +75,11 @@ export function FilterBar(): ReactElement {
           <kbd aria-hidden>/</kbd>
         ) : (
           <div className="row" style={{ flex: 'none', gap: 0, marginRight: -6 }}>
+            <IconButton
+              icon={Flag}
+              label="Make a finding of these flows"
+              onClick={() => makeFinding(filter)}
+            />
             <IconButton icon={Copy} label="Copy the filter" onClick={() => copyText(filter, 'the filter')} />
             <IconButton icon={X} label="Clear the filter" onClick={() => (edit(), go({ clauses: [] }))} />
           </div>

@@ -4,7 +4,8 @@ import { formatBytes, formatCount, plural } from '@shared/base/units';
 import { ComparisonChart } from '@shared/charts/comparison-chart';
 import type { Evidence, Finding } from '@shared/findings/finding';
 import { countedReasons, describeNames, signedBits } from '@shared/findings/reasons';
-import { useSummary, useTimeZone } from '../stores/case';
+import { describeTechniques, techniquesOf } from '@shared/findings/techniques';
+import { useCase, useSummary, useTimeZone } from '../stores/case';
 import { showView, type ViewId } from '../stores/selection';
 import { HostLink } from '../widgets/host-link';
 import { Facts } from '../widgets/panel';
@@ -54,6 +55,9 @@ const Particulars = memo(function Particulars({ finding }: { finding: Finding })
     finding;
   const zone = useTimeZone();
   const { provides } = useSummary();
+  const incident = useCase(({ work }) =>
+    work.incidents.find(({ findings }) => findings.includes(finding.key)),
+  );
   return (
     <>
       {comparison && (
@@ -64,18 +68,22 @@ const Particulars = memo(function Particulars({ finding }: { finding: Finding })
           </Sized>
         </section>
       )}
-      <section>
-        <h3 className="eyebrow">Could also be</h3>
-        <p>{couldAlsoBe}</p>
-      </section>
-      <section>
-        <h3 className="eyebrow">Check next</h3>
-        <ul className={styles.steps}>
-          {checkNext.map((step) => (
-            <li key={step}>{step}</li>
-          ))}
-        </ul>
-      </section>
+      {couldAlsoBe && (
+        <section>
+          <h3 className="eyebrow">Could also be</h3>
+          <p>{couldAlsoBe}</p>
+        </section>
+      )}
+      {checkNext.length > 0 && (
+        <section>
+          <h3 className="eyebrow">Check next</h3>
+          <ul className={styles.steps}>
+            {checkNext.map((step) => (
+              <li key={step}>{step}</li>
+            ))}
+          </ul>
+        </section>
+      )}
       <Facts
         items={{
           Host: subject && <HostLink address={subject} />,
@@ -93,6 +101,9 @@ const Particulars = memo(function Particulars({ finding }: { finding: Finding })
           Names: describeNames(names),
           When: provides.times && `${describeRange(span, zone)} ${zone}`,
           Volume: flows > 0 && provides.addresses && `${plural(flows, 'flow')}, ${formatBytes(bytes)}`,
+          Incident: incident?.title,
+          'ATT&CK': describeTechniques(techniquesOf(finding)),
+          'Detected as': finding.detected?.title !== finding.title && finding.detected?.title,
         }}
       />
     </>
@@ -112,10 +123,12 @@ export function FindingAccount({
         <h3 className={styles.headline}>{finding.title}</h3>
         <p className="soft">{finding.why}</p>
       </section>
-      <section>
-        <h3 className="eyebrow">Why, in bits</h3>
-        <Reasons finding={finding} evidence={evidence} />
-      </section>
+      {evidence.length > 0 && (
+        <section>
+          <h3 className="eyebrow">Why, in bits</h3>
+          <Reasons finding={finding} evidence={evidence} />
+        </section>
+      )}
       <Particulars finding={finding} />
     </div>
   );

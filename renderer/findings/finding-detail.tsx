@@ -1,4 +1,4 @@
-import { BellOff, Copy, Ellipsis, FileDown, ListFilter, ScanSearch } from 'lucide-react';
+import { BellOff, Copy, Ellipsis, FileDown, ListFilter, Pencil, ScanSearch } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
 import { formatBits } from '@shared/base/units';
 import { VERDICTS } from '@shared/case/casework';
@@ -8,6 +8,7 @@ import { FlowTable } from '../flows/flow-table';
 import { copyWiresharkFilter, exportPackets } from '../packets/export-packets';
 import { useSummary } from '../stores/case';
 import { annotate, useAnnotation } from '../stores/casework';
+import { editFinding } from '../stores/last-word';
 import { inspectFlow, useSelection } from '../stores/selection';
 import { copyText } from '../stores/toasts';
 import { SuppressDialog } from '../suppressions/suppress-dialog';
@@ -48,13 +49,14 @@ export function FindingDetail({
     ),
     n: () => note.current?.focus(),
     f: () => hasFlows && filterToFinding(finding),
-    s: () => setSuppressing(finding),
+    s: () => finding.isOwn || setSuppressing(finding),
+    e: () => editFinding(finding),
   });
 
   return (
     <Panel
       title="Finding"
-      note={`${formatBits(bits)}${absence ? `, ${absence.toLowerCase()}` : ''}`}
+      note={`${finding.isOwn ? 'your own' : formatBits(bits)}${absence ? `, ${absence.toLowerCase()}` : ''}`}
       className={styles.detail}
       figure
       actions={
@@ -87,10 +89,16 @@ export function FindingDetail({
                 Packets
               </Button>
             )}
-            <Button icon={BellOff} onClick={() => setSuppressing(finding)}>
+            <Button icon={BellOff} disabled={finding.isOwn} onClick={() => setSuppressing(finding)}>
               Suppress…
             </Button>
             <span className="grow" />
+            <IconButton
+              icon={Pencil}
+              label="Edit its title, severity and incident"
+              aria-keyshortcuts="e"
+              onClick={() => editFinding(finding)}
+            />
             <Menu
               items={[
                 {

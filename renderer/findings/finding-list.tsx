@@ -52,7 +52,8 @@ const Row = memo(function Row({
       </div>
       <Sparkline values={finding.activity} label="When it happened, across the whole capture" />
       <span className="number">
-        <b>{formatNumber(bits)}</b> <small className="faint">bits</small>
+        {!finding.isOwn && <b>{formatNumber(bits)}</b>}{' '}
+        <small className="faint">{finding.isOwn ? 'your own' : 'bits'}</small>
       </span>
     </div>
   );

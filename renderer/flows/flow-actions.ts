@@ -1,14 +1,16 @@
-import { ArrowLeftRight, Bookmark, Copy, FilterX, Filter, Radar, Server } from 'lucide-react';
+import { ArrowLeftRight, Bookmark, Copy, FilterX, Filter, Flag, Radar, Server } from 'lucide-react';
 import type { FlowRow } from '@shared/api/flows';
 import { isoTime } from '@shared/base/time';
 import { annotationOf, type Target } from '@shared/case/casework';
 import type { Vocabulary } from '@shared/filter/fields';
 import { allOf, quote } from '@shared/filter/write';
+import { api } from '../engine/connection';
 import { inspectEvent } from '../packets/flow-inspector';
 import { useCase } from '../stores/case';
 import { annotate } from '../stores/casework';
+import { makeFinding } from '../stores/last-word';
 import { addClause, inspectFlow, showView } from '../stores/selection';
-import { copyText, notify } from '../stores/toasts';
+import { attempt, copyText, notify } from '../stores/toasts';
 import type { MenuItem } from '../widgets/menu';
 import { cellClause, type FlowColumn, type GridRow } from './flow-columns';
 
@@ -44,7 +46,7 @@ export function copyCell({ values }: GridRow, { field, title }: FlowColumn): Pro
 
 /** What can be done with one cell. */
 export function cellMenu(row: GridRow, column: FlowColumn, vocabulary: Vocabulary): MenuItem[] {
-  const { finding, values } = row;
+  const { finding, values, flow } = row;
   const value = values[column.field];
   const [wanted, unwanted] = [false, true].map((exclude) => cellClause(column, value, vocabulary, exclude));
   const isAddress = column.field === 'src' || column.field === 'dst';
@@ -71,6 +73,11 @@ export function cellMenu(row: GridRow, column: FlowColumn, vocabulary: Vocabular
       label: `Open finding ${finding.rank}`,
       icon: Radar,
       run: () => showView('findings', finding.key),
+    },
+    flow !== null && {
+      label: 'Make a finding of this…',
+      icon: Flag,
+      run: () => attempt(api.filterOfFlow(flow).then(makeFinding)),
     },
     'key' in row && { label: 'Mark or unmark the flow', icon: Bookmark, run: () => toggleMark(row) },
     value !== null && { label: 'Copy the value', icon: Copy, run: () => copyCell(row, column) },

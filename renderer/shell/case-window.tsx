@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
 import { messageOf } from '@shared/base/errors';
+import { FindingDialog } from '../findings/finding-dialog';
 import { useSummary } from '../stores/case';
 import { useSelection } from '../stores/selection';
 import { Button } from '../widgets/button';
@@ -30,6 +31,7 @@ export function CaseWindow(): ReactElement {
       <TopBar />
       <Navigation />
       <Palette />
+      <FindingDialog />
       <div className={styles.above}>
         <Banners />
         <PayloadSearch />

@@ -28,6 +28,7 @@ const SHORTCUTS: [string[], string][] = [
   [['J', 'K'], 'Next and previous finding'],
   [['A', 'B', 'U'], 'Verdict: attack, benign, unsure'],
   [['N'], 'Write a note on the finding'],
+  [['E'], 'Edit its title, severity and incident'],
   [['F'], 'Filter to the finding'],
   [['S'], 'Suppress the finding'],
   [['/'], 'Type a filter'],

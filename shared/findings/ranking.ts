@@ -52,7 +52,10 @@ export function rankFindings(
       );
       return { finding, index, evidence, bits: combineBits(evidence) };
     })
-    .filter(({ finding, evidence }) => (evidence.length > 0 || finding.isHeld) && !hidden.has(finding.key))
+    .filter(
+      ({ finding, evidence }) =>
+        finding.isOwn || ((evidence.length > 0 || finding.isHeld) && !hidden.has(finding.key)),
+    )
     .sort(
       (a, b) =>
         Number(!a.finding.isOwn) - Number(!b.finding.isOwn) ||

@@ -1,5 +1,10 @@
 import { afterAll } from 'vitest';
-import { analysisOf, finalAnalysis, measureSuppressing } from '@engine/app/analysis/analysis';
+import {
+  analysisOf,
+  finalAnalysis,
+  measureOwnFlows,
+  measureSuppressing,
+} from '@engine/app/analysis/analysis';
 import { Pipeline } from '@engine/app/analysis/pipeline';
 import { NOT_SUPPRESSING } from '@engine/features/kit/analysis';
 import { RegionFiles } from '@engine/features/regions/region-files';
@@ -33,7 +38,11 @@ export function analysisOver(traffic, parts = {}) {
 /** The analysis after the analyst has changed the casework. */
 export async function withWork(analysis, change) {
   const changed = analysisOf({ ...analysis, work: { ...analysis.work, ...change } });
-  return analysisOf({ ...changed, suppressing: await measureSuppressing(changed) });
+  return analysisOf({
+    ...changed,
+    suppressing: await measureSuppressing(changed),
+    ownFlows: await measureOwnFlows(changed as never),
+  });
 }
 
 /** Runs the whole pipeline on this thread. */

@@ -1,10 +1,17 @@
 import type { Casework } from '@shared/case/casework';
 import { derived } from '../base/derived';
 import type { Runner } from '../base/pool/runner';
-import { NOT_SUPPRESSING, type Analysis, type Suppressing } from '../features/kit/analysis';
+import { NOT_SUPPRESSING, type Analysis, type OwnFlows, type Suppressing } from '../features/kit/analysis';
 import { asRead, pathsOf, withHashes, type EvidenceFile } from '../ingest/files/evidence';
 import type { TrafficFile } from '../traffic/traffic';
-import { analysisOf, measureSuppressing, partsFrom, type Parts, type Tools } from './analysis/analysis';
+import {
+  analysisOf,
+  measureOwnFlows,
+  measureSuppressing,
+  partsFrom,
+  type Parts,
+  type Tools,
+} from './analysis/analysis';
 import { Keeper } from './analysis/keeper';
 import type { KeptResults } from './analysis/kept-results';
 import { Pipeline, type Inputs, type Progress } from './analysis/pipeline';
@@ -20,15 +27,20 @@ const inputsOf = derived(({ files, baselines, settings }: Basis): Inputs => ({
 }));
 
 const currentAnalysis = derived(
-  (pipeline: Pipeline, basis: Basis, tools: Tools, own: Pick<Parts, 'findings' | 'work' | 'suppressing'>) =>
-    analysisOf({ ...partsFrom(pipeline, inputsOf(basis)), ...tools, ...own, evidence: filesOf(basis) }),
-  ({ products, isComplete }, basis, _, { findings, work, suppressing }) => [
+  (
+    pipeline: Pipeline,
+    basis: Basis,
+    tools: Tools,
+    own: Pick<Parts, 'findings' | 'work' | 'suppressing' | 'ownFlows'>,
+  ) => analysisOf({ ...partsFrom(pipeline, inputsOf(basis)), ...tools, ...own, evidence: filesOf(basis) }),
+  ({ products, isComplete }, basis, _, { findings, work, suppressing, ownFlows }) => [
     products,
     isComplete,
     basis,
     findings,
     work,
     suppressing,
+    ownFlows,
   ],
 );
 
@@ -50,6 +62,7 @@ export class CaseRun {
   /** What the pipeline runs on, or last ran on. */
   basis: Basis;
   suppressing: Suppressing = NOT_SUPPRESSING;
+  private ownFlows?: OwnFlows;
   private readonly keeper: Keeper;
   private readonly runner: Runner;
   /** Those that the record's settings were last used on. */
@@ -75,10 +88,11 @@ export class CaseRun {
 
   /** The same object until one of its parts changes. */
   get analysis(): Analysis {
-    const { findings, suppressing } = this;
+    const { findings, suppressing, ownFlows } = this;
     return currentAnalysis(this.pipeline, this.basis, this.around.tools, {
       findings,
       suppressing,
+      ownFlows,
       work: this.record.work,
     });
   }
@@ -138,6 +152,12 @@ export class CaseRun {
         : NOT_SUPPRESSING;
     if (suppressions === this.record.work.suppressions && findings === this.findings)
       this.suppressing = suppressing;
+  }
+
+  async applyOwnFindings(): Promise<void> {
+    const [{ ownFindings }, { findings }] = [this.record.work, this];
+    const ownFlows = findings && (await measureOwnFlows({ ...this.analysis, ...this.around.tools }));
+    if (ownFindings === this.record.work.ownFindings && findings === this.findings) this.ownFlows = ownFlows;
   }
 
   /** The files as they were read, with their hashes. Hashing takes as long as reading, so it waits for the findings. */

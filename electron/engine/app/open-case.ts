@@ -191,6 +191,7 @@ export class OpenCase {
     const hasNewKeys = this.shown[1] !== this.run.findings;
     if (hasNewKeys || earlier.suppressions !== this.record.work.suppressions)
       await this.run.applySuppressions();
+    if (hasNewKeys || earlier.ownFindings !== this.record.work.ownFindings) await this.run.applyOwnFindings();
     this.publish();
   }
 
@@ -228,6 +229,7 @@ export class OpenCase {
     const wanted = this.basis;
     this.settle(wanted, await this.run.run(wanted, this.abort.signal));
     await this.run.applySuppressions();
+    await this.run.applyOwnFindings();
     this.publish();
     await this.record.flush();
     if (!this.wanted) this.advance({ stage: 'ready', done: 1 });
@@ -300,7 +302,7 @@ export class OpenCase {
     const { scene } = this.pipeline.products;
     // What was measured speaks of the flows that were there.
     if (!scene) this.run.suppressing = NOT_SUPPRESSING;
-    const results = [scene, this.run.findings, this.run.suppressing];
+    const results = [scene, this.run.findings, this.run.suppressing, scene && this.analysis.findings];
     if (!sameInputs(this.shown, results)) {
       if (this.shown[0] && this.shown[0] !== scene) setImmediate(collectGarbage);
       this.shown = results;

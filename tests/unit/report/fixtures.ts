@@ -2,9 +2,6 @@ import { makeReport, WRITERS } from '@engine/features/report/make-report';
 import { buildScene } from '@engine/traffic/behaviours/scene';
 import { NO_CASEWORK } from '@shared/case/casework';
 import { analysisOver, findingsOf, withWork } from '../../support/analysis';
-import { writeCapture } from '../../support/captures';
-
-const EMPTY_FILE = writeCapture('', 'flows.csv');
 
 export const note = (kind, key, rest = {}) => ({
   kind,
@@ -17,11 +14,7 @@ export const note = (kind, key, rest = {}) => ({
 });
 
 /** An analysis whose findings are the given ones: `{ key: { flows, bits, … } }`. */
-export function analysisWith(given, groups = {}, home = ['10.0.0.0/8']) {
-  const traffic = {
-    ...given,
-    files: given.files.map((file) => ({ ...file, path: file.path || EMPTY_FILE })),
-  };
+export function analysisWith(traffic, groups = {}, home = ['10.0.0.0/8']) {
   const { flows } = traffic;
   const whole = Object.entries<object & { flows: number[] }>(groups).map(([key, group]) => {
     const span = { start: flows.start[group.flows[0]], end: flows.start[group.flows.at(-1)!] };

@@ -5,11 +5,14 @@ import type { Suppressed, Thresholds } from '@shared/findings/finding';
 import { listFindings, type RankedFinding } from '@shared/findings/ranking';
 import { derived } from '../../base/derived';
 import type { FindingTable } from '../../detect/findings/assemble';
+import { selectOwnFlows, withLastWord } from '../../features/findings/last-word';
 import {
   assessed,
   NOT_SUPPRESSING,
   type Analysis,
   type Assessed,
+  type CaseFindings,
+  type OwnFlows,
   type Suppressing,
 } from '../../features/kit/analysis';
 import { groupingsOf, resultFields, resultLookups } from '../../features/kit/result-fields';
@@ -57,13 +60,15 @@ const listedOf = derived((findings: FindingTable, thresholds: Thresholds, suppre
   listFindings(findings.set, thresholds, suppressed),
 );
 
-const ranksOf = derived(({ flows }: Traffic, findings: FindingTable | undefined, listed: RankedFinding[]) => {
+const ranksOf = derived(({ flows }: Traffic, findings: CaseFindings | undefined, listed: RankedFinding[]) => {
   const ranks = new Uint16Array(flows.count);
   if (!findings) return ranks;
   const rankOf = new Uint16Array(findings.set.findings.length + 1);
   listed.forEach(({ index }, place) => (rankOf[index + 1] = place + 1));
   const { findingOfFlow } = findings;
   for (let flow = 0; flow < ranks.length; flow++) ranks[flow] = rankOf[findingOfFlow[flow] + 1];
+  for (const [place, own] of [...(findings.ownFlows ?? [])].reverse())
+    for (const flow of own) ranks[flow] = rankOf[place + 1];
   return ranks;
 });
 
@@ -81,10 +86,11 @@ function vocabularyOf({ settings, scene, outcomes }: Parts): Vocabulary {
 
 /** Cheap, since whatever is large is derived, and so shared with the analysis before. */
 export function analysisOf(parts: Parts): Analysis {
-  const { database, scene, findings, work, suppressing } = parts;
+  const { database, scene, work, suppressing } = parts;
+  const findings = parts.findings && withLastWord(parts.findings, scene, work, parts.ownFlows);
   const { traffic } = scene;
   const listed = findings ? listedOf(findings, work.thresholds, suppressing) : NONE_LISTED;
-  const results = { ...parts, traffic, listed, ranks: ranksOf(traffic, findings, listed) };
+  const results = { ...parts, findings, traffic, listed, ranks: ranksOf(traffic, findings, listed) };
   const store = new Store(database, {
     traffic,
     vocabulary: vocabularyOf(parts),
@@ -116,6 +122,11 @@ export async function measureSuppressing(analysis: Analysis): Promise<Suppressin
   return (await weighSuppressions(assessed(analysis), work.suppressions)).suppressing;
 }
 
+/** What the filters of the analyst's own findings match. They are left out meanwhile, so that none rests on another. */
+export function measureOwnFlows(parts: Parts): Promise<OwnFlows | undefined> {
+  return selectOwnFlows(analysisOf({ ...parts, ownFlows: undefined }));
+}
+
 /** The analysis of a pipeline that has come to its end, with the suppressions applied. `own` is what a case adds. */
 export async function finalAnalysis(
   pipeline: Pipeline,
@@ -127,5 +138,6 @@ export async function finalAnalysis(
   },
 ): Promise<Assessed> {
   const parts = { ...partsFrom(pipeline, inputs), ...tools, ...own, work, suppressing: NOT_SUPPRESSING };
-  return assessed(analysisOf({ ...parts, suppressing: await measureSuppressing(analysisOf(parts)) }));
+  const [suppressing, ownFlows] = [await measureSuppressing(analysisOf(parts)), await measureOwnFlows(parts)];
+  return assessed(analysisOf({ ...parts, suppressing, ownFlows }));
 }

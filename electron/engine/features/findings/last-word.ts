@@ -11,8 +11,8 @@ import type { Analysis, CaseFindings, OwnFlows } from '../kit/analysis';
 
 const NO_FLOWS: Rows = new Uint32Array();
 
-/** What the filters of the analyst's findings match. Give it an analysis without them, so that none rests on another. */
-export async function measureOwnFlows({ store, traffic, work }: Analysis): Promise<OwnFlows | undefined> {
+/** A filter that no longer works matches nothing. */
+export async function selectOwnFlows({ store, traffic, work }: Analysis): Promise<OwnFlows | undefined> {
   if (work.ownFindings.length === 0) return undefined;
   const byFilter = new Map<string, Rows>();
   for (const { filter } of work.ownFindings) {
@@ -86,8 +86,11 @@ const overlaid = derived(
   ): CaseFindings => {
     const changes = new Map(changed);
     const findings = detected.set.findings.map((finding): Finding => {
-      const { key, title, severity } = finding;
-      return changes.has(key) ? { ...finding, ...changes.get(key), detected: { title, severity } } : finding;
+      const { key, formerKeys = [], title, severity } = finding;
+      const [change] = [key, ...formerKeys].flatMap((each) => changes.get(each) ?? []) as (
+        Change | undefined
+      )[];
+      return change ? { ...finding, ...change, detected: { title, severity } } : finding;
     });
     const ownFlows = new Map<number, Rows>();
     for (const { id, ...given } of own) {

@@ -2,8 +2,7 @@ import { basename } from 'node:path';
 import { describeRange } from '@shared/base/time';
 import { capitalised, formatBits, formatBytes, formatCount, formatNumber, plural } from '@shared/base/units';
 import { version } from '../../../../../package.json';
-import { describeFile, withHashes } from '../../../ingest/files/evidence';
-import { listFiles } from '../../../ingest/files/files';
+import { withHashes } from '../../../ingest/files/evidence';
 import type { Assessed } from '../../kit/analysis';
 import type { ReportSection } from '../report';
 import { MOST_ROWS } from './long-tables';
@@ -73,12 +72,8 @@ export async function gatherAppendix(analysis: Assessed): Promise<ReportSection[
     work,
     suppressing,
     findings,
-    baselinePaths,
   } = analysis;
-  const paths = [...files, ...(baselinePaths.length > 0 ? listFiles(baselinePaths) : [])].map(
-    ({ path }) => path,
-  );
-  const hashed = await withHashes(paths.map(describeFile), analysis.runner);
+  const hashed = await withHashes(analysis.evidence, analysis.runner);
   const tally = (what: string, counts: Record<string, number>): string[][] =>
     Object.entries(counts).map(([reason, count]) => [`${what}: ${reason}`, formatCount(count)]);
   return [
@@ -88,9 +83,10 @@ export async function gatherAppendix(analysis: Assessed): Promise<ReportSection[
       table: {
         header: ['File', 'Format', 'Size', 'SHA-256'],
         numeric: [2],
-        rows: hashed.map(({ name, bytes, sha256 }, at) => [
+        rows: hashed.map(({ name, path, bytes, sha256 }) => [
           name,
-          files.at(at)?.format ?? 'Baseline',
+          files.find((file) => file.path === path)?.format ??
+            (analysis.baselinePaths.includes(path) ? 'Baseline' : 'Not read'),
           formatBytes(bytes),
           sha256,
         ]),

@@ -18,7 +18,11 @@ export function gatherIncidents(
   teller: Teller,
 ): ReportIncident[] {
   const untold = new Set(matters.filter(({ isSerious }) => isSerious));
-  const byKey = new Map(matters.map((matter) => [matter.finding?.key, matter]));
+  const byKey = new Map(
+    matters.flatMap((matter) =>
+      [matter.finding?.key, ...(matter.finding?.formerKeys ?? [])].map((key) => [key, matter]),
+    ),
+  );
   const take = (keys: string[]): Matter[] =>
     keys.flatMap((key) => byKey.get(key) ?? []).filter((matter) => untold.delete(matter));
   const leadUpTo = leadUpFinder(scene, matters);

@@ -1,6 +1,7 @@
 import { describeRange } from '@shared/base/time';
 import { formatBytes, formatCount, formatDuration, plural } from '@shared/base/units';
 import type { ReportChoices } from '@shared/case/casework';
+import { listFindings, NOTHING_SUPPRESSED } from '@shared/findings/ranking';
 import { nameOfFiles } from '../../../ingest/files/evidence';
 import { summariseTraffic } from '../../../traffic/summary';
 import type { Assessed } from '../../kit/analysis';
@@ -12,6 +13,18 @@ import { describeFindings, summarise, type Gathered } from './summary';
 const TIMELINE_SLICES = 160;
 const MOST_WARNINGS = 5;
 
+function describeSuppressed({ findings, work, listed }: Assessed): string | false {
+  const shown = new Set(listed.map(({ index }) => index));
+  const hidden = listFindings(findings.set, work.thresholds, NOTHING_SUPPRESSED).filter(
+    ({ index }) => !shown.has(index),
+  );
+  const high = hidden.filter(({ finding }) => finding.severity === 'high').length;
+  return (
+    hidden.length > 0 &&
+    `Suppressions, listed at the end, keep ${plural(hidden.length, 'finding')} out of this report${high > 0 ? `, ${formatCount(high)} of high severity` : ''}.`
+  );
+}
+
 type Overview = Pick<
   Report,
   'title' | 'summary' | 'conclusion' | 'points' | 'overview' | 'caveats' | 'figures' | 'timeline' | 'ipSpace'
@@ -22,7 +35,7 @@ export async function gatherOverview(
   gathered: Gathered,
   options: ReportChoices,
 ): Promise<Overview> {
-  const { traffic, work, suppressing } = analysis;
+  const { traffic, work } = analysis;
   const { files, flows, packets, bytes, hosts, span, provides, health } = summariseTraffic(traffic);
   const zone = analysis.settings.timeZone;
   const range = provides.times ? span : null;
@@ -44,8 +57,7 @@ export async function gatherOverview(
         `${plural(analysis.failures.length, 'detector')} failed, as listed at the end, so findings may be missing.`,
       analysis.isComplete ||
         'The analysis had not ended when this report was made, so findings may be missing.',
-      suppressing.findings.length > 0 &&
-        `Suppressions, listed at the end, keep ${plural(suppressing.findings.length, 'candidate finding')} out of this report.`,
+      describeSuppressed(analysis),
       options.pseudonymise &&
         'Inside addresses, names and accounts, and the names of files, are replaced by pseudonyms. Payload and the paths of URLs are left out.',
     ].filter((caveat) => typeof caveat === 'string'),
