@@ -52,7 +52,6 @@ export function PseudonymsDialog({
   const choices = useCase(({ work }) => work.report);
   const [typed, setTyped] = useState('');
   const kept = Object.keys(choices.words).filter((word) => !choices.words[word]);
-  const open = doubts.filter(({ word }) => !kept.includes(word.toLowerCase()));
   const wordsFirst = replacements.toSorted(
     (a, b) => +CAN_STAY.test(b.pseudonym) - +CAN_STAY.test(a.pseudonym),
   );
@@ -94,11 +93,11 @@ export function PseudonymsDialog({
       </form>
       <section>
         <h3 className="eyebrow">Doubtful, and still in your own words</h3>
-        {open.length === 0 && (
+        {doubts.length === 0 && (
           <p className="faint">Nothing that Oddflow can tell. Read your notes once more.</p>
         )}
         <ul className={styles.words} aria-label="Doubtful">
-          {open.map(({ word, why, count }) => (
+          {doubts.map(({ word, why, count }) => (
             <Line key={word} word={word} about={count > 1 ? `${why}, ${plural(count, 'time')}` : why}>
               <Action verb="Replace" word={word} replaces />
             </Line>

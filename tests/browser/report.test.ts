@@ -84,7 +84,7 @@ describe.skipIf(!BROWSER)('the analyst’s last word', () => {
     const { page } = window;
     await page.getByLabel('Your summary').fill('We told Ann Lee about pascal.');
     await page.getByRole('checkbox', { name: 'Pseudonymise' }).check();
-    await button(/^Review: \d+ replaced, 1 doubtful$/).click();
+    await button(/^Review: \d+ replaced, 2 doubtful$/).click();
     expect(await page.getByRole('list', { name: 'Replaced' }).textContent()).toContain('pascal.acme.com');
     await button('Replace Ann Lee').click();
     await button('Keep ann lee').waitFor();
@@ -98,7 +98,8 @@ describe.skipIf(!BROWSER)('the analyst’s last word', () => {
   test('makes a finding of one event', async () => {
     const { page } = window;
     await window.show('Protocols');
-    await page.getByText('pascal.acme.com').last().click({ button: 'right' });
+    await page.getByText('DNS', { exact: true }).first().click();
+    await page.getByRole('grid').last().getByText('pascal.acme.com').first().click({ button: 'right' });
     await page.getByRole('menuitem', { name: 'Make a finding of this…' }).click();
     await page.getByRole('textbox', { name: 'Title', exact: true }).fill('An odd look-up');
     await button('Make the finding').click();

@@ -87,7 +87,7 @@ export class Pseudonyms {
       (all) => ({ ...all[0], count: all.length }),
       ({ word }) => word.toLowerCase(),
     )
-      .map(([, doubt]) => doubt)
+      .flatMap(([word, doubt]) => (this.choices[word] === false ? [] : doubt))
       .slice(0, MOST_DOUBTS);
   }
 
