@@ -43,9 +43,9 @@ function Form({ finding, filter: given }: { finding?: Finding; filter: string })
     () =>
       detected
         ? null
-        : Promise.all([api.matchFindings(filter), api.lastingFilter(filter)]).then(
-            ([{ flows }, lasting]) => ({ filter, flows, lasting, problem: '' }),
-            (error: unknown) => ({ filter, flows: 0, lasting: '', problem: messageOf(error) }),
+        : api.flowsForFinding(filter).then(
+            (found) => ({ ...found, filter, problem: '' }),
+            (error: unknown) => ({ filter, flows: 0, start: 0, lasting: '', problem: messageOf(error) }),
           ),
     [detected, filter],
   );
@@ -60,7 +60,7 @@ function Form({ finding, filter: given }: { finding?: Finding; filter: string })
     const home = incident === NEW_INCIDENT ? { id: newKey(), title: incidentTitle.trim() } : target;
     const name = title.trim();
     edit(finding ? `the change to “${finding.title}”` : `your finding “${name}”`, (work) => {
-      const placed = { incidents: placedIn(work, key, home, finding?.span.start) };
+      const placed = { incidents: placedIn(work, key, home, finding?.span.start ?? picked?.start) };
       if (finding && detected) {
         const change = {
           name: name === '' || name === detected.title ? undefined : name,

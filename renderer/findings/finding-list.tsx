@@ -53,7 +53,7 @@ const Row = memo(function Row({
       <Sparkline values={finding.activity} label="When it happened, across the whole capture" />
       <span className="number">
         {!finding.isOwn && <b>{formatNumber(bits)}</b>}{' '}
-        <small className="faint">{finding.isOwn ? 'your own' : 'bits'}</small>
+        <small className="faint">{finding.isOwn ? 'yours' : 'bits'}</small>
       </span>
     </div>
   );

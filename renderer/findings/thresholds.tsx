@@ -41,7 +41,11 @@ export function Thresholds({
     () =>
       Math.ceil(
         1.05 *
-          Math.max(2 * set.automatic, 1, rankFindings(set, AUTOMATIC, NOTHING_SUPPRESSED).at(0)?.bits ?? 0),
+          Math.max(
+            2 * set.automatic,
+            1,
+            ...rankFindings(set, AUTOMATIC, NOTHING_SUPPRESSED).map(({ bits }) => bits),
+          ),
       ),
     [set],
   );

@@ -26,7 +26,7 @@ function IncidentSteps({ incident }: { incident: Incident }): ReactElement {
           const step = findings?.find((finding) => finding.key === key)?.title;
           return (
             <li key={key}>
-              <span className="faint number">{at + 1}</span>
+              <span className="faint">{at + 1}</span>
               <button type="button" title={step} disabled={!step} onClick={() => showView('findings', key)}>
                 {step ?? 'A finding that these files no longer give'}
               </button>

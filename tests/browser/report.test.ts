@@ -56,7 +56,7 @@ describe.skipIf(!BROWSER)('the analyst’s last word', () => {
     await page.getByText('Matches 1 flow.').waitFor();
     await button('Make the finding').click();
     await page.getByRole('article', { name: 'Mail left from pascal' }).waitFor();
-    await button('Clear the filter').click();
+    await button('Clear the filter').first().click();
     await page.keyboard.press('Control+z');
     await poll(() => listed().filter({ hasText: 'Mail left' }).count()).toBe(0);
     await page.keyboard.press('Control+Shift+z');
@@ -66,15 +66,10 @@ describe.skipIf(!BROWSER)('the analyst’s last word', () => {
   test('orders the steps of the report, and exports its indicators', async () => {
     const { page } = window;
     await window.show('Report');
-    await poll(async () => (await steps()).slice(0, 2)).toEqual([
-      'The shop was probed',
-      'Mail left from pascal',
-    ]);
+    const inTime = ['Mail left from pascal', 'The shop was probed'];
+    await poll(async () => (await steps()).slice(0, 2)).toEqual(inTime);
     await button('Later').first().click();
-    await poll(async () => (await steps()).slice(0, 2)).toEqual([
-      'Mail left from pascal',
-      'The shop was probed',
-    ]);
+    await poll(async () => (await steps()).slice(0, 2)).toEqual(inTime.toReversed());
     await button(/^Export \d+ indicators$/).click();
     const stix = await window.download(() => page.getByRole('menuitem', { name: 'As STIX 2.1' }).click());
     expect(stix.toString()).toContain("[ipv4-addr:value = '192.0.2.7']");
@@ -92,13 +87,13 @@ describe.skipIf(!BROWSER)('the analyst’s last word', () => {
     await window.settled();
     await window.show('Report');
     await poll(() => preview().locator('.note').first().textContent()).toBe('We told word-1 about name-1.');
-    expect((await steps()).slice(0, 2)).toEqual(['Mail left from name-1', 'The shop was probed']);
+    expect((await steps()).slice(0, 2)).toEqual(['The shop was probed', 'Mail left from name-1']);
   });
 
   test('makes a finding of one event', async () => {
     const { page } = window;
     await window.show('Protocols');
-    await page.getByText('DNS', { exact: true }).first().click();
+    await page.getByRole('tab', { name: /^DNS/ }).click();
     await page.getByRole('grid').last().getByText('pascal.acme.com').first().click({ button: 'right' });
     await page.getByRole('menuitem', { name: 'Make a finding of this…' }).click();
     await page.getByRole('textbox', { name: 'Title', exact: true }).fill('An odd look-up');

@@ -63,7 +63,7 @@ describe('the findings', () => {
   test('take the analyst’s titles and severities, and a note changes none', async () => {
     const changed = note('finding', 'upload', { name: 'Theft', severity: 'low' });
     const analysis = await withWork(detected, { annotations: [changed] });
-    expect(titles(analysis)).toEqual(['Theft: low', 'download: high']);
+    expect(titles(analysis)).toEqual(['download: high', 'Theft: low']);
     expect([...(await analysis.store.select('severity = low'))]).toEqual([3]);
     const noted = await withWork(analysis, { annotations: [{ ...changed, note: 'typed' }] });
     expect(noted.findings).toBe(analysis.findings);
@@ -95,8 +95,8 @@ describe('the findings', () => {
 
   test('are made from a filter that no slider can change', async () => {
     const api = findingsApi(deskOf(detected) as never);
-    expect(await api.lastingFilter('http.uri contains "ps1"')).toBe('http.uri contains "ps1"');
-    const lasting = await api.lastingFilter('flagged and dport = 80');
+    expect((await api.flowsForFinding('http.uri contains "ps1"')).lasting).toBe('http.uri contains "ps1"');
+    const { lasting } = await api.flowsForFinding('flagged and dport = 80');
     expect(lasting).not.toContain('flagged');
     expect([...(await detected.store.select(lasting))]).toEqual([1, 2]);
   });

@@ -105,6 +105,7 @@ describe('pseudonyms', () => {
       'name-1.cdn.example and name-2.evil.example',
     ],
     ['The server must be rebuilt: server.acme.com', 'The server must be rebuilt: name-1'],
+    ['10.0.0.52 (server) is a server', 'host-1 (name-1) is a server'],
     ['It asked the proxy for news.org', 'It asked the proxy for news.org'],
     [
       'It got http://evil.example/a/b.exe and /c.exe.',

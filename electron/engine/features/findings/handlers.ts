@@ -23,7 +23,13 @@ export function findingsApi(desk: Desk): Handlers<FindingsApi> {
       return { perFinding, flows: selected.length };
     },
 
-    lastingFilter: (filter) => lastingFilter(desk.analysis(), filter),
+    async flowsForFinding(filter) {
+      const analysis = desk.analysis();
+      const flows = await analysis.store.select(filter);
+      const start = flows.length > 0 ? analysis.traffic.flows.start[flows[0]] : 0;
+      return { flows: flows.length, start, lasting: await lastingFilter(analysis, filter) };
+    },
+
     filterOfFlow: (flow) => filterOfFlows(desk.analysis().traffic, [flow]),
   };
 }

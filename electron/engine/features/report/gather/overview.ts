@@ -1,7 +1,7 @@
 import { describeRange } from '@shared/base/time';
 import { formatBytes, formatCount, formatDuration, plural } from '@shared/base/units';
 import type { ReportChoices } from '@shared/case/casework';
-import { listFindings, NOTHING_SUPPRESSED } from '@shared/findings/ranking';
+import { hiddenFindings } from '@shared/findings/ranking';
 import { nameOfFiles } from '../../../ingest/files/evidence';
 import { summariseTraffic } from '../../../traffic/summary';
 import type { Assessed } from '../../kit/analysis';
@@ -13,12 +13,9 @@ import { describeFindings, summarise, type Gathered } from './summary';
 const TIMELINE_SLICES = 160;
 const MOST_WARNINGS = 5;
 
-function describeSuppressed({ findings, work, listed }: Assessed): string | false {
-  const shown = new Set(listed.map(({ index }) => index));
-  const hidden = listFindings(findings.set, work.thresholds, NOTHING_SUPPRESSED).filter(
-    ({ index }) => !shown.has(index),
-  );
-  const high = hidden.filter(({ finding }) => finding.severity === 'high').length;
+function describeSuppressed({ findings, work, suppressing }: Assessed): string | false {
+  const hidden = hiddenFindings(findings.set, work.thresholds, suppressing);
+  const high = hidden.filter(({ severity }) => severity === 'high').length;
   return (
     hidden.length > 0 &&
     `Suppressions, listed at the end, keep ${plural(hidden.length, 'finding')} out of this report${high > 0 ? `, ${formatCount(high)} of high severity` : ''}.`

@@ -82,9 +82,9 @@ export function summarise(
   { matters, hosts, teller }: Gathered,
 ): { conclusion: string; points: string[] } {
   const serious = matters.filter(({ isSerious }) => isSerious);
-  const foremost = (serious.some(isAttack) ? serious.filter(isAttack) : serious).toSorted(
-    (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
-  );
+  const foremost = (
+    serious.some(isAttack) ? serious.filter((each) => isAttack(each) || each.finding?.isHeld) : serious
+  ).toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   return {
     conclusion: `${conclusion(analysis, matters)} ${describeHosts(hosts)}`.trim(),
     points: foremost.slice(0, MOST_POINTS).map((matter) => teller.title(matter)),

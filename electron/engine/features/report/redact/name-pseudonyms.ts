@@ -72,8 +72,12 @@ export class NamePseudonyms {
 
   apply(text: string): string {
     return text.replace(NAME, (name: string, at: number) => {
-      const [before, after] = [text[at - 1] ?? '', text.slice(at + name.length, at + name.length + 9)];
-      const standsAlone = name === text || /["“\\]/.test(before) || /^ \(host-\d/.test(after);
+      const [before, after] = [
+        text.slice(Math.max(0, at - 14), at),
+        text.slice(at + name.length, at + name.length + 9),
+      ];
+      const standsAlone =
+        name === text || /(?:["“\\]|host-\d+ \()$/.test(before) || /^ \(host-\d/.test(after);
       if (name.endsWith('…')) return this.ofStart(name.slice(0, -1)) ?? name;
       return (standsAlone ? this.of(name.toLowerCase(), true) : undefined) ?? this.ofName(name);
     });
