@@ -18,6 +18,7 @@ import {
   Rows3,
   Server,
   Shapes,
+  Waypoints,
   type LucideIcon,
 } from 'lucide-react';
 import type { ComponentType } from 'react';
@@ -27,6 +28,7 @@ import { ClustersView } from '../clusters/clusters-view';
 import { EvaluateView } from '../evaluate/evaluate-view';
 import { FindingsView } from '../findings/findings-view';
 import { FlowsView } from '../flows/flows-view';
+import { GraphView } from '../graph/graph-view';
 import { HostsView } from '../hosts/hosts-view';
 import { InventoryView } from '../inventory/inventory-view';
 import { LearnView } from '../learn/learn-view';
@@ -65,6 +67,7 @@ export const VIEWS: Record<ViewId, ViewEntry> = {
     component: ProtocolsView,
   },
   flows: { title: 'Flows', about: 'Every connection', icon: Rows3, component: FlowsView },
+  graph: { title: 'Graph', about: 'Who talks to whom', icon: Waypoints, component: GraphView },
   map: { title: 'IP map', about: 'Blocks, owners and countries', icon: Grid3x3, component: MapView },
   clusters: { title: 'Clusters', about: 'Kinds of traffic', icon: Boxes, component: ClustersView },
   report: { title: 'Report', about: 'Export the case', icon: FileText, component: ReportView },

@@ -4,6 +4,7 @@ import { caseStore } from './case-store';
 
 export type ViewId =
   | 'findings'
+  | 'graph'
   | 'map'
   | 'clusters'
   | 'hosts'

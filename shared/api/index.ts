@@ -5,6 +5,7 @@ import type { ExportsApi } from './exports';
 import type { FilesApi } from './files';
 import type { FindingsApi } from './findings';
 import type { FlowsApi, SqlApi } from './flows';
+import type { GraphApi } from './graph';
 import type { HostsApi } from './hosts';
 import type { InventoryApi } from './inventory';
 import type { LearningApi } from './learning';
@@ -28,6 +29,7 @@ export type Api = BaselinesApi &
   FilesApi &
   FindingsApi &
   FlowsApi &
+  GraphApi &
   HostsApi &
   InventoryApi &
   LearningApi &

@@ -5,6 +5,7 @@ import { exportsApi } from '../features/exports/handlers';
 import { filesApi } from '../features/files/handlers';
 import { findingsApi } from '../features/findings/handlers';
 import { flowsApi } from '../features/flows/handlers';
+import { graphApi } from '../features/graph/handlers';
 import { hostsApi } from '../features/hosts/handlers';
 import { inventoryApi } from '../features/inventory/handlers';
 import type { CaseSettings, Desk } from '../features/kit/desk';
@@ -49,6 +50,7 @@ export function createHandlers(workspace: Workspace): Handlers<Api> {
     ...filesApi(desk),
     ...findingsApi(desk),
     ...flowsApi(desk),
+    ...graphApi(desk),
     ...hostsApi(desk),
     ...inventoryApi(desk),
     ...learningApi(desk),
