@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { overlap } from '@shared/charts/ip-space';
 import { writeOfficeCsv } from '../support/labelled-office';
 import { BROWSER, newFolder, openWindow, type TestWindow } from '../support/window';
 
@@ -39,6 +40,15 @@ describe.skipIf(!BROWSER)('learning from labels', { timeout: 180_000 }, () => {
     await page.getByRole('img', { name: /^ROC curve of Listed findings/ }).waitFor();
     expect((await countIn('caught')) + (await countIn('missed'))).toBe(172);
     await region('Detectors').getByText('Trivial: flow size').waitFor();
+
+    await page.getByRole('checkbox', { name: 'Log scale' }).check();
+    for (const chart of await page.getByRole('img', { name: /curve of/ }).all()) {
+      const labels = await chart
+        .locator('text')
+        .evaluateAll((all) => all.map((text) => text.getBoundingClientRect().toJSON()));
+      expect(labels.filter((a) => labels.some((b) => a !== b && overlap(a, b)))).toEqual([]);
+    }
+    await page.getByRole('checkbox', { name: 'Log scale' }).uncheck();
 
     await pick('The earlier part');
     await page.getByRole('img', { name: 'Precision-recall curve of Hybrid, area 1.000' }).waitFor();

@@ -2,6 +2,7 @@ import { ALL_IPV4, blockAt, blockCovers, type WeightedBlock } from '@shared/char
 import type { BlockCount, IpSpace } from '@shared/charts/ip-space-chart';
 import { isIpv4 } from '@shared/network/addresses';
 import { addressWords } from '../../../traffic/address-book';
+import { SIDE } from '../../../traffic/sides';
 import type { Assessed } from '../../kit/analysis';
 import { homeBlocks } from '../../map/home-blocks';
 import type { Report } from '../report';
@@ -24,7 +25,8 @@ function countCells({ scene, ranks }: Assessed, atHome: 0 | 1, blocks: WeightedB
   const cells = new Map<number, BlockCount>();
   for (let code = 1; code < addresses.count; code++) {
     const words = addressWords(addresses, code);
-    if (scene.inside[code] !== atHome || all[code] === 0 || !isIpv4(words)) continue;
+    if (scene.sides[code] !== (atHome ? SIDE.inside : SIDE.outside) || all[code] === 0 || !isIpv4(words))
+      continue;
     const square = blocks.find((block) => blockCovers(block, blockAt(words[3], 32))) ?? ALL_IPV4;
     const { base, prefix } = blockAt(words[3], Math.min(32, square.prefix + CELL_BITS));
     const cell = cells.get(base) ?? { base, prefix, flows: 0, flagged: 0 };
