@@ -51,6 +51,8 @@ export interface HostNames {
 interface OutsideAlert {
   time: number;
   signature: string;
+  /** It is about upkeep, such as an expired certificate, and not about an attack. */
+  minor?: boolean;
   proto: number;
   src: string;
   sport: number;

@@ -393,6 +393,7 @@ test('certificates, Windows protocols, mail, leases, industrial requests and not
         host_name: 'PC5',
       }),
   );
+  expect(traffic.alerts[0].minor).toBe(true);
   expect([traffic.flows.count, traffic.alerts[0].signature, namesOf(traffic)]).toEqual([
     1,
     'SSL::Invalid_Server_Cert',

@@ -28,11 +28,19 @@ const AFTER_START = [
 
 export function trafficColumns(traffic: Traffic): FlowColumns {
   const fields = flowFields(traffic);
+  // Scripts add these columns up, so a row of a table without packet counts stands for the packet that it implies.
+  const packets = (side: 'src' | 'dst'): CsvColumn => {
+    const known = csvColumn(fields[`${side}_packets`]);
+    return (flow) =>
+      traffic.flows.uncounted[flow] ? String(traffic.flows[`${side}Packets`][flow]) : known(flow);
+  };
   return {
     record: csvColumn(fields.record),
     file: csvColumn(fields.file),
     start: csvColumn(fields.time),
     ...Object.fromEntries(AFTER_START.map((name) => [name, csvColumn(fields[name])])),
+    src_packets: packets('src'),
+    dst_packets: packets('dst'),
     community_id: (flow) => communityId(traffic, flow),
   };
 }

@@ -30,6 +30,7 @@ function find(scene: Scene): Candidate[] | string {
   const socketOf = (flow: FlowId): number =>
     sockets.find(table.src[flow], table.dst[flow], table.sport[flow], table.dport[flow]);
   const numbers = new Map([...new Set(signatureAt)].map((signature, number) => [signature, number]));
+  const minor = new Set(alerts.flatMap((alert) => (alert.minor ? alert.signature : [])));
   const alerted = selectRows(table.count, (flow) => socketOf(flow) >= 0);
   const insideEnd = (flow: FlowId): number =>
     scene.inside[table.src[flow]] ? table.src[flow] : table.dst[flow];
@@ -60,7 +61,7 @@ function find(scene: Scene): Candidate[] | string {
           why: `${plural(flows.length, 'flow')} on ${on.words}${over(scene, flows)}.`,
           couldAlsoBe: 'A signature that also matches harmless traffic.',
           checkNext: ['Read the rule behind the alert.', `See what else ${subject} did at the time.`],
-          severity: 'medium',
+          severity: minor.has(signature) ? 'low' : 'medium',
           comparison: compare(flows.length),
           subject,
           filter,
@@ -73,7 +74,7 @@ function find(scene: Scene): Candidate[] | string {
 export const alertDetector = behaviourDetector({
   id: 'alert',
   title: 'Alerts of other sensors',
-  description: 'Flows for which the input itself carries an alert, as Suricata logs do.',
+  description: 'Flows for which the input itself carries an alert, as those of Suricata and Zeek do.',
   family: 'alert',
   needs: ['addresses'],
   find,

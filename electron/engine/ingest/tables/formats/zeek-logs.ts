@@ -348,5 +348,6 @@ export const ZEEK_LOGS: Record<string, ZeekLog> = {
     marks: ['note'],
     ends: (log) => [log.text('src'), log.text('dst')],
     signature: (log) => log.text('note'),
+    minor: /^(SSL|Software|Conn|Weird|ProtocolDetector|CaptureLoss|PacketFilter)::/,
   },
 };

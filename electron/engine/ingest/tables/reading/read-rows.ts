@@ -141,10 +141,12 @@ class RowCollector implements RowVisitor {
   private keepAlert(): void {
     const { start, duration, signature, proto, src, sport, dst, dport } = this.row;
     if (src === NO_ADDRESS) return;
+    const minor = this.row.log?.minor?.test(signature);
     const text = (code: number): string => formatAddress(this.addresses.wordsOf(code));
     this.traffic.alerts.push({
       time: start + duration,
       signature,
+      ...(minor && { minor }),
       proto,
       src: text(src),
       sport,

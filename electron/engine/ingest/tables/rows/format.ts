@@ -44,6 +44,8 @@ export interface EventLog {
   answered?(log: LogRecord): boolean;
   /** The name of the alert that the record raises. */
   signature?(log: LogRecord): string;
+  /** Matches the alerts that are about upkeep. */
+  minor?: RegExp;
   tell?(log: LogRecord, out: EventCollector, row: RowReader): void;
 }
 
