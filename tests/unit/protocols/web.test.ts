@@ -151,6 +151,12 @@ describe('HTTP', () => {
     ]);
   });
 
+  test('knows Windows’ own methods', () => {
+    expect(decodeStream([client('BITS_POST /a HTTP/1.1\r\n\r\n')]).events).toMatchObject([
+      { method: 'BITS_POST' },
+    ]);
+  });
+
   test('counts a head that passes the limit, and goes on after it', () => {
     const endless = [client('GET /a HTTP/1.1\r\nX: '), client('x'.repeat(1 << 20)), get('/b')];
     const { events, cut } = decodeStream(endless);

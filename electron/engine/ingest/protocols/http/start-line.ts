@@ -2,16 +2,20 @@ import { CR, hasWord, lineEnd } from '../kit/bytes';
 
 // RFC 9112, sections 3 and 4.
 const SPACE = 0x20;
-const HYPHEN = 0x2d;
+/** As in M-SEARCH, and in Windows' BITS_POST and RPC_IN_DATA. */
+const [HYPHEN, UNDERSCORE] = [0x2d, 0x5f];
 const MAX_METHOD_BYTES = 20;
 const VERSION_BYTES = ' HTTP/1.1'.length;
 export const STATUS_LINE_BYTES = 'HTTP/1.1 200'.length;
+
+const isOfMethod = (byte: number): boolean =>
+  (byte >= 0x41 && byte <= 0x5a) || byte === HYPHEN || byte === UNDERSCORE;
 
 /** Where what could be a method ends. */
 export function methodEnd(bytes: Uint8Array, start: number, end: number): number {
   let at = start;
   end = Math.min(end, start + MAX_METHOD_BYTES);
-  while (at < end && ((bytes[at] >= 0x41 && bytes[at] <= 0x5a) || bytes[at] === HYPHEN)) at++;
+  while (at < end && isOfMethod(bytes[at])) at++;
   return at;
 }
 
