@@ -17,6 +17,7 @@ export const TELLING: { [Kind in EventKind]: (keyof EventFields<Kind> & string)[
   login: ['protocol', 'account', 'result', 'service', 'client_software'],
   smb: ['action', 'path', 'share', 'status'],
   rpc: ['interface_name', 'operation', 'pipe'],
+  ldap: ['base', 'filter'],
   mail: ['sender', 'recipients', 'subject'],
   file: ['name', 'type', 'size'],
   industrial: ['protocol', 'function_name', 'target', 'error'],

@@ -9,6 +9,7 @@ import { useEngine } from '../stores/use-engine';
 import { Button, IconButton } from '../widgets/button';
 import { Segmented } from '../widgets/fields';
 
+import { JustBefore } from '../widgets/just-before';
 import { Panel } from '../widgets/panel';
 import { Loaded } from '../widgets/states';
 import { copyWiresharkFilter, exportPackets } from './export-packets';
@@ -89,6 +90,7 @@ export function FlowInspector({ flow }: { flow: number }): ReactElement {
       actions={
         <>
           {actions}
+          {detail && <JustBefore address={detail.ends[0].address} time={detail.start} />}
           <IconButton
             icon={isLarge ? Minimize2 : Maximize2}
             label={isLarge ? 'Show the view again' : 'Fill the window'}

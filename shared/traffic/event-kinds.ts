@@ -114,6 +114,16 @@ export const EVENT_KINDS = {
       pipe: text('The pipe that carried it'),
     },
   },
+  ldap: {
+    title: 'LDAP',
+    about: 'One row per search of a directory that is not encrypted',
+    fields: {
+      base: text('Where the search starts'),
+      scope: text('base, one level or subtree'),
+      filter: text('What it looks for, as in RFC 4515'),
+      results: number('Entries that were seen to come back'),
+    },
+  },
   mail: {
     title: 'Mail',
     about: 'One row per message sent',

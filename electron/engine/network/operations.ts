@@ -9,6 +9,8 @@ const MEANINGS = {
   },
   'change service': { svcctl: 'ChangeServiceConfigW ChangeServiceConfigA' },
   'start service': { svcctl: 'StartServiceW StartServiceA' },
+  // T1489
+  'stop service': { svcctl: 'ControlService ControlServiceExW ControlServiceExA DeleteService' },
   // T1053
   'create task': { atsvc: 'NetrJobAdd', ITaskSchedulerService: 'SchRpcRegisterTask' },
   'run task': { ITaskSchedulerService: 'SchRpcRun' },
@@ -74,6 +76,10 @@ const MEANINGS = {
   },
   // T1033, T1049
   'list sessions': { srvsvc: 'NetrSessionEnum', wkssvc: 'NetrWkstaUserEnum' },
+  // T1012
+  'read registry': { winreg: 'BaseRegEnumKey BaseRegEnumValue BaseRegQueryValue' },
+  // Only an administrator may, so it also tells where an account is one.
+  'open services': { svcctl: 'OpenSCManagerW OpenSCManagerA' },
   // T1135
   'list shares': { srvsvc: 'NetrShareEnum' },
   // T1007
@@ -113,3 +119,23 @@ export const isSystemPipe = (path: string): boolean =>
   /^\\?(pipe\\)?(srvsvc|wkssvc|lsarpc|lsass|samr|netlogon|spoolss|winreg|svcctl|ntsvcs|atsvc|eventlog|browser|netdfs|efsrpc|epmapper|initshutdown|protected_storage|cert|dnsserver|dav rpc service|fssagentrpc|msftewds|ci_skads|trkwks|w32time(_alt)?|tapsrv|router|llsrpc|lanman|scerpc|keysvc|mdssvc|hydralspipe|ctx_winstation_api_service|lsm_api_service|termsrv_api_service|(mssql\$[^\\]+\\)?sql\\query|)$/i.test(
     path,
   );
+
+/**
+ * An LDAP filter that picks accounts by what makes them worth attacking (MS-ADTS): any service name, no need of proof
+ * (4194304), the right to act for others (524288), protected administrators, or a stored password.
+ */
+export const seeksWeakAccounts = (filter: string): boolean =>
+  /\((servicePrincipalName|msDS-AllowedTo\w+|ms-Mcs-AdmPwd|msLAPS-\w*Password)=\*\)|\(adminCount=1\)|(?<!!)\(userAccountControl:[\d.]+:=(4194304|524288)\)/i.test(
+    filter,
+  );
+
+/** An LDAP filter that asks for all users, groups or computers, and names none. */
+export function seeksEveryAccount(filter: string): boolean {
+  const conditions = filter.match(/\([^()]+\)/g) ?? [];
+  const isClass = (condition: string): boolean =>
+    /^\((object(Class|Category)=(user|person|group|computer)|sAMAccountType=\d+)\)$/i.test(condition);
+  return (
+    conditions.some(isClass) &&
+    conditions.every((condition) => isClass(condition) || /=\*\)$|^\(userAccountControl:/i.test(condition))
+  );
+}

@@ -29,11 +29,30 @@ export const KERBEROS_TCP = KERBEROS.map((turn) => ({ ...turn, bytes: withLength
 const bind = (name: string, proof: Buffer) =>
   client(ber(0x30, integer(1), ber(0x60, integer(3), ber(4, name), proof)));
 const bound = (code: number) => server(ber(0x30, integer(1), ber(0x61, ber(0x0a, [code]), ber(4), ber(4))));
+const signed = (...messages: Buffer[]) =>
+  withLength(bytesOf(hex('0504 04ff 000c 000c'), Buffer.alloc(20), ...messages));
+const FILTER = ber(
+  0xa0,
+  ber(0x87, 'mail'),
+  ber(0xa2, ber(0xa3, ber(4, 'userPassword'), ber(4, 'hunter2'))),
+  ber(0xa4, ber(4, 'cn'), ber(0x30, ber(0x80, 'A('), ber(0x81, 'd'))),
+  ber(0xa9, ber(0x81, '1.2'), ber(0x82, 'flags'), ber(0x83, '2')),
+);
 export const LDAP = [
   bind('CN=Ada,OU=Staff,DC=corp,DC=example', ber(0x80, 'hunter2')),
   bound(49),
   bind('', ber(0xa3, ber(4, 'GSS-SPNEGO'), ber(4, kerberos.token('ldap/dc')))),
   bound(0),
+  client(
+    signed(
+      ber(
+        0x30,
+        integer(2),
+        ber(0x63, ber(4, 'DC=corp'), hex('0a0102 0a0100 020100 020100 010100'), FILTER, ber(0x30)),
+      ),
+    ),
+  ),
+  server(signed(...[0x64, 0x64, 0x65].map((tag) => ber(0x30, integer(2), ber(tag, ber(4)))))),
   client(withLength(Buffer.alloc(40, 9))),
 ];
 

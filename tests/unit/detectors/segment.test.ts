@@ -10,6 +10,8 @@ const exchange = (at: number, asker: string, holder: string, mac?: string) => [
   arp(at, 'ask', asker, holder),
   arp(at + 0.01, 'answer', holder, asker, mac),
 ];
+const sends = (at: number, address: string) =>
+  onLink(at, { protocol: 'frame', action: 'send', address, mac: macOf(address) });
 const grant = (at: number, server: string, gateway: string) =>
   between(
     server,
@@ -66,6 +68,12 @@ const CASES: [name: string, title: RegExp, attack: Happening[], twin: Happening[
       arp(2 * at, 'answer', VICTIM, GATEWAY, macOf(INTRUDER)),
     ]),
     times(40, (at) => exchange(9 * at, VICTIM, `10.0.9.${1 + (at % 8)}`, macOf(GATEWAY))),
+  ],
+  [
+    'a claim that the gateway’s own frames contradict, but not a virtual router’s',
+    /10.0.0.66 \(0c:66:00:00:00:01\) claimed 10.0.0.1 in ARP/,
+    [sends(0, GATEWAY), sends(0, INTRUDER), ...exchange(5, VICTIM, GATEWAY, macOf(INTRUDER))],
+    [sends(0, GATEWAY), ...exchange(5, VICTIM, GATEWAY, '00:00:5e:00:01:07')],
   ],
   [
     'a sweep, but not by a router',

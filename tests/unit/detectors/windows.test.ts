@@ -53,6 +53,8 @@ const service = (to: string, at: number, from = PC) => [
   call(from, to, at, 'svcctl', 'CreateServiceW'),
   call(from, to, at + 1, 'svcctl', 'StartServiceW'),
 ];
+const search = (filter: string) =>
+  between(PC, CONTROLLER, 100, 'ldap', { base: 'DC=corp', scope: 'subtree', filter }, 389);
 const document = (at: number) => `team\\${at % 7}\\file${at}.${['docx', 'xlsx', 'pdf'][at % 3]}`;
 
 const CASES: [name: string, title: RegExp, severity: string, attack: Happening[], twin: Happening[]][] = [
@@ -187,6 +189,13 @@ const CASES: [name: string, title: RegExp, severity: string, attack: Happening[]
     'high',
     times(12, (at) => call(PC, desk(at), 800 + at, 'srvsvc', 'NetrSessionEnum')),
     times(12, (at) => call(desk(at), SERVER, 60 * at, 'srvsvc', 'NetrSessionEnum')),
+  ],
+  [
+    'a search for accounts with service names, but not for one account',
+    /searched over LDAP for privileged or weak accounts/,
+    'medium',
+    [search('(&(objectClass=user)(servicePrincipalName=*))')],
+    [search('(&(objectClass=user)(sAMAccountName=ada))'), search('(servicePrincipalName=host/desk)')],
   ],
   [
     'mass renaming, but not saving by way of a temporary file',

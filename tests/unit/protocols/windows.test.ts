@@ -47,7 +47,7 @@ describe('Kerberos', () => {
   });
 });
 
-test('LDAP binds give account and result, and never the password', () => {
+test('LDAP gives binds and signed searches, and never a password', () => {
   const { events } = decodeStream(LDAP);
   expect(events).toMatchObject([
     {
@@ -58,6 +58,7 @@ test('LDAP binds give account and result, and never the password', () => {
       error: 'invalidCredentials',
     },
     { protocol: 'kerberos', request: 'AP', service: 'ldap/dc', result: 'success' },
+    { scope: 'subtree', filter: '(&(mail=*)(!(userPassword=…))(cn=A\\28*d*)(flags:1.2:=2))', results: 2 },
   ]);
   expect(JSON.stringify(events)).not.toContain('hunter2');
 });

@@ -68,7 +68,7 @@ const accountsByHost = derived(({ traffic }: Scene): Map<number, Set<string>> =>
   for (let row = 0; row < login.count; row++) {
     const host = traffic.flows.src[login.flow[row]];
     if (login.account[row] && text(login.result[row]) !== 'failure')
-      accounts.set(host, (accounts.get(host) ?? new Set()).add(text(login.account[row])));
+      accounts.set(host, (accounts.get(host) ?? new Set()).add(text(login.account[row]).toLowerCase()));
   }
   return accounts;
 });

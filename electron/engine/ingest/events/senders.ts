@@ -7,8 +7,10 @@ import { CaptureSurroundings } from './capture-surroundings';
 
 const PRIVATE = networks(...PRIVATE_IPV4);
 const MOST_PRIVATE = 5000;
-/** Enough to unmask the routers, and to cover a small network of public addresses. */
+/** Enough to unmask a router that hides its hops, and to cover a small network of public addresses. */
 const MOST_OTHERS = 500;
+/** The times to live that packets start with. Each router on the way takes one off. */
+const FIRST_LIVES = [1, 2, 4, 32, 64, 128, 255];
 
 /** By address code, the first packet that each sent. */
 function firstPackets({ packets, flows, addresses }: Traffic): Map<number, number> {
@@ -29,7 +31,7 @@ function firstPackets({ packets, flows, addresses }: Traffic): Map<number, numbe
 
 /**
  * The hardware address behind each IPv4 address, for captures that hold no ARP or DHCP of it. One that sends for
- * several is a router's, and is left out.
+ * several may be a router's, and is left out.
  */
 export function readSenders(traffic: Traffic): Events {
   const events = new EventsBuilder();
@@ -41,11 +43,10 @@ export function readSenders(traffic: Traffic): Events {
       const address = addressText(traffic.addresses, host);
       if (address.includes(':')) continue;
       store.load(packet, 0);
-      const mac = around.senderMac();
-      // Each router on the way takes one off a time to live that began at a round number.
       const { bytes, ipAt } = store.packet;
-      const isNeighbour = [32, 64, 128, 255, 1, 2, 4].includes(bytes[ipAt + 8]);
-      byMac.set(mac, byMac.has(mac) || !isNeighbour ? null : { address, packet });
+      if (!FIRST_LIVES.includes(bytes[ipAt + 8])) continue;
+      const mac = around.senderMac();
+      byMac.set(mac, byMac.has(mac) ? null : { address, packet });
     }
   } finally {
     store.close();

@@ -17,6 +17,8 @@ export interface AddressClaim extends TimeRange {
   flips: number;
   /** The hardware address of a frame that carried it, if that is another. */
   sentBy?: string;
+  /** The address's own packets come from this hardware address. */
+  isInFrames?: boolean;
   /** When it first asked for each address. */
   asked: Map<string, number>;
   askTimes: number[];
@@ -33,7 +35,7 @@ const ANSWER_SECONDS = 3;
 const FLIP_SECONDS = 10;
 /** More than this are a flood, of which the first tell the story. */
 const MOST_CLAIMS = 100_000;
-const CLAIMING = ['ask', 'answer', 'announce'];
+const CLAIMING = ['ask', 'answer', 'announce', 'send'];
 
 export function readNeighbourhood({ traffic }: Scene): Neighbourhood {
   const { link } = traffic.events;
@@ -56,7 +58,7 @@ export function readNeighbourhood({ traffic }: Scene): Neighbourhood {
     const claim = (claims[index.add(address, mac)] ??= {
       address: text(address),
       mac: text(mac),
-      protocol: text(link.protocol[row]),
+      protocol: action === 'send' ? 'arp' : text(link.protocol[row]),
       start: time,
       end: time,
       count: 0,
@@ -66,6 +68,11 @@ export function readNeighbourhood({ traffic }: Scene): Neighbourhood {
       asked: new Map(),
       askTimes: [],
     });
+    if (action === 'send') {
+      claim.isInFrames = true;
+      claim.end = time;
+      continue;
+    }
     const holder = holders.get(address);
     if (holder && holder !== claim && time - holder.end < FLIP_SECONDS) claim.flips++;
     holders.set(address, claim);

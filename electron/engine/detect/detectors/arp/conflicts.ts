@@ -36,11 +36,12 @@ export function conflicts(
   const compare = comparer('Hardware addresses per IP address', 'addresses', 'count', () =>
     [...byAddress.values()].map((owners) => owners.length),
   );
-  /** Whoever has the lease, or else came first without pushing. */
+  /** Whoever has the lease, or sends the address's packets, or else came first without pushing. */
   const owners = new Map(
     [...byAddress].map(([address, all]) => [
       address,
       all.find(({ mac }) => leases.has(`${address} ${mac}`)) ??
+        all.find((claim) => claim.isInFrames && !isPushed(claim)) ??
         all.find((claim) => !isPushed(claim)) ??
         all[0],
     ]),
@@ -48,14 +49,24 @@ export function conflicts(
   const ownerOf = (claim: AddressClaim): AddressClaim => owners.get(claim.address) ?? claim;
   const differsFromBaseline = (claim: AddressClaim): boolean =>
     addressFact(claim) in habits && !(claimFact(claim) in habits);
+  const unproven = claims.filter(
+    (claim) =>
+      claim.count > 0 && !leases.has(`${claim.address} ${claim.mac}`) && !(claimFact(claim) in habits),
+  );
   const isDoubtful = (claim: AddressClaim): boolean =>
-    !leases.has(`${claim.address} ${claim.mac}`) &&
-    !(claimFact(claim) in habits) &&
-    (ownerOf(claim) !== claim ||
-      differsFromBaseline(claim) ||
-      (isPushed(claim) && (byMac.get(claim.mac)?.length ?? 0) > 1));
+    ownerOf(claim) !== claim ||
+    differsFromBaseline(claim) ||
+    (isPushed(claim) && !claim.isInFrames && (byMac.get(claim.mac)?.length ?? 0) > 1);
+  const doubted = new Set(unproven.filter(isDoubtful).map(({ mac }) => mac));
+  // A spoofer that leaves puts things right in the owners' names, which is no fault of theirs.
+  const isForged = ({ sentBy }: AddressClaim): boolean => sentBy !== undefined && !doubted.has(sentBy);
 
-  return [...group(claims.filter(isDoubtful), ({ mac }) => mac)].map(([mac, taken]) => {
+  return [
+    ...group(
+      unproven.filter((claim) => isDoubtful(claim) || isForged(claim)),
+      ({ mac }) => mac,
+    ),
+  ].map(([mac, taken]) => {
     const claim = taken.find(({ address }) => isGateway(address)) ?? taken[0];
     const owner = ownerOf(claim);
     const rivals = taken.filter((own) => ownerOf(own) !== own);
@@ -69,6 +80,7 @@ export function conflicts(
     const isByDesign =
       VIRTUAL.test(mac) ||
       rivals.some((each) => VIRTUAL.test(ownerOf(each).mac) || areOneMachine(mac, ownerOf(each).mac));
+    const unheard = rivals.map(ownerOf).find(({ count }) => count === 0);
     const flips = sum(taken, (each) => each.flips);
     const sentBy = taken.find((each) => each.sentBy)?.sentBy;
     return {
@@ -78,7 +90,7 @@ export function conflicts(
       clues: [
         clue(rivals.length > 0 || taken.some(differsFromBaseline) ? 6 : 0, () =>
           rivals.length > 0
-            ? `${ownerOf(rivals[0]).mac} claims ${rivals[0].address} too${ownerOf(rivals[0]).start < rivals[0].start ? `, and did so ${formatDuration(rivals[0].start - ownerOf(rivals[0]).start)} earlier` : ''}.`
+            ? `${ownerOf(rivals[0]).mac} has ${rivals[0].address} too${ownerOf(rivals[0]).start < rivals[0].start ? `, and had it ${formatDuration(rivals[0].start - ownerOf(rivals[0]).start)} earlier` : ''}.`
             : 'In the baseline another hardware address holds it.',
         ),
         clue(
@@ -86,6 +98,11 @@ export function conflicts(
           () => 'The first owner still claims it afterwards, so the address was not simply handed on.',
         ),
         clue(flips >= MANY_FLIPS ? 4 : 0, () => 'The address goes back and forth within seconds.'),
+        clue(
+          unheard ? 4 : 0,
+          () =>
+            `The frames contradict the claim: the packets of ${unheard?.address} come from ${unheard?.mac}.`,
+        ),
         clue(own ? 4 : 0, () => `${mac} has an address of its own, ${own?.address}.`),
         clue(
           pushed.length > 0 ? 9 : 0,
@@ -100,11 +117,11 @@ export function conflicts(
           () => 'It tells each of two hosts that it is the other, which puts it between them.',
         ),
         clue(
-          isGateway(claim.address) && (isContested || pushed.length > 0) ? 5 : 0,
+          isGateway(claim.address) && (isContested || unheard || sentBy || pushed.length > 0) ? 5 : 0,
           () => `${claim.address} seems to be the gateway.`,
         ),
         clue(
-          sentBy && !isByDesign ? 5 : 0,
+          sentBy && !isByDesign ? 9 : 0,
           () => `The frames contradict the claim: they came from ${sentBy}.`,
         ),
         clue(
@@ -130,7 +147,7 @@ export function conflicts(
             `Ask whether ${claim.address} is a gateway or a server that others trust.`,
           ],
           // Two hosts that are set to one address do no more than claim it.
-          severity: pushed.length > 0 || sentBy || (own && flips >= MANY_FLIPS) ? 'high' : 'medium',
+          severity: pushed.length > 0 || (own && flips >= MANY_FLIPS) ? 'high' : 'medium',
           comparison: compare(byAddress.get(claim.address)?.length ?? 1),
           subject: (own ?? claim).address,
           filter: oneOf('host', addresses.slice(0, MOST_LISTED)),

@@ -13,7 +13,7 @@ export const arpDetector = behaviourDetector({
   withoutFlows: true,
   find(scene, habits) {
     const neighbourhood = readNeighbourhood(scene);
-    if (neighbourhood.claims.length === 0) return 'there is no ARP traffic';
+    if (neighbourhood.claims.every(({ count }) => count === 0)) return 'there is no ARP traffic';
     return [...conflicts(scene, neighbourhood, habits), ...sweeps(scene, neighbourhood)];
   },
   facts: (scene) =>

@@ -1,7 +1,10 @@
 import { formatBytes, plural } from '@shared/base/units';
 import { TCP } from '@shared/network/protocols';
-import { distinct, sum } from '../../../base/columns/rows';
+import { distinct, selectRows, sum } from '../../../base/columns/rows';
+import { maskTokens } from '../../../network/masking';
+import { seeksEveryAccount, seeksWeakAccounts } from '../../../network/operations';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import { eventTexts, textReader } from '../../../traffic/events/readers';
 import { hasRole } from '../../../traffic/identities/roles';
 import { mostWithin } from '../../kit/acts';
 import { callsThat, candidatesOfDeeds, flowsOfActs, timesOf, type Act, type Deed } from '../../kit/deeds';
@@ -14,7 +17,23 @@ const USUAL_DIRECTORY_BYTES = 300_000;
 const USUAL_LOOK_UPS = 15;
 const WIDE = 10;
 
-/** Searches are mostly sealed, so only their size shows. */
+function searches({ traffic }: Scene, seeks: (filter: string) => boolean): Act[] {
+  const { ldap } = traffic.events;
+  const text = eventTexts(traffic);
+  const isWanted = textReader(traffic, seeks);
+  const isDomainWide = (row: number): boolean =>
+    text(ldap.scope[row]) === 'subtree' && /^(dc=|cn=users,|$)/i.test(text(ldap.base[row]));
+  return Array.from(
+    selectRows(ldap.count, (row) => isWanted(ldap.filter[row]) && isDomainWide(row)),
+    (row) => ({
+      flow: ldap.flow[row],
+      time: ldap.time[row],
+      what: `“${maskTokens(text(ldap.filter[row]).slice(0, 120))}”`,
+    }),
+  );
+}
+
+/** Of sealed searches only the size shows. */
 function directoryReads({ traffic }: Scene): Act[] {
   const { flows } = traffic;
   const acts: Act[] = [];
@@ -42,6 +61,10 @@ function deedsIn(scene: Scene): Deed[] {
     listing(callsThat(scene, 'list members'), 16, 'enumerated the members of groups on'),
     listing(callsThat(scene, 'list sessions'), 17, 'enumerated the users’ sessions on'),
     listing(callsThat(scene, 'list services'), 12, 'enumerated the services of'),
+    listing(callsThat(scene, 'read registry'), 13, 'read the remote registry of'),
+    listing(callsThat(scene, 'open services'), 5, 'tried its rights over the services of'),
+    listing(searches(scene, seeksWeakAccounts), 18, 'searched over LDAP for privileged or weak accounts on'),
+    listing(searches(scene, seeksEveryAccount), 15, 'enumerated every account or group over LDAP on'),
     listing(callsThat(scene, 'list shares'), 5, 'enumerated the shares of'),
     {
       acts: callsThat(scene, 'look up account'),
@@ -104,5 +127,6 @@ export const reconnaissanceDetector = behaviourDetector({
   description: 'A host that lists accounts, groups, sessions or shares as its peers do not.',
   family: 'reconnaissance',
   needs: ['addresses'],
+  quotesContent: true,
   find,
 });

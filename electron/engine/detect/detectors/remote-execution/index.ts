@@ -45,7 +45,19 @@ function deedsIn(scene: Scene): Deed[] {
       kind: 'remote-service',
       did: 'changed what a service runs on',
     },
-    { acts: callsThat(scene, 'start service'), bits: 10, did: 'started a service on' },
+    {
+      acts: callsThat(scene, 'start service'),
+      bits: 15,
+      isCommon: true,
+      kind: 'remote-service',
+      did: 'started a service on',
+    },
+    {
+      acts: callsThat(scene, 'stop service'),
+      bits: 13,
+      isCommon: true,
+      did: 'stopped or deleted a service on',
+    },
     {
       acts: callsThat(scene, 'create task'),
       bits: 24,
