@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { payloadDetector } from '@engine/detect/detectors/payload';
-import { parseRequest } from '@engine/detect/detectors/payload/sensors/http-request';
+import { parseRequest } from '@engine/network/http-request';
 import { httpSensor } from '@engine/detect/detectors/payload/sensors/http-sensor';
 import { shareableFragments } from '@engine/detect/detectors/payload/shareable';
 import { noteAt, reportAt } from '@engine/detect/detectors/payload/threshold';

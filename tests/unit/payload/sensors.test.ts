@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { anagramSensor } from '@engine/detect/detectors/payload/sensors/anagram';
 import { addGram, collisionRate, hasGram } from '@engine/detect/detectors/payload/sensors/bloom-filter';
-import { parseRequest, requestEnds } from '@engine/detect/detectors/payload/sensors/http-request';
+import { parseRequest, requestEnds } from '@engine/network/http-request';
 import { httpSensor } from '@engine/detect/detectors/payload/sensors/http-sensor';
 import { paylSensor } from '@engine/detect/detectors/payload/sensors/payl';
 import {

@@ -5,7 +5,7 @@ import type { Rows } from '../../../base/columns/rows';
 import type { PacketStore } from '../../../ingest/capture/packet-store';
 import type { Traffic } from '../../../traffic/traffic';
 import { GRAM_LENGTH } from './sensors/bloom-filter';
-import { looksLikeHttp, requestEnds } from './sensors/http-request';
+import { looksLikeHttp, requestEnds } from '../../../network/http-request';
 
 /** What a sensor judges: one HTTP request, or the payload of one packet from a client. */
 export interface Message extends MessageId {

@@ -1,5 +1,5 @@
 import { TCP } from '@shared/network/protocols';
-import { parseRequest, requestEnds } from '../../../detect/detectors/payload/sensors/http-request';
+import { parseRequest, requestEnds } from '../../../network/http-request';
 import { openPackets } from '../../../ingest/capture/packet-store';
 import { looksLikeToken, MASK, percentDecoded, soundsSecret } from '../../../network/masking';
 import { findText } from '../../../traffic/text-dictionary';

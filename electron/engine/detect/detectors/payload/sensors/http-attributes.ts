@@ -1,6 +1,6 @@
 import { mix32 } from '@shared/base/random';
 import { maskTokens, percentDecoded, soundsSecret } from '../../../../network/masking';
-import { parseRequest, type RequestPart } from './http-request';
+import { parseRequest, type RequestPart } from '../../../../network/http-request';
 import { characterBins, classesOf, shapeOf } from './value-models';
 
 export type TraitKind = 'value' | 'segment' | 'classes' | 'shape' | 'size' | 'presence' | 'order';
