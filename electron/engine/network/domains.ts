@@ -12,3 +12,6 @@ export const isLocalName = (name: string): boolean => !name.includes('.') || LOC
 
 /** No domain ends in a digit or holds a colon. */
 export const isAddressText = (name: string): boolean => /\d$|:/.test(name);
+
+/** One customer's name under a domain that a cloud or a hoster has registered. */
+export const isRented = (domain: string): boolean => getDomain(domain, { extractHostname: false }) !== domain;

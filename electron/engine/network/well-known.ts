@@ -29,15 +29,18 @@ const RENTING_CATEGORIES = ['hosting', 'cdn'];
 let domains: Set<string> | undefined;
 
 /** With the advertisers, analysts and widgets of web pages, from the third-party-web project. */
-function wellKnownDomains(): Set<string> {
+export function wellKnownDomains(): Set<string> {
+  if (domains) return domains;
   const onPages = services
     .filter(({ category }) => !RENTING_CATEGORIES.includes(category))
     .flatMap((service) => service.domains.map((name) => domainOf(name.replace('*.', ''))));
-  return new Set([...VENDORS.trim().split(/\s+/), ...onPages].filter((domain) => !RENTED.has(domain)));
+  return (domains = new Set(
+    [...VENDORS.trim().split(/\s+/), ...onPages].filter((domain) => !RENTED.has(domain)),
+  ));
 }
 
 /** A registered domain that belongs to a large vendor or web service, whose names only its owner hands out. */
 export function isWellKnown(domain: string): boolean {
   // Google's interfaces are on the public suffix list, so that each is a domain of its own.
-  return (domains ??= wellKnownDomains()).has(domain) || /(?<!storage)\.googleapis\.com$/.test(domain);
+  return wellKnownDomains().has(domain) || /(?<!storage)\.googleapis\.com$/.test(domain);
 }

@@ -170,7 +170,7 @@ describe('DNS', () => {
   fires(
     'data in names',
     lookups(400, (random) => `${word(50, random)}.t.example.co.uk`),
-    { ...tunnel, title: /400 long names under example.co.uk/ },
+    { ...tunnel, title: /400 different names under example.co.uk/ },
   );
   fires(
     'large queries in a log without names',

@@ -141,7 +141,7 @@ describe('thresholds', () => {
   test('what the baseline shows too is not listed', () => {
     const scene = amidBackground(beacon());
     const models = Object.fromEntries(
-      ['beacon', 'channel', 'profile'].map((id) => [id, tasks.learn({ id, scene })]),
+      ['beacon', 'channel', 'profile', 'scan'].map((id) => [id, tasks.learn({ id, scene })]),
     );
     expect(aboutTheSite(analyse(scene, { models }))).toEqual([]);
   });

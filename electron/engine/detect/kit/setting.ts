@@ -103,20 +103,24 @@ function partyClues(scene: Scene, behaviour: BehaviourId): Clue[] {
   if (isVendorLink(scene, behaviour))
     return [clue(-DISCOUNT_BITS, () => `${name()} belongs to a large vendor or web service.`)];
   if (role[behaviour] !== ROLE.plain) return [];
-  // A port that nobody else uses has said so already.
-  const isAlone = clients[behaviour] <= 1 && activeHosts > 2 && !isOddService(scene, behaviour);
+  const isAlone = clients[behaviour] <= 1 && activeHosts > 2;
+  // A port that nobody else uses has said most of that already.
+  const alone = Math.min(
+    1 + Math.log2(activeHosts - 1),
+    isOddService(scene, behaviour) ? traits.lonely : lonelyBits(scene),
+  );
   return [
     clue(
       party[behaviour] !== 0 && !isNameless(scene, behaviour) ? traits.obscure : 0,
       () => `${name()} belongs to no vendor or web service that Oddflow knows.`,
     ),
-    clue(isNameless(scene, behaviour) ? traits.nameless : 0, () =>
+    clue(isNameless(scene, behaviour) ? traits.nameless / (party[behaviour] === 0 ? 1 : 2) : 0, () =>
       lookedUpShare > 0.5
         ? `No DNS answer gave its address, though one did for ${formatShare(lookedUpShare)} of the outside parties.`
         : 'It asks for the server by its address, not by a name.',
     ),
     clue(
-      isAlone ? lonelyBits(scene) : 0,
+      isAlone ? alone : 0,
       () => `None of the other ${plural(activeHosts - 1, 'host')} here calls ${name()}.`,
     ),
     clue(

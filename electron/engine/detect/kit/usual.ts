@@ -61,14 +61,7 @@ export function tailBits(setting: Setting, measure: MeasureName, value: number):
   return bits + Math.log2(value / reached) / (bits < tail.length ? Math.log2(tail[bits] / reached) : 1);
 }
 
-/** A measure of a behaviour, or of a group that it stands for, against ordinary networks. */
-export function measuredClue(
-  scene: Scene,
-  behaviour: BehaviourId,
-  measure: MeasureName,
-  value: number,
-): Clue {
-  const setting = settingOf(scene, behaviour);
+export function tailClue(setting: Setting, measure: MeasureName, value: number): Clue {
   const bits = tailBits(setting, measure, value);
   return clue(bits, () => {
     const isMeasured = bits <= (USUAL.tails[setting][measure]?.length ?? 0);
@@ -77,4 +70,14 @@ export function measuredClue(
       : `which hardly any ordinary ${SETTINGS[setting]} do`;
     return `It ${MEASURES[measure].phrase(value)}, ${rarity}.`;
   });
+}
+
+/** A measure of a behaviour, or of a group that it stands for, against ordinary networks. */
+export function measuredClue(
+  scene: Scene,
+  behaviour: BehaviourId,
+  measure: MeasureName,
+  value: number,
+): Clue {
+  return tailClue(settingOf(scene, behaviour), measure, value);
 }

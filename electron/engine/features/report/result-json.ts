@@ -36,7 +36,10 @@ export function analysisJson(
       why: finding.why,
       flows: finding.flows,
       detectors: [...new Set(evidence.map(({ detector }) => detector))],
-      reasons: countedReasons(evidence).map(({ text }) => text),
+      reasons: countedReasons(evidence).map(({ text, bits, counts }) => ({
+        text,
+        bits: counts ? Math.round(bits * 10) / 10 : 0,
+      })),
       filter: finding.filter,
     })),
     patterns: lines.map(({ description, filter, anomalous, normal, bits, classes }) => ({

@@ -19,7 +19,7 @@ export const FEWEST_CALLS = 6;
 /** Connections closer together than this are one call, as when a check-in fetches a task and posts a result. */
 const ONE_CALL_SECONDS = 1;
 /** Random gaps pass for a rhythm about once in 2 to the power of this. */
-const TIMER_BITS = 6;
+export const TIMER_BITS = 6;
 const FEWEST_JITTERED = 24;
 /** From a plain timer to the widest jitter that still leaves a rhythm. */
 const TOLERANCES = [0.02, 0.1, 0.25, 0.5, 1];

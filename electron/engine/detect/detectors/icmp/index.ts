@@ -1,6 +1,7 @@
 import { formatBytes, formatCount, formatShare, plural } from '@shared/base/units';
 import { ABSENT, ICMP } from '@shared/network/protocols';
 import { distinct, selectRows, splitRows, sum, valuesOf } from '../../../base/columns/rows';
+import { openPackets, type PacketStore } from '../../../ingest/capture/packet-store';
 import { isIcmp } from '../../../network/ports';
 import { isEchoRequest } from '../../../traffic/behaviours/attempts';
 import type { Scene } from '../../../traffic/behaviours/scene';
@@ -9,12 +10,16 @@ import { isInbound } from '../../kit/channels';
 import { behaviourDetector, clue, CONTACTS, doublings, totalBits, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { behaviourIdentity, behavioursOf, over, endsOf } from '../../kit/words';
+import { countFillings } from './contents';
 
 /** Windows sends 60 B, and Unix 84 B, or 104 B over IPv6. */
 const USUAL_PING_BYTES = 104;
 const FEWEST_PACKETS = 10;
+const FEWEST_FILLINGS = 5;
+/** In doublings. Options and fragments change the size of a copy a little. */
+const COPY_TOLERANCE = 0.15;
 
-function find(scene: Scene): Candidate[] | string {
+function oddPings(scene: Scene, store: PacketStore | undefined): Candidate[] | string {
   const table = scene.traffic.flows;
   const { proto, icmpType, src, srcPackets, dstPackets, srcBytes, dstBytes } = table;
   const { of } = scene.behaviours;
@@ -48,7 +53,14 @@ function find(scene: Scene): Candidate[] | string {
       Math.max(0, (isReply(flow) ? 1 : -1) * (srcPackets[flow] - dstPackets[flow])),
     );
     // An echo is a copy, so its size is that of the request.
-    const mismatch = sent > 0 && received > 0 ? Math.abs(Math.log2(up / sent / (down / received))) : 0;
+    const mismatchOf = (flow: FlowId): number =>
+      Math.abs(Math.log2(srcBytes[flow] / srcPackets[flow] / (dstBytes[flow] / dstPackets[flow]))) || 0;
+    const unequal = flows.filter((flow) => mismatchOf(flow) > COPY_TOLERANCE && mismatchOf(flow) < Infinity);
+    const [requests, replies] = [
+      sum(unequal, srcBytes) / sum(unequal, srcPackets),
+      sum(unequal, dstBytes) / sum(unequal, dstPackets),
+    ];
+    const { read = 0, different = 0 } = (store && lower(flows[0]) !== 0 && countFillings(store, flows)) || {};
     const typed = icmpType[flows[0]] !== ABSENT;
     const unsolicited = typed && unasked >= Math.max(FEWEST_PACKETS, packets / 4);
     const clues = [
@@ -60,9 +72,16 @@ function find(scene: Scene): Candidate[] | string {
         () => `The packets average ${formatBytes(size)}, where a ping has 60 to 104 B.`,
       ),
       clue(
-        typed && mismatch > 0.15 ? 10 : 0,
+        typed && sum(unequal, srcPackets) + sum(unequal, dstPackets) >= Math.max(FEWEST_PACKETS, packets / 20)
+          ? 10
+          : 0,
         () =>
-          `Requests average ${formatBytes(up / sent)} and replies ${formatBytes(down / received)}, though an echo is a copy.`,
+          `Requests average ${formatBytes(requests)} and replies ${formatBytes(replies)}, though an echo is a copy.`,
+      ),
+      clue(
+        different >= Math.max(FEWEST_FILLINGS, read / 8) ? 8 : 0,
+        () =>
+          `The first ${formatCount(read)} pings have ${formatCount(different)} different contents, where a ping repeats one pattern.`,
       ),
       clue(
         unsolicited ? 7 : 0,
@@ -115,6 +134,15 @@ function find(scene: Scene): Candidate[] | string {
       },
     ];
   });
+}
+
+function find(scene: Scene): Candidate[] | string {
+  const store = scene.traffic.provides.payload ? openPackets(scene.traffic) : undefined;
+  try {
+    return oddPings(scene, store);
+  } finally {
+    store?.close();
+  }
 }
 
 export const icmpDetector = behaviourDetector({

@@ -14,10 +14,11 @@ import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import type { BehaviourId } from '../../../traffic/ids';
-import { isInbound } from '../../kit/channels';
+import { isInbound, isOddService, isOutbound } from '../../kit/channels';
 import { behaviourDetector, clue, CONTACTS, doublings, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
-import { settingClues, stakeOf } from '../../kit/setting';
+import { conductClues, DISCOUNT_BITS, stakeOf } from '../../kit/setting';
+import { isVendorLink } from '../../kit/traits';
 import { behaviourIdentity, over, endsOf } from '../../kit/words';
 
 const SLICES = 24;
@@ -92,8 +93,13 @@ function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine): Ca
   const compare = comparer(`Slices of the time with traffic, of ${SLICES}`, 'behaviours', 'count', () =>
     valuesOf(joinRows([steady, brief]), slicesOf),
   );
+  // A PC has a user, however much of its traffic a timer makes up.
+  const isBrowsing = (behaviour: BehaviourId): boolean =>
+    isOutbound(scene, behaviour) &&
+    !scene.census.isAppliance[src[behaviour]] &&
+    !isOddService(scene, behaviour);
   const worthwhile = brief.filter(
-    (behaviour) => srcPackets[behaviour] + dstPackets[behaviour] > USUAL_PACKETS,
+    (behaviour) => srcPackets[behaviour] + dstPackets[behaviour] > USUAL_PACKETS && !isBrowsing(behaviour),
   );
 
   // Visitors of one inside host are one event.
@@ -119,7 +125,11 @@ function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine): Ca
           Math.min(MOST_BITS, doublings(packets / visitors, USUAL_PACKETS, 1)),
           () => `It is more than a passing contact: ${formatCount(packets)} packets.`,
         ),
-        ...(scene.inside[dst[behaviour]] ? [] : settingClues(scene, chosen.subarray(0, 1))),
+        ...(isOutbound(scene, behaviour) ? conductClues(scene, chosen) : []),
+        clue(
+          isVendorLink(scene, behaviour) ? -DISCOUNT_BITS : 0,
+          () => 'The party is a large vendor or web service.',
+        ),
       ],
       describe() {
         const { from, to, on, filter } = endsOf(scene, chosen);

@@ -1,7 +1,8 @@
+import { group } from 'd3';
 import { formatCount, plural } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
 import { FAINT_BITS } from '@shared/findings/ranking';
-import { distinct, splitRows, type Rows } from '../../../base/columns/rows';
+import { distinct, joinRows, splitRows, type Rows } from '../../../base/columns/rows';
 import { NO_ADDRESS } from '../../../traffic/address-book';
 import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import type { Scene } from '../../../traffic/behaviours/scene';
@@ -27,45 +28,48 @@ export function distributedScans(scene: Scene, probes: Rows, compare: Compare): 
   const isBrief = (chosen: Rows): boolean =>
     span !== null && began(chosen[chosen.length - 1]) - began(chosen[0]) < (span.end - span.start) / 10;
 
-  return splitRows(probes, FEWEST_TARGETS, service)
+  const sweeps = splitRows(probes, FEWEST_TARGETS, service)
     .flatMap((chosen) =>
       isBrief(chosen)
         ? [chosen]
         : splitRows(chosen, FEWEST_TARGETS, (behaviour) => blockOf(scene, src[behaviour])),
     )
-    .filter(sharesOut)
-    .map((chosen) => {
-      const flows = flowsOf(scene.behaviours, chosen);
-      return {
-        host: NO_ADDRESS,
-        flows,
-        clues: [
-          clue(SCANNER_BITS, () => 'None of these first contacts succeeds.'),
-          clue(
-            doublings(chosen.length, 2, 1.5),
-            () => `${plural(chosen.length, 'probe')} hardly ever hit a target twice.`,
-          ),
-        ],
-        describe() {
-          const { from, to, on, filter } = endsOf(scene, chosen);
-          return {
-            identity: `distributed scan of ${on.first} begun by ${endsOf(scene, chosen.subarray(0, 1)).from.first}`,
-            kind: 'distributed-scan',
-            title: `${formatCount(from.count)} outside hosts together scanned ${to.words} on ${on.words}`,
-            why: `${plural(chosen.length, 'probe')}${over(scene, flows)} from ${from.examples}, which share out the targets between them. None found an open port.`,
-            couldAlsoBe: 'A research scanner that works from many addresses.',
-            checkNext: [
-              `Find out who runs ${from.examples}.`,
-              `See which hosts accept connections on ${on.words}.`,
-            ],
-            severity: 'low',
-            comparison: compare(chosen.length),
-            subject: '',
-            filter: allOf(filter, 'inbound and failed'),
-          };
-        },
-      };
-    });
+    .filter(sharesOut);
+  // One block of addresses has one owner, whichever ports it tries.
+  const byOwner = group(sweeps, ([first]) => blockOf(scene, src[first]));
+
+  return [...byOwner.values()].map(joinRows).map((chosen) => {
+    const flows = flowsOf(scene.behaviours, chosen);
+    return {
+      host: NO_ADDRESS,
+      flows,
+      clues: [
+        clue(SCANNER_BITS, () => 'None of these first contacts succeeds.'),
+        clue(
+          doublings(chosen.length, 2, 1.5),
+          () => `${plural(chosen.length, 'probe')} hardly ever hit a target twice.`,
+        ),
+      ],
+      describe() {
+        const { from, to, on, filter } = endsOf(scene, chosen);
+        return {
+          identity: `distributed scan of ${on.first} begun by ${endsOf(scene, chosen.subarray(0, 1)).from.first}`,
+          kind: 'distributed-scan',
+          title: `${formatCount(from.count)} outside hosts together scanned ${to.words} on ${on.words}`,
+          why: `${plural(chosen.length, 'probe')}${over(scene, flows)} from ${from.examples}, which share out the targets between them. None found an open port.`,
+          couldAlsoBe: 'A research scanner that works from many addresses.',
+          checkNext: [
+            `Find out who runs ${from.examples}.`,
+            `See which hosts accept connections on ${on.words}.`,
+          ],
+          severity: 'low',
+          comparison: compare(chosen.length),
+          subject: '',
+          filter: allOf(filter, 'inbound and failed'),
+        };
+      },
+    };
+  });
 }
 
 /** The probing that every public address gets, as one line. */

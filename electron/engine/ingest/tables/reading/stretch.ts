@@ -68,7 +68,11 @@ export function walkStretch(
   const width = names.length;
   const needed = Math.max(0, ...used) + 1;
   const least = Math.max(0, ...used.filter((column) => !optional.includes(column))) + 1;
-  const room = width - needed > UNUSED_TAIL && !plan.dialect.gappedTail ? needed + 1 : width + 1;
+  // The fields of a protocol's log are read by name, wherever they stand.
+  const room =
+    width - needed > UNUSED_TAIL && !plan.dialect.gappedTail && plan.log === undefined
+      ? needed + 1
+      : width + 1;
   // Old versions of Wireshark leave the quotes inside Info as they are.
   const openEnded = plan.columns.info[0] === width - 1;
   const surplus = [width];
