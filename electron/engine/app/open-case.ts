@@ -170,9 +170,10 @@ export class OpenCase {
   }
 
   async close(): Promise<void> {
-    const isAtRest = !this.running;
+    // Another Oddflow may have deleted the case, and its results must not come back.
+    const isWorthKeeping = !this.running && this.workspace.cases.has(this.record.id);
     this.interrupt();
-    await Promise.all([this.running, isAtRest && this.run.keepResults(), this.tools.database.close()]);
+    await Promise.all([this.running, isWorthKeeping && this.run.keepResults(), this.tools.database.close()]);
     this.pool.cancel();
     await Promise.all([this.record.close(), this.run.close()]);
     // What cannot be removed now goes at the next start.

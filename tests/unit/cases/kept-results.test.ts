@@ -1,11 +1,15 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { KeptResults } from '@engine/app/analysis/kept-results';
+import { Pipeline } from '@engine/app/analysis/pipeline';
 import { DamagedFile, openColumnFile, writeColumnFile } from '@engine/base/stored/column-file';
+import { writeSample } from '@engine/features/sample/write-sample';
 import { describeFile } from '@engine/ingest/files/evidence';
 import { sharedColumn } from '@shared/base/memory';
+import { DEFAULT_SETTINGS } from '@shared/case/casework';
 import { pcap, tcpSession } from '../../support/captures';
 import { caseBench } from '../../support/case-bench';
 import { inlineRunner } from '../../support/inline-runner';
@@ -36,6 +40,18 @@ describe('a column file', () => {
     const read = openColumnFile(path, () => {}).value as typeof value;
     expect(structuredClone(read)).toEqual(value);
     expect(read.nested[0].column.buffer).toBeInstanceOf(SharedArrayBuffer);
+  });
+
+  test('gives back all that the detectors make of the sample', async () => {
+    const { at, folder } = caseBench();
+    writeSample(at('sample.pcap'));
+    const pipeline = new Pipeline({ runner: inlineRunner, scratchFolder: folder });
+    await pipeline.run({ paths: [at('sample.pcap')], baselinePaths: [], settings: DEFAULT_SETTINGS });
+    await writeColumnFile(at('file'), pipeline.products);
+    const [read, made] = [openColumnFile(at('file'), () => {}).value, pipeline.products].map((each) =>
+      structuredClone(each),
+    );
+    expect(isDeepStrictEqual(read, made)).toBe(true);
   });
 
   test('never gives a damaged column', async () => {

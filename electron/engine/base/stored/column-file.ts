@@ -4,6 +4,7 @@
  */
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { open } from 'node:fs/promises';
+import { isAnyArrayBuffer } from 'node:util/types';
 import { deserialize, Serializer } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import type { Column } from '@shared/base/memory';
@@ -58,6 +59,7 @@ function takeApart(value: unknown): { root: Outline['root']; large: Map<Column, 
     if (source instanceof Map)
       return new Map([...source].map(([key, entry]) => [copyOf(key), copyOf(entry)]));
     if (source instanceof Set) return new Set([...source].map(copyOf));
+    if (source instanceof Date || source instanceof RegExp || isAnyArrayBuffer(source)) return source;
     const copy = (Array.isArray(source) ? new Array(source.length) : {}) as Record<string, unknown>;
     copies.set(source, copy);
     for (const [name, field] of Object.entries(source)) {
