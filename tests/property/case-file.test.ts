@@ -2,14 +2,16 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CASE_FORMAT } from '@engine/app/case/case-file';
 import { decodeStored, encodeStored } from '@engine/base/stored/stored-file';
-import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
 import { UserError } from '@shared/base/errors';
+import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
 
 const caseWith = (note: string) => ({
   id: '3f0c9a52-6f0e-4c55-9d0b-1b2f3a4c5d6e',
   savedAt: 1,
   files: [{ name: 'a.pcap', path: '/a.pcap', bytes: 24, sha256: 'ab' }],
   baselines: [],
+  identities: {},
+  copies: [],
   settings: { ...DEFAULT_SETTINGS, home: ['10.0.0.0/8'], parameters: { cluster: { k: 12 } } },
   work: {
     ...NO_CASEWORK,

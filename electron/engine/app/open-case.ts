@@ -7,6 +7,7 @@ import { NeedsAnswer } from '../base/needs-answer';
 import { collectGarbage } from '../base/pool/collect-garbage';
 import { Cancelled } from '../base/pool/faults';
 import { WorkerPool } from '../base/pool/pool';
+import { DISK_IS_FULL } from '../base/stored/autosave';
 import { removeFolder } from '../base/stored/leftovers';
 import { NOT_SUPPRESSING, type Analysis } from '../features/kit/analysis';
 import { RegionFiles } from '../features/regions/region-files';
@@ -65,7 +66,11 @@ export class OpenCase {
     };
     this.record = new CaseRecord(workspace.cases, saved, {
       workChanged: (earlier) => void this.takeWork(earlier, true),
-      saveErrorChanged: () => this.publish(),
+      saveErrorChanged: () => {
+        // Results can be made again, and notes cannot.
+        if (this.record.saveError === DISK_IS_FULL) void workspace.results.removeAll();
+        this.publish();
+      },
       saved: (replaced) => this.releaseUploads(replaced),
     });
     this.run = new CaseRun(this.record, {

@@ -178,6 +178,27 @@ test('each note of a version 1 case lands on its finding, whatever detectors the
   await expectLanded();
 });
 
+test('a version 1 pin or suppression finds its finding by the key alone', async () => {
+  const { at, start } = caseBench();
+  const saved = JSON.parse(readFileSync(join(import.meta.dirname, 'stored', 'noted-case-1.json'), 'utf8'));
+  const { work } = saved.data;
+  const filterOf = (kind) => work.annotations.find(({ note }) => note === `On the ${kind}`).filter;
+  work.suppressions = ['scan', 'beacon'].map((id) => ({
+    id,
+    kind: 'pattern',
+    value: filterOf(id),
+    reason: 'Ours',
+  }));
+  work.annotations = [];
+  writeFileSync(at('day.oddflow'), JSON.stringify(saved));
+  const app = start();
+  await app.open(at('day.oddflow'), writeRows(at('day.csv')));
+  expect(new Set((await app.rows('suppressed')).map(({ values }) => values.dport))).toEqual(
+    new Set([445, 8443]),
+  );
+  expect(await app.rows(work.pins[0].filter)).toMatchObject([{ values: { dst: '86.1.2.3' } }]);
+});
+
 test('time notes, flow notes and the time range move with a table whose zone is corrected', async () => {
   const { at, start } = caseBench();
   const wallClock = (row) =>

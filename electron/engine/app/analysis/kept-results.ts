@@ -143,6 +143,10 @@ export class KeptResults {
       if (owners.includes(name.split('.')[3])) await removeFolder(join(this.folder, name));
   }
 
+  removeAll(): Promise<void> {
+    return removeFolder(this.folder).catch(() => {});
+  }
+
   private async trim(): Promise<void> {
     const entries: { path: string; bytes: number; usedAt: number }[] = [];
     for (const name of (await namesIn(this.folder)).filter((each) => !each.startsWith('.'))) {

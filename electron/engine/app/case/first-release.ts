@@ -6,6 +6,7 @@ import { createHash } from 'node:crypto';
 import type { Target } from '@shared/case/casework';
 import { ABSENT, protocolName } from '@shared/network/protocols';
 import { KeyIndex } from '../../base/columns/key-index';
+import { derived } from '../../base/derived';
 import type { FindingTable } from '../../detect/findings/assemble';
 import type { Match } from '../../detect/findings/identity';
 import { addressText, findAddress } from '../../traffic/address-book';
@@ -23,6 +24,8 @@ interface Reading {
 
 /** Fewer conversations than this are no scan. */
 const WIDE = 3;
+/** A suppression must not come to hide a finding of which it meant only a corner. */
+const LEAST_UNTITLED = 0.1;
 const MAIL_PORTS = [25, 465, 587];
 const ADDRESS = /\d+(?:\.\d+){3}|[\da-f]*:[\da-f]*:[\da-f:.]*/g;
 
@@ -61,6 +64,27 @@ function readTitle(traffic: Traffic, title: string): Reading {
   return { fits: (flow) => toFirst(flow) || byFirst(flow), least: Infinity };
 }
 
+const keyOf = (identity: string): string => createHash('sha256').update(identity).digest('hex').slice(0, 16);
+
+/** What a key was made from, and a title that says as much, for the findings that were about a whole host. */
+const OF_HOST: ((host: string) => [identity: string, title: string])[] = [
+  (host) => [`scan by ${host}`, `${host} scanned hosts`],
+  (host) => [`floods by ${host}`, `${host} flooded hosts`],
+  (host) => [`odd host ${host}`, `Traffic from ${host} is unlike the rest`],
+  (host) => [`missing domains ${host}`, `${host} looked up domains that do not exist`],
+  (host) => [`mail from ${host}`, `${host} sent mail straight to servers`],
+  (host) => [`administration from ${host}`, `${host} connected to hosts on administrative ports`],
+];
+
+/** A pin or a suppression has a finding's key but not its title. */
+const titlesByKey = derived(({ findingOfFlow }: FindingTable, { flows, addresses }: Traffic) => {
+  const titles = new Map([[keyOf('probes from outside'), 'Many outside hosts probed hosts in vain']]);
+  for (const code of new Set(flows.src.filter((_, flow) => findingOfFlow[flow] >= 0)))
+    for (const [identity, title] of OF_HOST.map((words) => words(addressText(addresses, code))))
+      titles.set(keyOf(identity), title);
+  return titles;
+});
+
 /** Most keys were the hash of one conversation in words. Gives those that a flow's conversation would have had. */
 function conversationKeys({ flows, addresses }: Traffic, flow: number): string[] {
   const [proto, port] = [flows.proto[flow], flows.dport[flow]];
@@ -73,9 +97,7 @@ function conversationKeys({ flows, addresses }: Traffic, flow: number): string[]
         : name.toUpperCase().replace('P6', 'Pv6');
   const ends = `${addressText(addresses, flows.src[flow])} > ${addressText(addresses, flows.dst[flow])}`;
   const conversation = `${ends} ${words}${port === ABSENT ? '' : ` port ${port}`}`;
-  return [conversation, `logins ${conversation}`].map((text) =>
-    createHash('sha256').update(text).digest('hex').slice(0, 16),
-  );
+  return [conversation, `logins ${conversation}`].map(keyOf);
 }
 
 /** From 0 to 1. Numbers are left out, as they differ where the same thing is counted anew. */
@@ -106,14 +128,18 @@ class Holdings {
 
 export function matchFirstRelease(
   traffic: Traffic,
-  { set: { findings }, findingOfFlow }: FindingTable,
+  table: FindingTable,
   notes: Pick<Target, 'key' | 'title'>[],
 ): (Match | undefined)[] {
   const { src, dst, proto, dport, count } = traffic.flows;
+  const {
+    set: { findings },
+    findingOfFlow,
+  } = table;
   const conversations = new KeyIndex();
   const keysOf: string[][] = [];
 
-  function byFlows(key: string, title: string): Match[] {
+  function byFlows(key: string, title: string, leastShare = 0): Match[] {
     const { fits, least } = readTitle(traffic, title);
     const [named, fitting] = [new Holdings(), new Holdings()];
     for (let flow = 0; flow < count; flow++) {
@@ -127,11 +153,13 @@ export function matchFirstRelease(
       named.byPlace.size > 0
         ? [...named.byPlace]
         : [...fitting.byPlace].filter(([, held]) => held.conversations.size >= least);
-    return holders.map(([place, held]) => {
-      const { title: now, kind, flows } = findings[place];
-      const wording = 1 + 4 * likenessOfWords(title, `${now} ${kind}`);
-      return { place, closeness: Math.log2(1 + held.conversations.size) * (held.flows / flows) * wording };
-    });
+    return holders
+      .filter(([place, held]) => held.flows >= leastShare * findings[place].flows)
+      .map(([place, held]) => {
+        const { title: now, kind, flows } = findings[place];
+        const wording = 1 + 4 * likenessOfWords(title, `${now} ${kind}`);
+        return { place, closeness: Math.log2(1 + held.conversations.size) * (held.flows / flows) * wording };
+      });
   }
 
   /** For findings without flows, and rows without addresses. */
@@ -149,7 +177,11 @@ export function matchFirstRelease(
 
   return notes.map(({ key, title }) => {
     const isFlowless = !traffic.provides.addresses || / claimed by /.test(title);
-    const matches = isFlowless ? byWords(title) : byFlows(key, title);
+    const matches = isFlowless
+      ? byWords(title)
+      : title
+        ? byFlows(key, title)
+        : byFlows(key, titlesByKey(table, traffic).get(key) ?? '', LEAST_UNTITLED);
     return matches.sort((a, b) => b.closeness - a.closeness || a.place - b.place).at(0);
   });
 }

@@ -84,7 +84,7 @@ export class FindingMemory {
     const [named, places] = [namedIn(work), placesOf(table)];
     const known = [...this.identities].filter(([key]) => !places.has(key));
     const titled = [...named]
-      .filter(([key, title]) => title && !places.has(key) && !this.identities.has(key))
+      .filter(([key]) => !places.has(key) && !this.identities.has(key))
       .map(([key, title]) => ({ key, title }));
 
     const claims = new Map<number, { key: string; closeness: number }[]>();

@@ -2,6 +2,14 @@ import { messageOf } from '@shared/base/errors';
 
 const RETRY_MS = 5000;
 
+export const DISK_IS_FULL = 'the disk is full';
+
+function causeOf(error: unknown): string {
+  return ['ENOSPC', 'EDQUOT'].includes((error as NodeJS.ErrnoException).code ?? '')
+    ? DISK_IS_FULL
+    : messageOf(error);
+}
+
 /** Saves at once and one write at a time, the newest state winning. A failed write is tried again until it works. */
 export class Autosave {
   error: string | null = null;
@@ -31,7 +39,7 @@ export class Autosave {
   private async drain(): Promise<void> {
     while (this.dirty) {
       this.dirty = false;
-      const error = await this.write().then(() => null, messageOf);
+      const error = await this.write().then(() => null, causeOf);
       clearTimeout(this.retry);
       if (error) this.retry = setTimeout(() => void this.save(), RETRY_MS).unref();
       if (error === this.error) continue;
