@@ -29,6 +29,7 @@ test('an unknown table is previewed and corrected, and its mapping is kept', asy
   const button = (name) => page.getByRole('button', { name });
 
   await page.getByText('Day or month first?').waitFor();
+  await page.getByText('How to read first.csv.gz').waitFor();
   expect(await button('Read the table').isDisabled()).toBe(true);
   expect(await page.locator('main [role=alert]').textContent()).toMatch(/^first.csv.gz: (?!.*--)/);
   await page.getByLabel('Date order').selectOption('month-first');

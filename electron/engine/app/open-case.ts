@@ -290,7 +290,11 @@ export class OpenCase {
     const { question } = error;
     return question.kind !== 'mapping'
       ? { message, ...question }
-      : { message, kind: 'mapping', file: this.workspace.files.issue(question.path) };
+      : {
+          message,
+          kind: 'mapping',
+          file: { ...this.workspace.files.issue(question.path), name: question.name },
+        };
   }
 
   private advance(progress: Progress): void {
