@@ -194,7 +194,7 @@ test('a version 1 pin or suppression finds its finding by the key alone', async 
   const app = start();
   await app.open(at('day.oddflow'), writeRows(at('day.csv')));
   expect(new Set((await app.rows('suppressed')).map(({ values }) => values.dport))).toEqual(
-    new Set([445, 8443]),
+    new Set(['445', '8443']),
   );
   expect(await app.rows(work.pins[0].filter)).toMatchObject([{ values: { dst: '86.1.2.3' } }]);
 });

@@ -121,6 +121,7 @@ describe('evidence', () => {
     await Promise.all([app.reaching('scoring').then(grow), app.open(log)]);
     const { data } = JSON.parse(readFileSync(await app.saveCopy(at('copy.oddflow')), 'utf8'));
     expect(data.files).toMatchObject([analysed]);
+    expect((await app.api.previewReport(data.work.report)).html).toContain(analysed.sha256);
   });
 });
 
