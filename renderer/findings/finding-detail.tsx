@@ -15,6 +15,7 @@ import { SuppressDialog } from '../suppressions/suppress-dialog';
 import { AnnotationEditor } from '../widgets/annotation-editor';
 import { Button, IconButton } from '../widgets/button';
 import { Segmented } from '../widgets/fields';
+import { JustBefore } from '../widgets/just-before';
 import { useShortcuts } from '../widgets/keys';
 import { Menu } from '../widgets/menu';
 import { Panel } from '../widgets/panel';
@@ -60,12 +61,15 @@ export function FindingDetail({
       className={styles.detail}
       figure
       actions={
-        <Segmented
-          label="Part of the finding"
-          value={tab}
-          options={{ why: 'Why', flows: 'Flows' }}
-          onChange={setTab}
-        />
+        <>
+          {provides.times && <JustBefore address={finding.subject} time={finding.span.start} />}
+          <Segmented
+            label="Part of the finding"
+            value={tab}
+            options={{ why: 'Why', flows: 'Flows' }}
+            onChange={setTab}
+          />
+        </>
       }
     >
       {tab === 'why' ? (
@@ -92,6 +96,7 @@ export function FindingDetail({
             <Button icon={BellOff} disabled={finding.isOwn} onClick={() => setSuppressing(finding)}>
               Suppress…
             </Button>
+
             <span className="grow" />
             <IconButton
               icon={Pencil}

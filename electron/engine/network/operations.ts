@@ -80,6 +80,7 @@ const MEANINGS = {
   'read registry': { winreg: 'BaseRegEnumKey BaseRegEnumValue BaseRegQueryValue' },
   // Only an administrator may, so it also tells where an account is one.
   'open services': { svcctl: 'OpenSCManagerW OpenSCManagerA' },
+  'open service': { svcctl: 'OpenServiceW OpenServiceA' },
   // T1135
   'list shares': { srvsvc: 'NetrShareEnum' },
   // T1007

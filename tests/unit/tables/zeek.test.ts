@@ -233,6 +233,14 @@ test.each([
   expect(textAt(texts, flows.service[0])).toBe(name);
 });
 
+test('searches of a directory', async () => {
+  const search = { message_id: 2, scope: 'tree', base_object: 'DC=corp', result_count: 3, filter: '(cn=*)' };
+  const traffic = await readText(tsv('ldap_search', [{ ...id('C1', 1, '10.0.0.9', 389), ...search }]));
+  expect(eventsIn(traffic)).toMatchObject([
+    { kind: 'ldap', base: 'DC=corp', scope: 'subtree', filter: '(cn=*)', results: 3 },
+  ]);
+});
+
 test('certificates, Windows protocols, mail, leases, industrial requests and notices', async () => {
   const at = (ts) => id('C1', ts, '10.0.0.9', 445);
   const traffic = await readText(

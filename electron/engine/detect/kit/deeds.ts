@@ -33,6 +33,9 @@ export interface Deed {
   weigh?(acts: Act[], host: number): Clue[] | null;
 }
 
+/** The family of all detectors of deeds: one job takes several operations, which count once. */
+export const OPERATIONS = 'operations';
+
 /** Further deeds of one host are mostly steps of the same job. */
 const FURTHER_SHARE = 1 / 3;
 const ROUTINE_SECONDS = 2 * 3600;

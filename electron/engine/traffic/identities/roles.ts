@@ -78,10 +78,10 @@ function fromOtherEvents(traffic: Traffic, give: Give): void {
 function fromFlows({ flows, provides }: Traffic, give: Give): void {
   for (let flow = 0; flow < flows.count; flow++) {
     const service = serviceOf(flows.proto[flow], flows.dport[flow]);
-    const [role, how] = ROLE_OF_SERVICE.get(service) ?? [];
-    if (!role || !how || hasFailed(flows, flow)) continue;
+    const served = ROLE_OF_SERVICE.get(service);
+    if (!served || hasFailed(flows, flow)) continue;
     if (flows.dstPackets[flow] >= (service < FIRST_UDP_SERVICE ? DIALOGUE_PACKETS : 1))
-      give(flows.dst[flow], role, how, provides.times ? flows.start[flow] : NaN);
+      give(flows.dst[flow], served[0], served[1], provides.times ? flows.start[flow] : NaN);
   }
 }
 

@@ -71,7 +71,8 @@ export function conflicts(
     const owner = ownerOf(claim);
     const rivals = taken.filter((own) => ownerOf(own) !== own);
     const isContested = rivals.some((own) => ownerOf(own).end > own.start + 1);
-    const own = byMac.get(mac)?.find((other) => !taken.includes(other) && other.protocol === claim.protocol);
+    const isTaken = new Set(taken);
+    const own = byMac.get(mac)?.find((other) => !isTaken.has(other) && other.protocol === claim.protocol);
     const pushed = taken.filter(isPushed);
     const tellers = new Map(taken.map((each) => [each.address, each.told]));
     const isBetween = taken.some(({ address, told }) =>

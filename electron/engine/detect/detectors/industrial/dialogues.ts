@@ -45,9 +45,9 @@ export function dialoguesIn(scene: Scene): Dialogue[] {
  * The master that was polling the device well before this one came, and went on. One that stopped has handed over,
  * as in a failover.
  */
-export function incumbentOf(dialogue: Dialogue, ofDevice: Dialogue[]): Dialogue | undefined {
-  return ofDevice.find((other) => {
-    if (other === dialogue || !other.isPolling) return false;
+export function incumbentOf(dialogue: Dialogue, polling: Dialogue[]): Dialogue | undefined {
+  return polling.find((other) => {
+    if (other === dialogue) return false;
     const interval = (other.end - other.start) / other.rows.length;
     if (!dialogue.isPolling)
       return (

@@ -26,6 +26,7 @@ interface Plant {
   scene: Scene;
   habits: Habits;
   effect: ReturnType<typeof effectReader>;
+  /** The dialogues in which each is polled. */
   byDevice: Map<number, Dialogue[]>;
 }
 
@@ -94,9 +95,7 @@ function deedOf(plant: Plant, own: Dialogue[], name: DeedName, isNewcomer: boole
   const requests = own.reduce((count, dialogue) => count + dialogue.rows.length, 0);
   const times = timesOfEvents(industrial, rows);
   const isPolled = own.some(({ device }) =>
-    byDevice
-      .get(device)
-      ?.some((other) => other.isPolling && other.rows.some((row) => effect(row) === 'read')),
+    byDevice.get(device)?.some((other) => other.rows.some((row) => effect(row) === 'read')),
   );
   const bouts = boutsOf(times, BOUT_SECONDS);
   // Masters ask devices what they are whenever they connect, and may write in every cycle.
@@ -170,7 +169,10 @@ function find(scene: Scene, habits: Habits): Candidate[] | string {
     scene,
     habits,
     effect: effectReader(scene),
-    byDevice: group(dialogues, ({ device }) => device),
+    byDevice: group(
+      dialogues.filter(({ isPolling }) => isPolling),
+      ({ device }) => device,
+    ),
   };
   const isNew = (dialogue: Dialogue): boolean =>
     deviceFact(scene, dialogue) in habits

@@ -7,7 +7,15 @@ import type { Scene } from '../../../traffic/behaviours/scene';
 import { eventTexts, textReader } from '../../../traffic/events/readers';
 import { hasRole } from '../../../traffic/identities/roles';
 import { mostWithin } from '../../kit/acts';
-import { callsThat, candidatesOfDeeds, flowsOfActs, timesOf, type Act, type Deed } from '../../kit/deeds';
+import {
+  callsThat,
+  candidatesOfDeeds,
+  OPERATIONS,
+  flowsOfActs,
+  timesOf,
+  type Act,
+  type Deed,
+} from '../../kit/deeds';
 import { behaviourDetector, clue, doublings, type Candidate } from '../../kit/define';
 
 /** LDAP, the global catalogue, and the directory's web service. */
@@ -47,6 +55,8 @@ function directoryReads({ traffic }: Scene): Act[] {
 
 function deedsIn(scene: Scene): Deed[] {
   const { dst, dstBytes, duration } = scene.traffic.flows;
+  // A monitor goes on to the service that it watches.
+  const goOn = new Set(flowsOfActs(callsThat(scene, 'open service')));
   const listing = (acts: Act[], bits: number, did: string): Deed => ({
     acts,
     bits,
@@ -62,7 +72,11 @@ function deedsIn(scene: Scene): Deed[] {
     listing(callsThat(scene, 'list sessions'), 17, 'enumerated the users’ sessions on'),
     listing(callsThat(scene, 'list services'), 12, 'enumerated the services of'),
     listing(callsThat(scene, 'read registry'), 13, 'read the remote registry of'),
-    listing(callsThat(scene, 'open services'), 5, 'tried its rights over the services of'),
+    listing(
+      callsThat(scene, 'open services').filter(({ flow }) => !goOn.has(flow)),
+      5,
+      'tried its rights over the services of',
+    ),
     listing(searches(scene, seeksWeakAccounts), 18, 'searched over LDAP for privileged or weak accounts on'),
     listing(searches(scene, seeksEveryAccount), 15, 'enumerated every account or group over LDAP on'),
     listing(callsThat(scene, 'list shares'), 5, 'enumerated the shares of'),
@@ -125,7 +139,7 @@ export const reconnaissanceDetector = behaviourDetector({
   id: 'reconnaissance',
   title: 'Directory reconnaissance',
   description: 'A host that lists accounts, groups, sessions or shares as its peers do not.',
-  family: 'reconnaissance',
+  family: OPERATIONS,
   needs: ['addresses'],
   quotesContent: true,
   find,

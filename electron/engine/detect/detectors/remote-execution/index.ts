@@ -2,7 +2,7 @@ import { TCP } from '@shared/network/protocols';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { textReader } from '../../../traffic/events/readers';
 import { hasFailed } from '../../../traffic/flow-table';
-import { callsThat, candidatesOfDeeds, type Act, type Deed } from '../../kit/deeds';
+import { callsThat, candidatesOfDeeds, OPERATIONS, type Act, type Deed } from '../../kit/deeds';
 import { behaviourDetector, type Candidate } from '../../kit/define';
 import { shareActs } from './shares';
 
@@ -70,7 +70,7 @@ function deedsIn(scene: Scene): Deed[] {
       bits: 22,
       isCommon: true,
       kind: 'remote-wmi',
-      did: 'executed a WMI method, which can start a process, on',
+      did: 'remotely executed a WMI method on',
     },
     { acts: callsThat(scene, 'store in WMI'), bits: 18, isCommon: true, did: 'stored objects in WMI on' },
     {
@@ -85,7 +85,7 @@ function deedsIn(scene: Scene): Deed[] {
       bits: 17,
       isCommon: true,
       kind: 'remote-shell',
-      did: 'opened a WinRM session, which can execute commands, on',
+      did: 'opened a remote management session (WinRM) on',
     },
     { acts: callsThat(scene, 'write registry'), bits: 18, isCommon: true, did: 'wrote to the registry of' },
     {
@@ -124,7 +124,8 @@ function find(scene: Scene): Candidate[] {
   return candidatesOfDeeds(scene, deedsIn(scene), (actor, targets) => ({
     kind: 'remote-execution',
     severity: 'high',
-    stake: 'This is how an intruder moves from one host to the next.',
+    stake:
+      'This is how an intruder executes a command or starts a process on the next host (lateral movement).',
     couldAlsoBe: 'An administrator at work, or software that installs or manages other software.',
     checkNext: [
       `Ask whether ${actor} is meant to administer ${targets}, and who was at it.`,
@@ -137,7 +138,7 @@ export const remoteExecutionDetector = behaviourDetector({
   id: 'remote-execution',
   title: 'Remote execution',
   description: 'A service, task or process started on another Windows host, or a program put there.',
-  family: 'remote-execution',
+  family: OPERATIONS,
   needs: ['addresses'],
   quotesContent: true,
   find,

@@ -7,7 +7,15 @@ import type { Scene } from '../../../traffic/behaviours/scene';
 import { eventTexts, textReader } from '../../../traffic/events/readers';
 import { hasRole } from '../../../traffic/identities/roles';
 import { isThroughout, mostWithin } from '../../kit/acts';
-import { accountsOf, callsThat, candidatesOfDeeds, timesOf, type Act, type Deed } from '../../kit/deeds';
+import {
+  accountsOf,
+  callsThat,
+  candidatesOfDeeds,
+  OPERATIONS,
+  timesOf,
+  type Act,
+  type Deed,
+} from '../../kit/deeds';
 import { behaviourDetector, clue, doublings, type Candidate, type Clue } from '../../kit/define';
 
 /** Controllers ask for tickets to each other under the UUID of the interface (MS-DRSR, section 2.2.3.2). */
@@ -179,7 +187,7 @@ export const secretsDetector = behaviourDetector({
   title: 'Reaching for credentials',
   description:
     'Replication or a storm of authentications from a host that is no controller, dumped secrets, and coerced logins.',
-  family: 'secrets',
+  family: OPERATIONS,
   needs: ['addresses'],
   quotesContent: true,
   find,

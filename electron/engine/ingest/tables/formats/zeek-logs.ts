@@ -288,6 +288,21 @@ export const ZEEK_LOGS: Record<string, ZeekLog> = {
       });
     },
   },
+  ldap_search: {
+    marks: ['message_id result_count'],
+    proto: TCP,
+    service: 'ldap',
+    answered: (log) => log.text('result') !== '',
+    tell(log, out) {
+      const scope = log.text('scope');
+      out.add('ldap', {
+        base: log.text('base_object'),
+        scope: { single: 'one level', tree: 'subtree' }[scope] ?? scope,
+        filter: log.text('filter'),
+        results: log.number('result_count'),
+      });
+    },
+  },
   dhcp: {
     marks: ['msg_types', 'mac assigned_ip', 'mac assigned_addr'],
     proto: UDP,
