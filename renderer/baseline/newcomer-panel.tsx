@@ -95,7 +95,14 @@ function Lists({ novelties }: { novelties: Novelties }): ReactElement {
         })}
       </div>
       {items.length > 0 ? (
-        <Table key={kind} label={`New: ${title}`} columns={columns} rows={items} onOpen={showFlows} />
+        <Table
+          key={kind}
+          label={`New: ${title}`}
+          columns={columns}
+          rows={items}
+          isPart={items.length < fresh}
+          onOpen={showFlows}
+        />
       ) : (
         <Empty icon={CircleCheck} title="Nothing new">
           The baseline has all of these.

@@ -104,7 +104,7 @@ function Uses({
       }
     >
       <Found>{`In use here: ${[...new Set(uses.map(({ what }) => what))].join(', ')}.`}</Found>
-      <Table label={LABEL} columns={columns} rows={rows} onOpen={showFlows} />
+      <Table label={LABEL} columns={columns} rows={rows} isPart={leftOut > 0} onOpen={showFlows} />
     </Panel>
   );
 }

@@ -33,12 +33,15 @@ const FORMATS = { flows: briefly, failures: briefly, bytes: formatBytes, surpris
 
 function Name({ row: { key, name, gravity }, isBlock }: { row: RankedRow; isBlock: boolean }): ReactElement {
   const severity = gravity > GRAVITY.low && severityOf(gravity);
+  // An owner's name begins with its number.
+  const isNumbered = name.startsWith(`${key} `);
+  const [first, second] = isBlock ? [key, name] : isNumbered ? [name.slice(key.length + 1), key] : [name, ''];
   return (
-    <div className={styles.ranked} title={isBlock ? `${key} ${name}` : name}>
-      <div className="ellipsis">{isBlock ? key : name}</div>
+    <div className={styles.ranked} title={`${first} ${second}`}>
+      <div className="ellipsis">{first}</div>
       <small className="row faint">
         {severity && <SeverityBadge severity={severity} />}
-        {isBlock && <span className="ellipsis">{name}</span>}
+        {second && <span className="ellipsis">{second}</span>}
       </small>
     </div>
   );
@@ -94,7 +97,7 @@ export function useQueryBeside(query: MapQuery, { origin }: Pane): MapQuery {
 
 /** One side's blocks, owners or countries, ranked. */
 export function Ranking({ panes, tab, query }: { panes: Pane[]; tab: Tab; query: MapQuery }): ReactElement {
-  const [origin, setOrigin] = useKept('ranked side', '');
+  const [origin, setOrigin] = useKept(`ranked side of ${tab}`, '');
   const pane = panes.find((each) => each.origin === origin) ?? panes[0];
   const { side } = pane;
   const [chosen, setChosen] = useKept<keyof typeof KINDS>(
@@ -169,7 +172,7 @@ export function Ranking({ panes, tab, query }: { panes: Pane[]; tab: Tab; query:
                 }
                 onOpen={({ key }) => !region && goTo({ network: networks(key)[0], realm: side.realm })}
               />
-              <footer className={styles.legend}>
+              <footer className={styles.source}>
                 {top.source ? describeSource(top.source) : 'Click to select; double-click to zoom there.'}
               </footer>
             </div>

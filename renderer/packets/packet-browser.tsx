@@ -83,12 +83,17 @@ export function PacketBrowser({ detail: { flow, start, evidence } }: { detail: F
                 columns={columns}
                 rows={page.rows}
                 rowHeight={24}
+                isPart={page.rows.length < page.total}
                 isSelected={(row) => row === current}
                 onSelect={({ packet }) => setChosen(packet)}
               />
               <footer className={styles.footer}>
                 <Pager page={page} turnTo={setFrom} />
-                <ExportRows label="packets" columns={columns} rows={page.rows} />
+                <ExportRows
+                  label={page.rows.length < page.total ? 'this page of packets' : 'packets'}
+                  columns={columns}
+                  rows={page.rows}
+                />
               </footer>
             </div>
             {evidence === 'bytes' && current && <PacketBytes packet={current.packet} />}

@@ -131,7 +131,7 @@ export function SimplicityView(): ReactElement {
   return (
     <View title="Simplicity" hint={HINT} needs="addresses">
       <AfterDetector id="simplicity">
-        <FoundBy detector="simplicity" evidence="Something rare that repeats" />
+        <FoundBy detector="simplicity" evidence="Unexpectedness" />
         <Overview />
       </AfterDetector>
     </View>

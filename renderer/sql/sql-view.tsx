@@ -38,7 +38,7 @@ function Cell({ value, separates }: { value: Value; separates: boolean }): React
   return <span title={String(value)}>{textOf(value, separates)}</span>;
 }
 
-function Rows({ columns, rows }: SqlResult): ReactElement {
+function Rows({ columns, rows, isCut }: SqlResult): ReactElement {
   const shown = useMemo(
     () =>
       columns.map(({ name, isNumeric }, at): TableColumn<Value[]> => {
@@ -59,7 +59,7 @@ function Rows({ columns, rows }: SqlResult): ReactElement {
     [columns, rows],
   );
   return rows.length > 0 ? (
-    <Table label="Result" columns={shown} rows={rows} rowHeight={26} />
+    <Table label="Result" columns={shown} rows={rows} rowHeight={26} isPart={isCut} />
   ) : (
     <Empty title="No rows">The query ran, and nothing met its conditions.</Empty>
   );

@@ -18,8 +18,8 @@ export function FoundBy({ detector, evidence }: { detector: string; evidence: st
   return (
     <Found>
       {backed.length === 0
-        ? `${evidence} is behind no listed finding.`
-        : `${evidence} backs ${formatCount(backed.length)} of ${plural(listed.length, 'finding')}, first “${backed[0].finding.title}”.`}
+        ? `${evidence} is evidence in no listed finding.`
+        : `${evidence} is evidence in ${formatCount(backed.length)} of ${plural(listed.length, 'finding')}, such as “${backed[0].finding.title}”.`}
     </Found>
   );
 }

@@ -44,6 +44,8 @@ interface TableProps<Row> {
   rowHeight?: number;
   /** For a table that the engine sorts, of which `rows` are the first. */
   whole?: WholeTable;
+  /** The rows are only some of many. They are not offered for sorting, whose top would not be the true one. */
+  isPart?: boolean;
 }
 
 export interface WholeTable {
@@ -83,12 +85,13 @@ export function Table<Row>({
   onOpen,
   rowHeight = 28,
   whole,
+  isPart,
 }: TableProps<Row>): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
   const own = useOrder({ label, columns, rows });
   const [order, setOrder] = whole ? [whole.order, whole.onOrder] : own;
   const [cursor, setCursor] = useState(-1);
-  const sortValue = whole ? undefined : valueOf(columns, order);
+  const sortValue = whole || isPart ? undefined : valueOf(columns, order);
   const sorted = useMemo(
     () => (order && sortValue ? sortedByCell(rows, sortValue, order.descending) : rows),
     [rows, order, sortValue],
@@ -138,7 +141,7 @@ export function Table<Row>({
     >
       <div role="row" className={clsx(styles.row, styles.head)} style={{ gridTemplateColumns }}>
         {columns.map(({ title, field = title, value, numeric }, at) => {
-          const sign = order?.by !== field ? 0 : order.descending ? -1 : 1;
+          const sign = isPart || order?.by !== field ? 0 : order.descending ? -1 : 1;
           const first = numeric ? -1 : 1;
           return (
             <div
@@ -147,7 +150,7 @@ export function Table<Row>({
               className={clsx(styles.cell, numeric && 'number')}
               aria-sort={sign ? (sign > 0 ? 'ascending' : 'descending') : undefined}
             >
-              {value ? (
+              {value && !isPart ? (
                 <button
                   type="button"
                   onClick={() =>

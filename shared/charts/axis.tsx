@@ -14,6 +14,8 @@ const LETTER_WIDTH = 6.8;
 const LABEL_GAP = 4;
 /** How far a label may reach into the margin. */
 const OVERHANG = 8;
+/** Keeps the lowest label of the left axis clear of the first one below. */
+const FOOT_CLEARANCE = 3;
 const LABELS = { fontSize: 10.5, fill: 'var(--text-faint)' };
 
 /** Labels at the ends are moved inwards, and one that would run into the one before is left out. */
@@ -57,7 +59,7 @@ export function LeftAxis({ ticks, width, height, title }: AxisProps): ReactEleme
     <g {...LABELS}>
       <path d={ticks.map(({ at }) => `M0,${Math.round(at) + 0.5}H${width}`).join('')} stroke="var(--line)" />
       {ticks.map(({ at, label }) => (
-        <text key={at} x={-6} y={at} dy="0.35em" textAnchor="end">
+        <text key={at} x={-6} y={Math.min(at, height - FOOT_CLEARANCE)} dy="0.35em" textAnchor="end">
           {label}
         </text>
       ))}

@@ -163,7 +163,10 @@ describe.skipIf(!BROWSER)('the IP map', () => {
 
   test('ranks countries, filters by one, and takes the user’s AS numbers', async () => {
     await choose('World');
-    await app.page.getByText(/^IPtoASN data of \d{4}-/).waitFor();
+    await app.page
+      .getByText(/^IPtoASN data of \d{4}-/)
+      .first()
+      .waitFor();
     await app.page.getByRole('img', { name: '2 countries with traffic' }).waitFor();
     await app.page.getByRole('row', { name: /Netherlands/ }).click();
     await counts().toMatch(/^1 source · 200 destinations/);

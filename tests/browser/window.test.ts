@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { FIRST_ROWS } from '@shared/api/hosts';
 import { BROWSER, openWindow, type TestWindow } from '../support/window';
 
 describe.skipIf(!BROWSER)('the window', () => {
@@ -41,7 +42,7 @@ describe.skipIf(!BROWSER)('the window', () => {
     const found = () => role('note', 'What was found').textContent();
     expect(await found()).toMatch(new RegExp(`^${await rows().count()} behaviours stand out: \\d+ high`));
     await app.show('Payloads');
-    await eventually(found).toMatch(/^Unusual content backs \d+ of \d+ findings, first “/);
+    await eventually(found).toMatch(/^Unusual content is evidence in \d+ of \d+ findings, such as “/);
     await app.show('Patterns');
     await eventually(found).toMatch(/^\d+ lines sum up \d+.*% of the [\d,]+ flagged flows\.$/);
   });
@@ -145,8 +146,46 @@ describe.skipIf(!BROWSER)('the window', () => {
   });
 
   test('a chip whose cluster is gone says so', async () => {
-    await filter('cluster = "0123abcd"');
-    expect(await chips().getByRole('status').textContent()).toMatch(/cluster/i);
+    await app.show('Clusters');
+    await role('region', 'Clusters').getByRole('button', { name: 'Filter', exact: true }).click();
+    expect(await chips().getByRole('status').count()).toBe(0);
+    await role('radio', 'k-prototypes').click();
+    expect(await chips().getByRole('status').textContent({ timeout: 60_000 })).toMatch(/is gone/);
+    await role('button', 'Restore the default clustering').click();
+  });
+
+  test('Hosts sorts all hosts, as addresses, and scrolls to the last of them', async () => {
+    await app.show('Hosts');
+    await role('radio', 'Outside').click();
+    const grid = role('grid', 'Hosts');
+    const cell = (row) => grid.locator(`[aria-rowindex="${row}"]`).getByRole('gridcell').first();
+    await role('button', 'Address').click();
+    const exported = String(await app.download(() => role('button', 'Export hosts as CSV').click()));
+    const addresses = exported
+      .trim()
+      .split('\n')
+      .slice(1)
+      .map((line) => line.split(',')[0]);
+    const ipv4 = addresses.filter((address) => address.includes('.'));
+    const numberOf = (address) => address.split('.').reduce((sum, part) => 256 * sum + Number(part), 0);
+    expect(ipv4.length).toBeGreaterThan(FIRST_ROWS.count);
+    expect(ipv4).toEqual(ipv4.toSorted((a, b) => numberOf(a) - numberOf(b)));
+    expect(ipv4.filter((address) => numberOf(address) >= 224 * 2 ** 24)).toEqual([]);
+    await eventually(async () => (await grid.press('End'), cell(addresses.length + 1).count())).toBe(1);
+    await eventually(() => cell(addresses.length + 1).textContent()).toBe(addresses.at(-1));
+  });
+
+  test("each of the inventory's counts opens as many flows", async () => {
+    await app.show('Inventory');
+    const counts = app.page.getByRole('button', { name: /^Show the flows of/ });
+    await counts.first().waitFor();
+    for (const [at, count] of (await counts.allTextContents()).slice(0, 4).entries()) {
+      await counts.nth(at).click();
+      await eventually(() => app.page.getByLabel('Flows shown').textContent()).toMatch(
+        new RegExp(`^${count} of `),
+      );
+      await role('button', 'Back').click();
+    }
   });
 
   test('the pane belongs to the finding in the list, or says why the one asked for is not there', async () => {

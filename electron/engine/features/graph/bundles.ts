@@ -40,6 +40,8 @@ const SINGLED_SHARE = 0.5;
 const MOST_GROUP_ROWS = 2;
 /** Subnets are wide enough once the rest holds no more than this share of the flows. */
 const REST_SHARE = 0.1;
+/** Among thousands that are all alike, a few picked by chance would tell nothing. */
+const LEAST_SHARE = 0.002;
 /** Above any count of flows. */
 const GRAVITY_WEIGHT = 2 ** 32;
 
@@ -77,13 +79,22 @@ function rowsOf(bundles: Bundle[]): number {
   return bundles.length + new Set(headings).size;
 }
 
-/** The first bundles that fit beside `singles`, and one for the rest. */
-function fitted(singles: Bundle[], ranked: Bundle[], rows: number): Bundle[] {
+/** The first bundles that fit beside `singles` and are worth a row, and one for the rest. */
+function fitted(
+  singles: Bundle[],
+  ranked: Bundle[],
+  rows: number,
+  isWorthRow: (bundle: Bundle) => boolean,
+): Bundle[] {
   if (ranked.length <= 1 || (ranked.length < rows && rowsOf([...singles, ...ranked]) <= rows))
     return [...singles, ...ranked];
   const rest: Bundle = { section: ranked[0].section, ends: [], isRest: true };
   let count = 0;
-  while (count < ranked.length - 1 && rowsOf([...singles, ...ranked.slice(0, count + 1), rest]) <= rows)
+  while (
+    count < ranked.length - 1 &&
+    isWorthRow(ranked[count]) &&
+    rowsOf([...singles, ...ranked.slice(0, count + 1), rest]) <= rows
+  )
     count++;
   return [
     ...singles,
@@ -94,7 +105,7 @@ function fitted(singles: Bundle[], ranked: Bundle[], rows: number): Bundle[] {
 
 function arrangeSection(
   scene: Scene,
-  { flows, gravity }: Ends,
+  { of, flows, gravity }: Ends,
   section: Section,
   ends: number[],
   singled: number[],
@@ -105,6 +116,10 @@ function arrangeSection(
     const gravest = members.reduce((most, end) => Math.max(most, gravity[end]), 0);
     return (gravest > GRAVITY.low ? gravest * GRAVITY_WEIGHT : 0) + flowsOf(members);
   };
+
+  // A section that is all there is has been opened up, and shows what it can.
+  const [own, all] = [flowsOf(ends), of.length];
+  const least = own < all ? LEAST_SHARE * own : 0;
 
   function arranged(alone: number[], step: number): Bundle[] {
     const isAlone = new Set(alone);
@@ -121,10 +136,11 @@ function arrangeSection(
       alone.flatMap((end) => bundlesOf(scene, section, [end], step)),
       ranked,
       rows,
+      (bundle) => weightOf(bundle.ends) >= least,
     );
   }
 
-  const fewest = REST_SHARE * flowsOf(ends);
+  const fewest = REST_SHARE * own;
   const isTelling = (bundles: Bundle[]): boolean =>
     rowsOf(bundles) <= rows && weightOf(bundles.find(({ isRest }) => isRest)?.ends ?? []) <= fewest;
   // Outside, a wider block would join strangers.
@@ -134,7 +150,7 @@ function arrangeSection(
     if (apart && rowsOf(apart) <= rows) return apart;
     const bundles = arranged(singled, step);
     if (step < lastStep && !isTelling(bundles)) continue;
-    if (bundles.length > singled.length + 1) return bundles;
+    if (bundles.length > singled.length + 1 || bundles.at(-1)?.isRest) return bundles;
     // A lone bundle says too little, so its busiest ends step out.
     const busiest = heaviest(ends.length, (at) => weightOf([ends[at]]), rows).rows.map((at) => ends[at]);
     return arranged(

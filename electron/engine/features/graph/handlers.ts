@@ -1,6 +1,7 @@
 import type { Handlers } from '@shared/api';
-import type { GraphApi, GraphMember, GraphPart, GraphQuery } from '@shared/api/graph';
+import type { GraphApi, GraphMember, GraphNode, GraphPart, GraphQuery } from '@shared/api/graph';
 import { allOf } from '@shared/filter/write';
+import { parseNetwork } from '@shared/network/addresses';
 import { heaviest } from '../../base/columns/heaviest';
 import { derived } from '../../base/derived';
 import { serviceWords } from '../../detect/kit/words';
@@ -59,7 +60,17 @@ export function graphApi(desk: Desk): Handlers<GraphApi> {
   }
 
   return {
-    graph: async (query) => (await draw(query)).graph,
+    async graph(query) {
+      const { graph, analysis } = await draw(query);
+      const regionsOf = await analysis.regions.finder();
+      const withOwner = (node: GraphNode): GraphNode => {
+        const block = node.section === 'outside' && parseNetwork(node.title);
+        const owner = block ? regionsOf(block.words).asn : undefined;
+        const name = owner?.key && owner.name.replace(`${owner.key} `, '');
+        return { ...node, about: [node.about, name].filter(Boolean).join(' · ') };
+      };
+      return { ...graph, clients: graph.clients.map(withOwner), parties: graph.parties.map(withOwner) };
+    },
 
     async graphDetail(query, part) {
       const drawn = await draw(query);
