@@ -1,3 +1,5 @@
+import { domainOf } from './domains';
+
 /**
  * Nobody can list what secrets are called, so captured text is quoted the other way round: every value is masked,
  * except the one field that a finding is about. That one stands between ‹ and ›.
@@ -43,6 +45,14 @@ export function looksLikeToken(word: string): boolean {
 /** For names and paths, which are shown, but may carry a token. */
 export function maskTokens(text: string): string {
   return text.replace(WORD, (word) => (looksLikeToken(word) ? MASK : word));
+}
+
+/** A tunnel carries its payload in the labels before the registered domain. */
+export function maskLabels(name: string): string {
+  const domain = domainOf(name);
+  const labels = name.slice(0, -domain.length).split('.');
+  const last = labels.findLastIndex(looksLikeToken);
+  return last < 0 ? name : [MASK, ...labels.slice(last + 1)].join('.') + domain;
 }
 
 /** Whether a decoded value has the syntax of SQL, markup, a shell or a file path, which no mere credential has. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { maskUri, maskUris, quoteField, readsAsCode } from '@engine/network/masking';
+import { maskLabels, maskUri, maskUris, quoteField, readsAsCode } from '@engine/network/masking';
 
 test.each([
   [
@@ -35,6 +35,16 @@ test.each([
 ])('the shown field %s=%s keeps no secret', (name, raw, expected) =>
   expect(quoteField(name, raw)).toBe(expected),
 );
+
+test('a tunnel’s payload is masked, and any registered domain stays', () => {
+  expect(maskLabels('ebjwfuvg7axlaqx4uhh34j2.ab.mzxw6ytboi4tmn3q.t.relay.example')).toBe(
+    '[masked].t.relay.example',
+  );
+  expect(['www.x7k2p9q4z8.com', 'x7k2p9q4z8.com'].map(maskLabels)).toEqual([
+    'www.x7k2p9q4z8.com',
+    'x7k2p9q4z8.com',
+  ]);
+});
 
 test('injected code is told from credentials', () => {
   const code = [

@@ -4,6 +4,7 @@ import type { ReportChoices } from '@shared/case/casework';
 import { countedReasons } from '@shared/findings/reasons';
 import { techniquesOf } from '@shared/findings/techniques';
 import { ABSENT, protocolName, STATE_NAMES } from '@shared/network/protocols';
+import { maskLabels } from '../../../network/masking';
 import { addressText } from '../../../traffic/address-book';
 import { communityId } from '../../../traffic/community-id';
 import type { Assessed } from '../../kit/analysis';
@@ -84,7 +85,10 @@ export function gatherFindings(
       host: finding.subject,
       peers: finding.peers,
       peerCount: finding.peerCount,
-      names: finding.names,
+      names:
+        choices.maskPasswords || choices.pseudonymise
+          ? [...new Set(finding.names.map(maskLabels))]
+          : finding.names,
       span: matter.span,
       flows: finding.flows,
       bytes: finding.bytes,

@@ -5,12 +5,12 @@ import type { Scene } from '../../../traffic/behaviours/scene';
 import { SIDE } from '../../../traffic/sides';
 import type { Matter } from './matters';
 
-const LEAD_UP_SECONDS = 30;
-/** A host that met more new parties than this was browsing, and none of them tells anything. */
+/** The longest that holds few enough is told. Where a host met more new parties it was browsing, and none tells anything. */
+const LEAD_UP_SECONDS = [30, 10, 3];
 const MOST_BEHAVIOURS = 4;
 
 /**
- * Gives the flows with which a matter's host first reached little-known outside parties just before it. They are
+ * Gives the flows with which a matter's host first reached outside parties of its own just before it. They are
  * no finding, but a download or a check-in often lies among them. Each is given once.
  */
 export function leadUpFinder(scene: Scene, matters: Matter[]): (matter: Matter) => Rows {
@@ -23,19 +23,22 @@ export function leadUpFinder(scene: Scene, matters: Matter[]): (matter: Matter) 
     if (!isBroad && (isSerious || annotation?.verdict === 'benign'))
       for (const flow of flows) isTold[behaviours.of[flow]] = 1;
 
-  return ({ subject, span, isBroad }) => {
-    if (!span || isBroad || sides[subject] !== SIDE.inside) return new Uint32Array();
-    const [from, to] = [span.start - LEAD_UP_SECONDS, span.start].map((time) =>
+  return ({ subject, span, isBroad, flows }) => {
+    if (!span || flows.length === 0 || isBroad || sides[subject] !== SIDE.inside) return new Uint32Array();
+    const [from, to] = [span.start - LEAD_UP_SECONDS[0], span.start].map((time) =>
       firstPassing(0, count, (flow) => start[flow] >= time),
     );
     const fresh = selectRows(to - from, (at) => {
       const [flow, behaviour] = [from + at, behaviours.of[from + at]];
       if (src[flow] !== subject || isTold[behaviour] || firstFlow[behaviour] < from) return false;
       const isOutside = sides[dst[flow]] === SIDE.outside && !DNS.has(serviceOf(proto[flow], dport[flow]));
-      return isOutside && !parties.isWellKnown[parties.of[flow]];
+      return isOutside && !parties.isWellKnown[parties.of[flow]] && scene.census.clients[behaviour] <= 1;
     }).map((at) => from + at);
-    const groups = splitRows(fresh, 1, behaviours.of);
-    if (groups.length > MOST_BEHAVIOURS) return new Uint32Array();
+    const met = splitRows(fresh, 1, behaviours.of);
+    const groups =
+      LEAD_UP_SECONDS.map((seconds) => met.filter(([flow]) => start[flow] >= span.start - seconds)).find(
+        ({ length }) => length <= MOST_BEHAVIOURS,
+      ) ?? [];
     for (const [flow] of groups) isTold[behaviours.of[flow]] = 1;
     return joinRows(groups);
   };

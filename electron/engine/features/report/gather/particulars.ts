@@ -2,7 +2,7 @@ import { formatBytes, formatCount, plural } from '@shared/base/units';
 import type { EventKind } from '@shared/traffic/event-kinds';
 import { splitRows, sum, tallyValues, type Rows } from '../../../base/columns/rows';
 import { address, listed, serviceWords } from '../../../detect/kit/words';
-import { maskTokens, maskUri } from '../../../network/masking';
+import { maskLabels, maskTokens, maskUri } from '../../../network/masking';
 import { serviceOf } from '../../../network/ports';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import type { EventTable } from '../../../traffic/events/event-tables';
@@ -10,11 +10,12 @@ import { textAt } from '../../../traffic/text-dictionary';
 import type { Traffic } from '../../../traffic/traffic';
 import { eventsOfFlows } from './events-of-flows';
 
-const MOST_LINES = 3;
+const MOST_LINES = 4;
 const MOST_EXCHANGES = 3;
 /** Of a kind, no more are read to find its first few different sentences. */
 const MOST_EVENTS = 5000;
 const LONGEST_TEXT = 160;
+const AGENT = / by “[^”]*”/;
 const LARGEST_FORM = 16_384;
 /** Types of file that a request's own line says enough about. */
 const PLAIN_FILES = ['page', 'text', 'image', 'media', 'data', ''];
@@ -96,7 +97,7 @@ const SENTENCES: { [Kind in EventKind]?: (table: EventTable<Kind>, row: number, 
       return (
         result &&
         account &&
-        `${result === 'success' ? 'Login' : 'Failed login'} as ${account} by ${name(login.protocol[row]).toUpperCase()}`
+        `${result === 'success' ? 'Login' : 'Failed login'} as ${account} by ${name(login.protocol[row]).toUpperCase().replace('KERBEROS', 'Kerberos')}`
       );
     },
     smb: (smb, row, { name, quoted }) =>
@@ -122,9 +123,13 @@ const SENTENCES: { [Kind in EventKind]?: (table: EventTable<Kind>, row: number, 
         tls.server_name[row] && `Encrypted connection to ${name(tls.server_name[row])}`,
         tls.server_name[row] && tls.self_signed[row] === 1 && 'with a self-signed certificate',
       ),
-    dns: (dns, row, { name }) =>
+    dns: (dns, row, { scene, name }) =>
       dns.query[row]
-        ? phrase('Look-up of', name(dns.query[row]), dns.type[row] && `(${name(dns.type[row])})`)
+        ? phrase(
+            'Look-up of',
+            maskLabels(textAt(scene.traffic.events.texts, dns.query[row])),
+            dns.type[row] && `(${name(dns.type[row])})`,
+          )
         : '',
     industrial: (request, row, { name }) =>
       request.changes[row]
@@ -145,9 +150,14 @@ function eventLines<Kind extends EventKind>(kind: Kind, flows: Rows, words: Word
     if (sentence) counts.set(sentence, (counts.get(sentence) ?? 0) + 1);
   }
   const least = rows.length > MOST_EVENTS ? 'at least ' : '';
-  const lines = [...counts].map(([line, count]) =>
-    count > 1 ? `${line}, ${least}${formatCount(count)} times` : line,
-  );
+  // The one login that worked must not drown among those that failed.
+  const failuresLast = [...counts].sort(([a], [b]) => +a.startsWith('Failed') - +b.startsWith('Failed'));
+  const lines = failuresLast.map(([sentence, count], at, all) => {
+    const agent = AGENT.exec(sentence)?.[0];
+    const line =
+      agent && all[at - 1]?.[0].includes(agent) ? sentence.replace(agent, ' by the same') : sentence;
+    return count > 1 ? `${line}, ${least}${count === 2 ? 'twice' : `${formatCount(count)} times`}` : line;
+  });
   return lines.length <= MOST_LINES + 1
     ? lines
     : lines

@@ -56,7 +56,7 @@ function describeHosts(hosts: ReportHost[]): string {
     : `${formatCount(hosts.length)} inside hosts are affected, foremost ${host}.`;
 }
 
-/** "Of 12 findings, 2 are of high and 10 of low severity." */
+/** "It lists 12 findings: 2 high and 10 low." */
 export function describeFindings(matters: Matter[]): string {
   const findings = matters.filter(({ finding }) => finding);
   const count = (holds: (matter: Matter) => boolean): number => findings.filter(holds).length;
@@ -66,6 +66,7 @@ export function describeFindings(matters: Matter[]): string {
     );
   if (findings.length === 0) return '';
   const severities = tally(SEVERITIES.map((level) => [count(({ severity }) => severity === level), level]));
+  const isAllOne = findings.every(({ severity }) => severity === findings[0].severity);
   const unjudged = count(({ annotation }) => !annotation?.verdict);
   const verdicts = tally([
     [count(isAttack), 'judged an attack'],
@@ -73,7 +74,7 @@ export function describeFindings(matters: Matter[]): string {
     [count(({ annotation }) => annotation?.verdict === 'unsure'), 'undecided'],
     [unjudged, 'not reviewed'],
   ]);
-  return `It lists ${plural(findings.length, 'finding')}: ${severities}${unjudged < findings.length ? `; ${verdicts}` : ''}.`;
+  return `It lists ${plural(findings.length, 'finding')}${isAllOne ? ` of ${findings[0].severity} severity` : `: ${severities}`}${unjudged < findings.length ? `; ${verdicts}` : ''}.`;
 }
 
 /** What a reader who stops after three lines must know. */

@@ -77,7 +77,9 @@ export class NamePseudonyms {
         text.slice(at + name.length, at + name.length + 9),
       ];
       const standsAlone =
-        name === text || /(?:["“\\]|host-\d+ \()$/.test(before) || /^ \(host-\d/.test(after);
+        name === text ||
+        /(?:["“\\]|host-\d+ \(|used by |ogin as )$/.test(before) ||
+        /^ \(host-\d/.test(after);
       if (name.endsWith('…')) return this.ofStart(name.slice(0, -1)) ?? name;
       return (standsAlone ? this.of(name.toLowerCase(), true) : undefined) ?? this.ofName(name);
     });
