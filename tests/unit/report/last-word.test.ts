@@ -170,6 +170,20 @@ describe('the report', () => {
     ]);
   });
 
+  test('draws thousands of home networks in a few squares', async () => {
+    const bases = Array.from({ length: 5000 }, (_, at) => `${20 + (at % 100)}.${Math.floor(at / 100)}.0`);
+    const wide = trafficWith(bases.map((base, at) => ({ at, flow: { src: `${base}.1`, dst: MAIL } })));
+    const { report } = await reportOf(
+      analysisWith(
+        wide,
+        {},
+        bases.map((base) => `${base}.0/24`),
+      ),
+    );
+    const { blocks, cells } = report.ipSpace!.sides[1];
+    expect([blocks.length, cells.length]).toEqual([25, 5000]);
+  });
+
   test('does not offer the targets of an inside host as indicators', async () => {
     const scan = analysisWith(traffic, { scan: finding([1, 3], { stage: 'outbound-scan' }) });
     expect((await reportOf(scan)).report.indicators).toEqual([]);

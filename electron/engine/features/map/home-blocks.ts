@@ -11,6 +11,8 @@ import { addressWords } from '../../traffic/address-book';
 import type { Scene } from '../../traffic/behaviours/scene';
 
 const MAX_SQUARES = 9;
+/** More could not be read, so scattered networks then share the blocks around them. */
+const MAX_NETWORK_SQUARES = 64;
 /** A square with less than this share of the most hosts, and of the most flows, is minor. */
 const MINOR_SHARE = 0.1;
 const SITE_PREFIX = 16;
@@ -58,8 +60,8 @@ export function homeBlocks(scene: Scene): WeightedBlock[] {
     const squares: Block[] = [];
     for (let low = 0, high; low < hosts.length; low = high) {
       // A wide block of IPv6 can take in IPv4 too.
-      const home =
-        homes.find((block) => blockCovers(block, blockAt(hosts[low], 32))) ?? blockAt(hosts[low], 8);
+      const before = homes.at(firstPassing(0, homes.length, (at) => homes[at].base > hosts[low]) - 1);
+      const home = before && blockCovers(before, blockAt(hosts[low], 32)) ? before : blockAt(hosts[low], 8);
       const part = blockAt(hosts[low], Math.max(home.prefix, partPrefix));
       high = firstPassing(low, hosts.length, (at) => !blockCovers(part, blockAt(hosts[at], 32)));
       const longest = Math.min(NARROWEST_PREFIX, Math.max(SUBNET_PREFIX, home.prefix));
@@ -70,5 +72,8 @@ export function homeBlocks(scene: Scene): WeightedBlock[] {
   }
 
   const bySite = squaresBy(SITE_PREFIX);
-  return weighted(scene, bySite.length <= MAX_SQUARES ? bySite : squaresBy(0));
+  let squares = bySite.length <= MAX_SQUARES ? bySite : squaresBy(0);
+  for (let prefix = SUBNET_PREFIX; squares.length > MAX_NETWORK_SQUARES; prefix -= 2)
+    squares = withoutNested(squares.map((square) => blockAt(square.base, Math.min(square.prefix, prefix))));
+  return weighted(scene, squares);
 }
