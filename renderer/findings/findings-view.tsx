@@ -1,8 +1,9 @@
-import { BellOff, CircleCheck, CircleSlash, FilterX } from 'lucide-react';
+import { BellOff, CircleCheck, CircleHelp, CircleSlash, FilterX } from 'lucide-react';
 import { useMemo, type ReactElement } from 'react';
 import type { Results } from '@shared/api/cases';
 import { formatCount, plural } from '@shared/base/units';
 import { hiddenWords } from '@shared/case/suppressions';
+import type { Examined } from '@shared/findings/finding';
 import { rankFindings, type RankedFinding } from '@shared/findings/ranking';
 import { api } from '../engine/connection';
 import { KnownMatches, useKnownOnly } from '../rules/known-matches';
@@ -41,8 +42,14 @@ const EXPORTED: TableColumn<RankedFinding>[] = [
   { title: 'filter', value: ({ finding }) => finding.filter },
 ];
 
-function NoFindings({ outsideFilter }: { outsideFilter: number }): ReactElement {
-  const { flows, provides } = useSummary();
+function NoFindings({
+  outsideFilter,
+  examined,
+}: {
+  outsideFilter: number;
+  examined: Examined;
+}): ReactElement {
+  const { flows } = useSummary();
   const hidden = useHiddenFindings();
   if (flows === 0)
     return (
@@ -69,11 +76,12 @@ function NoFindings({ outsideFilter }: { outsideFilter: number }): ReactElement 
       The filter leaves out {plural(outsideFilter, 'finding')}.
     </Empty>
   ) : (
-    <Empty icon={CircleCheck} title="Nothing unusual">
-      No behaviour stands out enough from the rest of this traffic. Lower the threshold to see what came
-      closest.
-      {!provides.addresses &&
-        ' Without addresses only rare records can stand out, so an attack that fills the table does not: try Clusters and Learn.'}
+    <Empty
+      icon={examined.doubt ? CircleHelp : CircleCheck}
+      title={examined.doubt ? 'No findings, and no all-clear' : 'Nothing unusual'}
+    >
+      {[examined.doubt, examined.extent, ...examined.limits].filter(Boolean).join(' ')} Lower the threshold to
+      see what came closest.
     </Empty>
   );
 }
@@ -115,7 +123,7 @@ function Findings({ results, perFinding }: { results: Results; perFinding?: Uint
     <div className={styles.layout}>
       {shown.length > 0 && <Found>{gistOf(shown)}</Found>}
       <Panel
-        title="Ranked by surprise"
+        title="Gravest first"
         figure
         note={count}
         actions={
@@ -137,7 +145,7 @@ function Findings({ results, perFinding }: { results: Results; perFinding?: Uint
         {shown.length > 0 ? (
           <FindingList findings={shown} selected={selected} />
         ) : (
-          <NoFindings outsideFilter={listed.length} />
+          <NoFindings outsideFilter={listed.length} examined={set.examined} />
         )}
       </Panel>
       {!inspecting && <Thresholds set={set} candidates={candidates} listed={listed} />}
@@ -179,7 +187,7 @@ export function FindingsView(): ReactElement {
   return (
     <View
       title="Findings"
-      hint="Each line is one unusual behaviour. Every bit of surprise halves the odds that ordinary traffic would show it."
+      hint="Each line is one unusual behaviour. The more bits of surprise, the rarer it is on ordinary networks."
     >
       {results ? (
         <Filtered results={results} />

@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronUp } from 'lucide-react';
+import { ChevronDown, ChevronUp, TriangleAlert } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
 import { plural } from '@shared/base/units';
 import type { FindingSet, Histogram } from '@shared/findings/finding';
@@ -9,11 +9,15 @@ import {
   rankFindings,
   type RankedFinding,
 } from '@shared/findings/ranking';
+import { api } from '../engine/connection';
 import { useCase } from '../stores/case';
 import { edit, setThreshold } from '../stores/casework';
+import { attempt } from '../stores/toasts';
 import { Button } from '../widgets/button';
+import { Checkbox } from '../widgets/fields';
 import { Panel } from '../widgets/panel';
 import { DetectorSlider, ThresholdSlider } from '../widgets/threshold-slider';
+import { ExaminedDialog } from './examined-dialog';
 import styles from './findings.module.css';
 
 const BINS = 80;
@@ -59,16 +63,28 @@ export function Thresholds({
     return [...new Set([...heard, ...set.detectors.map(({ id }) => id)])];
   }, [set]);
   const flagged = listed.reduce((sum, { finding }) => sum + finding.flows, 0);
-  const abstained = set.detectors.flatMap((status) => (status.ran ? [] : [status]));
+  const [isExplaining, setExplaining] = useState(false);
+  const isGeneralOnly = useCase(({ status }) => !!status?.settings.anomalyOnly);
   const supportedBy = (id: string): number =>
     listed.filter(({ evidence }) => evidence.some(({ detector }) => detector === id)).length;
   const moved = overall !== undefined || Object.keys(detectors).length > 0;
   return (
     <Panel
       title="Thresholds"
-      note={`${plural(set.detectors.length - abstained.length, 'detector')} ran${abstained.length > 0 ? `, ${abstained.length} did not` : ''}. Dashes mark the automatic values.`}
       actions={
         <>
+          <Checkbox
+            label="General methods only"
+            checked={isGeneralOnly}
+            onChange={(anomalyOnly) => void attempt(api.changeSettings({ anomalyOnly }))}
+          />
+          <Button
+            look="quiet"
+            icon={set.examined.doubt ? TriangleAlert : undefined}
+            onClick={() => setExplaining(true)}
+          >
+            What was examined
+          </Button>
           {moved && (
             <Button
               look="quiet"
@@ -91,7 +107,7 @@ export function Thresholds({
       <div className={styles.thresholds}>
         <ThresholdSlider
           label="Overall"
-          hint="The bars count candidate findings by their bits of surprise."
+          hint="The bars count candidate findings by their bits of surprise. Dashes mark the automatic value."
           histogram={histogramOf(candidates, top)}
           unit="bits"
           value={overall}
@@ -103,16 +119,8 @@ export function Thresholds({
           sliders.map((id) => (
             <DetectorSlider key={id} id={id} height={36} count={plural(supportedBy(id), 'finding')} />
           ))}
-        {expanded && abstained.length > 0 && (
-          <ul className={`${styles.abstained} faint`} aria-label="Detectors that did not run">
-            {abstained.map(({ id, title, reason }) => (
-              <li key={id}>
-                <b>{title}</b> did not run: {reason}.
-              </li>
-            ))}
-          </ul>
-        )}
       </div>
+      {isExplaining && <ExaminedDialog set={set} onClose={() => setExplaining(false)} />}
     </Panel>
   );
 }

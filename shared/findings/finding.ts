@@ -100,11 +100,35 @@ export type DetectorStatus = { id: string; title: string; description: string; q
   { ran: false; reason: string } | { ran: true; unit: string; automatic: number; histogram: Histogram }
 );
 
+/** A burst or bulk that stands out on the timeline. */
+export interface Peak {
+  span: TimeRange;
+  /** "14,000 flows" */
+  size: string;
+  /** Who makes it up. */
+  cause: string;
+  /** The place of the finding that holds most of it, or -1. */
+  finding: number;
+  /** What speaks for it being ordinary. */
+  explanation: string;
+}
+
+export interface Examined {
+  /** One sentence on how much was judged. */
+  extent: string;
+  /** What this input cannot show. */
+  limits: string[];
+  /** Why an empty list would be no all-clear. */
+  doubt: string | null;
+  peaks: Peak[];
+}
+
 /** Every candidate, also those below the thresholds, so that sliders need no engine. */
 export interface FindingSet {
   findings: Finding[];
   stories: Story[];
   detectors: DetectorStatus[];
+  examined: Examined;
   /** The automatic overall threshold, in bits. */
   automatic: number;
 }

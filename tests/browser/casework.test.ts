@@ -43,7 +43,7 @@ describe.skipIf(!BROWSER)(`casework ${NO_BROWSER}`, () => {
         await dialog.getByRole('button', { name: 'Suppress', exact: true }).click();
         await expect.poll(() => findings(window).filter({ hasText: 'uploaded' }).count(), SOON).toBe(0);
 
-        await button(window, 'Pin or export Ranked by surprise').click();
+        await button(window, 'Pin or export Gravest first').click();
         await page.getByRole('menuitem', { name: 'Pin to the report…' }).click();
         await dialog.getByLabel('Caption').fill('The list after triage');
         await dialog.getByLabel('Caption').press('Enter');

@@ -42,6 +42,20 @@ describe.skipIf(!BROWSER)('the Findings and Inventory views', () => {
       .waitFor();
   });
 
+  test('says what was examined, and lists findings with the general methods alone', async () => {
+    await app.page.getByRole('button', { name: 'What was examined' }).click();
+    expect(await app.page.getByRole('dialog').textContent()).toMatch(
+      /detectors examined [\d,]+ flows.*Home is .*encrypted/,
+    );
+    await app.page.keyboard.press('Escape');
+    const generalOnly = app.page.getByRole('checkbox', { name: 'General methods only' });
+    await generalOnly.click();
+    await rows(/tried \d+ hosts without success/).waitFor();
+    expect(await rows(/scanned 254 hosts/).count()).toBe(0);
+    await generalOnly.click();
+    await rows(/scanned 254 hosts/).waitFor();
+  });
+
   test('the inventory leads to the flows of a use', async () => {
     await app.show('Inventory');
     await app.page.getByRole('button', { name: /Show the flows of FTP/ }).click();

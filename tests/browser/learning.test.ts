@@ -84,7 +84,7 @@ describe.skipIf(!BROWSER)('learning from labels', { timeout: 180_000 }, () => {
     await window.show('Learn');
     await pick('My verdicts');
     await page.getByRole('button', { name: 'Go to the findings' }).click();
-    await region('Ranked by surprise').getByText('203.0.113.9').first().click();
+    await region('Gravest first').getByText('203.0.113.9').first().click();
     await page.getByRole('button', { name: 'Attack', exact: true }).click();
 
     await window.show('Learn');

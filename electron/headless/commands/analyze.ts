@@ -9,6 +9,7 @@ import { formatCount } from '@shared/base/units';
 import { hiddenWords } from '@shared/case/suppressions';
 import { hiddenFindings } from '@shared/findings/ranking';
 import type { Summary } from '@shared/methods/patterns';
+import { describeExamined } from '../describe-examined';
 import { describeTraffic } from '../describe-traffic';
 import { anomalyOnlyOption, collect, withAnalysisOptions, type AnalysisFlags } from '../options';
 import { Outputs } from '../outputs';
@@ -24,10 +25,13 @@ interface Flags extends AnalysisFlags, ReportFlags {
   rules?: string[];
 }
 
-function printFindings({ listed, traffic, work }: Assessed, known?: Known): void {
+function printFindings({ listed, traffic, work, findings }: Assessed, known?: Known): void {
   const isSuppressing = work.suppressions.length > 0;
   if (traffic.flows.count + traffic.events.link.count === 0) return console.log('No traffic to judge.');
-  if (listed.length === 0) return console.log(isSuppressing ? 'No finding is listed.' : 'Nothing unusual.');
+  if (listed.length === 0)
+    return console.log(
+      findings.set.examined.doubt ?? (isSuppressing ? 'No finding is listed.' : 'Nothing unusual.'),
+    );
   printTable(
     ['Rank', 'Severity', 'Bits', 'Flows', 'Finding'],
     listed.map(({ finding, bits }, place) => [
@@ -93,6 +97,7 @@ async function analyze(files: string[], flags: Flags): Promise<void> {
       await writeReports(analysis, outputs, flags);
       if (outputs.takeStandardOutput) return;
       describeTraffic(analysis.traffic, analysis.settings.timeZone);
+      if (analysis.traffic.flows.count > 0) describeExamined(analysis);
       console.log();
       printFindings(analysis, applied?.known);
       printSuppressed(analysis);

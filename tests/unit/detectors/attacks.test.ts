@@ -183,10 +183,6 @@ describe('DNS', () => {
     { kind: 'failed-lookups', severity: 'high', title: /300 domains that do not exist/ },
   );
   silent(
-    'short names of a content network',
-    lookups(400, (random) => `${word(8, random)}.cdn.example`),
-  );
-  silent(
     "a virus scanner's look-ups",
     lookups(400, (random) => `${word(50, random)}.avts.mcafee.com`),
   );

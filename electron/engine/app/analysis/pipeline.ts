@@ -244,7 +244,7 @@ export class Pipeline {
     } catch (error) {
       if (error instanceof Cancelled) throw error;
       this.failed.add(id);
-      return { abstains: `it failed (${messageOf(error)})` };
+      return { abstains: `it failed (${messageOf(error)})`, hasFailed: true };
     }
   }
 

@@ -9,8 +9,10 @@ import type { Run } from './draft';
 import { finishFindings, settleSeverities } from './finish';
 import { flowRunsAmong, oddnessOf, support } from './flow-evidence';
 import { scoreFlows } from './flow-scores';
+import { describeExamined } from './limits';
 import { mergeClaims } from './merge';
 import { draftOutliers } from './outliers';
+import { explainPeaks } from './peaks';
 import { tellStories } from './stories';
 
 export interface FindingTable {
@@ -58,7 +60,13 @@ export function assembleFindings(scene: Scene, outcomes: Outcomes): FindingTable
   const outliers = draftOutliers(scene, flowRuns, oddness, claims);
   const { findings, findingOfFlow } = finishFindings(scene, [...claims, ...outliers]);
 
-  const set: FindingSet = { findings, stories: [], detectors: statusesOf(outcomes), automatic: FAINT_BITS };
+  const set: FindingSet = {
+    findings,
+    stories: [],
+    detectors: statusesOf(outcomes),
+    examined: { ...describeExamined(scene, outcomes), peaks: explainPeaks(scene, findingOfFlow) },
+    automatic: FAINT_BITS,
+  };
   settleSeverities(set);
   set.stories = tellStories(set);
   return { set, findingOfFlow, flowScores: scoreFlows(scene, runs, oddness, set, findingOfFlow) };

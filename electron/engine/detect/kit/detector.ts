@@ -49,6 +49,8 @@ export interface Assessment<Detail = unknown> {
 export interface Abstention {
   /** Reads on from "Did not run: ". */
   abstains: string;
+  /** It stopped with an error. */
+  hasFailed?: boolean;
 }
 
 interface ScoreOptions<Model, Parameters, Detail> {

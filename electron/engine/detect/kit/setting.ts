@@ -28,7 +28,7 @@ export const PORT_TRAITS: Partial<Record<PortKind, Trait>> = {
   'inside only': 'inside-only port',
 };
 
-const ROLE_WORDS: Partial<Record<number, string>> = {
+export const ROLE_WORDS: Partial<Record<number, string>> = {
   [ROLE.housekeeping]: 'It behaves as the housekeeping that belongs on this port.',
   [ROLE.chatter]: 'It is the chatter by which neighbours find each other.',
   [ROLE.reply]: 'These look like answers whose questions the sensor did not see.',
@@ -105,13 +105,17 @@ function partyClues(scene: Scene, behaviour: BehaviourId): Clue[] {
   if (role[behaviour] !== ROLE.plain) return [];
   const isAlone = clients[behaviour] <= 1 && activeHosts > 2;
   // A port that nobody else uses has said most of that already.
-  const alone = Math.min(
-    1 + Math.log2(activeHosts - 1),
-    isOddService(scene, behaviour) ? traits.lonely : lonelyBits(scene),
-  );
+  // Most of what a host visits in passing, it visits alone.
+  const weight = persists(scene, behaviour) ? 1 : 1 / 2;
+  const alone =
+    weight *
+    Math.min(
+      1 + Math.log2(activeHosts - 1),
+      isOddService(scene, behaviour) ? traits.lonely : lonelyBits(scene),
+    );
   return [
     clue(
-      party[behaviour] !== 0 && !isNameless(scene, behaviour) ? traits.obscure : 0,
+      party[behaviour] !== 0 && !isNameless(scene, behaviour) ? weight * traits.obscure : 0,
       () => `${name()} belongs to no vendor or web service that Oddflow knows.`,
     ),
     clue(isNameless(scene, behaviour) ? traits.nameless / (party[behaviour] === 0 ? 1 : 2) : 0, () =>

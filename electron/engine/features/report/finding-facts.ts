@@ -47,4 +47,4 @@ export const leftOut = (count: number): string =>
   `${plural(count, 'more finding')} of high or medium severity ${count === 1 ? 'is' : 'are'} listed below.`;
 
 export const HOW_TO_READ =
-  'A finding is a group of flows that make up one unusual behaviour. Its score is in bits of surprise: each bit halves the odds that ordinary traffic would show it. Unusual does not mean malicious; only a verdict says that.';
+  'A finding is a group of flows that make up one unusual behaviour. Its score is in bits of surprise: the more bits, the rarer it is on ordinary networks. Unusual does not mean malicious; only a verdict says that.';

@@ -1,4 +1,5 @@
 import { isoTime } from '@shared/base/time';
+import type { Peak } from '@shared/findings/finding';
 import { countedReasons } from '@shared/findings/reasons';
 import type { Summary } from '@shared/methods/patterns';
 import type { Traffic } from '../../traffic/traffic';
@@ -18,15 +19,28 @@ export function captureJson({ packetCount, flows, span, health, files }: Traffic
   };
 }
 
+function peakJson({ listed }: Assessed, { span, size, cause, finding, explanation }: Peak): object {
+  const rank = 1 + listed.findIndex(({ index }) => index === finding);
+  return {
+    start: isoTime(span.start),
+    end: isoTime(span.end),
+    size,
+    cause,
+    ...(rank > 0 ? { finding: rank } : { explanation }),
+  };
+}
+
 export function analysisJson(
   analysis: Assessed,
   { lines }: Summary,
   timings: Record<string, number>,
 ): object {
+  const { extent, limits, doubt, peaks } = analysis.findings.set.examined;
   const clusters = groupingsOf(analysis.outcomes).cluster?.groups ?? [];
   return {
     capture: captureJson(analysis.traffic),
     homeNetworks: analysis.scene.homeNetworks,
+    examined: { extent, limits, doubt, peaks: peaks.map((peak) => peakJson(analysis, peak)) },
     findings: analysis.listed.map(({ finding, bits, evidence }, place) => ({
       rank: place + 1,
       key: finding.key,

@@ -53,7 +53,7 @@ function cluesOf(scene: Scene, questions: Questions, channel: Channel, shape: Sh
       () => `${formatShare(randomShare)} of the names look like encoded data.`,
     ),
     clue(
-      shape === 'names' && randomShare > 0.5 ? doublings(prefixLength, USUAL_PREFIX, 2) : 0,
+      shape === 'names' && randomShare > 0.5 ? doublings(prefixLength, USUAL_PREFIX, 3) : 0,
       () => `They have ${formatCount(prefixLength)} characters before the domain, on average.`,
     ),
     clue(

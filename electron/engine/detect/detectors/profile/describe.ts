@@ -5,11 +5,12 @@ import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { DIRECTION } from '../../../traffic/behaviours/totals';
 import type { BehaviourId } from '../../../traffic/ids';
-import { isInbound, isOutbound } from '../../kit/channels';
+import { isInbound, isOddService, isOutbound } from '../../kit/channels';
 import type { Description } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { MEASURES, type MeasureName } from '../../kit/measures';
 import { stakeOfUpload, stakeOf } from '../../kit/setting';
+import { isNameless } from '../../kit/traits';
 import { behaviourIdentity, endsOf, lifetime, over, wayWords } from '../../kit/words';
 import type { Excess } from './peers';
 import type { Measured } from './rows';
@@ -65,6 +66,15 @@ function severityOf(
   if (isSteady && !excess && scene.census.direction[lead] === DIRECTION.internal) return 'low';
   if (isNoise(scene, members, best) || scene.census.role[lead] === ROLE.chatter) return 'low';
   if (best.measure === 'sent' && isOutbound(scene, lead) && stakeOfUpload(scene, lead, best.value) === 'low')
+    return 'low';
+  // Anybody has a favourite site.
+  if (
+    best.measure === 'calls' &&
+    !excess &&
+    isOutbound(scene, lead) &&
+    !isOddService(scene, lead) &&
+    !isNameless(scene, lead)
+  )
     return 'low';
   // No shape of an attack is known here, so nothing is called high.
   return stakeOf(scene, lead) === 'low' && best.measure !== 'unanswered' ? 'low' : 'medium';

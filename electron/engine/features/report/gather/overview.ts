@@ -55,6 +55,7 @@ export async function gatherOverview(
       analysis.isComplete ||
         'The analysis had not ended when this report was made, so findings may be missing.',
       describeSuppressed(analysis),
+      ...analysis.findings.set.examined.limits,
       options.pseudonymise &&
         'Inside addresses, names and accounts, and the names of files, are replaced by pseudonyms. Payload and the paths of URLs are left out.',
     ].filter((caveat) => typeof caveat === 'string'),
