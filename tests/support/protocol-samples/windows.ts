@@ -64,6 +64,8 @@ export const RPC = [
   server(rpc.pdu(3, struct(16, { 8: 5 }))),
 ];
 
+export const RPC_UDP = [client(struct(88, { 0: 4, 4: 0x10, 24: SVCCTL, 68: 15, 74: 8 }))];
+
 const exchange = (
   command: number,
   id: number,
@@ -154,6 +156,7 @@ export const SAMPLES: Sample[] = [
   { name: 'Kerberos over TCP', over: 'tcp', turns: KERBEROS_TCP },
   { name: 'LDAP', over: 'tcp', turns: LDAP },
   { name: 'RPC', over: 'tcp', turns: RPC },
+  { name: 'RPC over UDP', over: 'udp', turns: RPC_UDP },
   { name: 'SMB 2', over: 'tcp', turns: SMB2 },
   { name: 'SMB 1', over: 'tcp', turns: SMB1.slice(2) },
 ];

@@ -172,6 +172,13 @@ const CASES: [name: string, title: RegExp, severity: string, attack: Happening[]
     [call(PC, SERVER, 100, 'winreg', 'BaseRegQueryValue')],
   ],
   [
+    'a copy of the directory’s database, but not of a document',
+    /copied a file that holds credentials/,
+    'high',
+    [onShare(100, 'C$', 'open', 'Windows\\NTDS\\ntds.dit', { status: '' })],
+    [onShare(100, 'C$', 'read', 'Users\\sam\\security.docx')],
+  ],
+  [
     'coercion, but not printing',
     /coerce authentication from 10.0.0.2/,
     'high',

@@ -7,6 +7,7 @@ import {
   KERBEROS_UDP,
   LDAP,
   RPC,
+  RPC_UDP,
   SMB1,
   SMB2,
 } from '../../support/protocol-samples/windows';
@@ -69,6 +70,10 @@ test('an RPC call in two fragments is one call, and a denial fails the login', (
     { interface: '367abb81-9844-35f1-ad32-98f038001003', opnum: 12, operation: 'CreateServiceW', record: 4 },
   ]);
   expect(seen.of('login')).toMatchObject([{ ...NTLM, result: 'failure' }]);
+});
+
+test('an RPC call in a datagram', () => {
+  expect(decodeDatagrams(RPC_UDP).events).toMatchObject([{ operation: 'OpenSCManagerW' }]);
 });
 
 describe('SMB', () => {

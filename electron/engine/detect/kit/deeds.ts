@@ -162,7 +162,9 @@ function doneByHost(scene: Scene, deed: Deed): [host: number, Done][] {
   });
 }
 
-type Advice = Pick<Description, 'kind' | 'couldAlsoBe' | 'checkNext' | 'severity'> & { stake: string };
+type Advice = Pick<Description, 'kind' | 'couldAlsoBe' | 'checkNext' | 'severity' | 'stage'> & {
+  stake: string;
+};
 
 /** One candidate for each host that does any of the deeds, named after the weightiest. */
 export function candidatesOfDeeds(

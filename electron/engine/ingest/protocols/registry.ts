@@ -19,7 +19,7 @@ import { quic } from './tls/quic';
 import { tls } from './tls/tls';
 import { kerberosOverTcp, kerberosOverUdp } from './windows/kerberos';
 import { ldap } from './windows/ldap';
-import { rpc } from './windows/rpc';
+import { rpc, rpcOverUdp } from './windows/rpc';
 import { smb } from './windows/smb';
 
 // The first that recognises a flow gets it, so those that are surest of themselves come first.
@@ -44,6 +44,13 @@ export const STREAM_PROTOCOLS: StreamProtocol[] = [
   dnsOverTcp,
 ];
 
-export const DATAGRAM_PROTOCOLS: DatagramProtocol[] = [dnsOverUdp, dhcp, quic, kerberosOverUdp, dnp3OverUdp];
+export const DATAGRAM_PROTOCOLS: DatagramProtocol[] = [
+  dnsOverUdp,
+  dhcp,
+  quic,
+  kerberosOverUdp,
+  rpcOverUdp,
+  dnp3OverUdp,
+];
 
 export const FRAME_PROTOCOLS: FrameProtocol[] = [arp, neighbourDiscovery];

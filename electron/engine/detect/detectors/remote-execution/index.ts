@@ -124,6 +124,7 @@ function find(scene: Scene): Candidate[] {
   return candidatesOfDeeds(scene, deedsIn(scene), (actor, targets) => ({
     kind: 'remote-execution',
     severity: 'high',
+    stage: 'outbound-scan',
     stake:
       'This is how an intruder executes a command or starts a process on the next host (lateral movement).',
     couldAlsoBe: 'An administrator at work, or software that installs or manages other software.',

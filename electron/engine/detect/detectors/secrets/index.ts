@@ -136,7 +136,11 @@ function secretFiles({ traffic }: Scene): Act[] {
   const isOwnProfile = textReader(traffic, (path) => /\\microsoft\\/i.test(path));
   const acts: Act[] = [];
   for (let row = 0; row < smb.count; row++) {
-    if (text(smb.action[row]) !== 'read' || smb.size[row] === 0 || !isSecret(smb.path[row])) continue;
+    // Zeek logs the opening alone, and with no status.
+    const isLogged =
+      text(smb.action[row]) === 'open' && !smb.status[row] && isAdministrativeShare(text(smb.share[row]));
+    const isRead = isLogged || (text(smb.action[row]) === 'read' && smb.size[row] !== 0);
+    if (!isRead || !isSecret(smb.path[row])) continue;
     if (isOwnProfile(smb.path[row]) && !isAdministrativeShare(text(smb.share[row]))) continue;
     acts.push({ flow: smb.flow[row], time: smb.time[row], what: `“${maskTokens(text(smb.path[row]))}”` });
   }
@@ -172,6 +176,7 @@ function find(scene: Scene): Candidate[] | string {
   return candidatesOfDeeds(scene, deeds, (actor, targets) => ({
     kind: 'secrets',
     severity: 'high',
+    stage: 'outbound-scan',
     stake: 'This can hand over the credentials of other accounts.',
     couldAlsoBe:
       'A new domain controller, a backup, a service that synchronises passwords, or a security audit.',

@@ -15,6 +15,8 @@ const EVERYDAY_CALLS: Meaning[] = [
   'watch printer',
   'look up account',
   'list shares',
+  'open services',
+  'open service',
 ];
 const BROWSER = /^Mozilla\/.*(Firefox|Safari|Trident|MSIE)/;
 /** Of one party, further requests add little. */

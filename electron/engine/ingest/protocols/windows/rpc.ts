@@ -2,7 +2,7 @@ import { interfaceOfPipe, rpcCallOf } from '../../../network/rpc';
 import { Awaiting } from '../binary/awaiting';
 import { slice, u16be, u16le, u32be, u32le, u8 } from '../binary/fields';
 import { Framer, NEED_MORE, NO_MESSAGE, type Framing } from '../binary/framer';
-import type { Sender, StreamProtocol, Witness } from '../kit/decoder';
+import type { DatagramProtocol, Sender, StreamProtocol, Witness } from '../kit/decoder';
 import { SecurityTokens } from './security-tokens';
 
 // DCE 1.1 (C706), chapter 12, and MS-RPCE, section 2.2.2.
@@ -98,4 +98,28 @@ export const rpc: StreamProtocol = {
   name: 'dce-rpc',
   recognise: rpcSender,
   open: (connection) => new Framer(new RpcCalls(connection)),
+};
+
+const DATAGRAM = { version: 4, interface: 24, opnum: 68, length: 74, fragment: 76, body: 80 };
+
+function datagramSender(bytes: Buffer): Sender | undefined {
+  if (bytes[0] !== DATAGRAM.version || bytes[1] > TYPE.fault || (bytes[4] & ~0x10) !== 0) return undefined;
+  if (bytes.length !== DATAGRAM.body + u16(bytes, DATAGRAM.length)) return undefined;
+  return bytes[1] <= 1 ? 'client' : 'server';
+}
+
+/** Each call names its interface. PROFINET and old Windows use it. */
+export const rpcOverUdp: DatagramProtocol = {
+  name: 'dce-rpc',
+  recognise: datagramSender,
+  open: (connection) => ({
+    read(bytes) {
+      if (!datagramSender(bytes) || bytes[1] !== TYPE.request || u16(bytes, DATAGRAM.fragment) > 0) return;
+      connection.emit(
+        'rpc',
+        connection.here(),
+        rpcCallOf(uuidAt(bytes, DATAGRAM.interface), u16(bytes, DATAGRAM.opnum)),
+      );
+    },
+  }),
 };
