@@ -117,6 +117,7 @@ describe('contents', () => {
     ['pcre:"/a b # why/x";', 'ab', true],
     ['pcre:"/b/A";', 'ab', false],
     ['pcre:!"/b/";', 'ab', false],
+    ['pcre:"/^x|b/";', 'ab', true],
     ['content:"="; pcre:"/^\\d+;/R";', 'a=b=12;', true],
     ['pcre:"/a+/"; content:"b"; within:1;', 'a.aab', true],
     ['pcre:"/^x{1200}y/";', `${'x'.repeat(1200)}y`, true],

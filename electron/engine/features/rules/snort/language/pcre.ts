@@ -84,7 +84,8 @@ interface Group {
   repeats: number;
 }
 
-function translate(pattern: string, flags: string): string {
+function translate(pattern: string, flags: string): Pick<Pattern, 'source' | 'isAnchored'> {
+  let isAnchored = /^\^[^*?{]/.test(pattern) && !/[mx]/.test(flags);
   const open: Group[] = [];
   let group: Group = { text: '', size: 0, repeats: 1 };
   let atom: Group | undefined;
@@ -108,6 +109,7 @@ function translate(pattern: string, flags: string): string {
     )
       continue;
     if (token.startsWith('(?#')) continue;
+    if (token === '|' && open.length === 0) isAnchored = false;
     if (first === '\\') plain(escapeOf(token, ALONE));
     else if (token === '[') throw new UserError('A bracket of its pcre is never closed.');
     else if (first === '[')
@@ -137,7 +139,9 @@ function translate(pattern: string, flags: string): string {
   }
   if (open.length > 0) throw new UserError('A bracket of its pcre is never closed.');
   add();
-  return group.text;
+  const modes = flags.replace(/[^ismG]/g, '').replace('G', 'U');
+  const source = `(?${modes}:${group.text})`;
+  return flags.includes('A') ? { source: `\\A${source}`, isAnchored: true } : { source, isAnchored };
 }
 
 /** The pattern, and the buffer that a flag has chosen for it. */
@@ -147,10 +151,13 @@ export function parsePcre(value: string): { pattern: Pattern; buffer?: string } 
   const unknown = [...flags].find((flag) => !'ismxAEGRO'.includes(flag) && !BUFFER_FLAGS.has(flag));
   if (unknown) refuse(`the flag ${unknown}`);
   const bytes = /[^\0-\x7f]/.test(written) ? Buffer.from(written).toString('latin1') : written;
-  const modes = flags.replace(/[^ismG]/g, '').replace('G', 'U');
-  const source = `${flags.includes('A') ? '\\A' : ''}(?${modes}:${translate(bytes, flags)})`;
   return {
-    pattern: { kind: 'pattern', source, negated: !!(not || notWithin), relative: flags.includes('R') },
+    pattern: {
+      kind: 'pattern',
+      ...translate(bytes, flags),
+      negated: !!(not || notWithin),
+      relative: flags.includes('R'),
+    },
     buffer: [...flags].map((flag) => BUFFER_FLAGS.get(flag)).find(Boolean),
   };
 }

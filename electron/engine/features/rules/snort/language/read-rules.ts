@@ -3,7 +3,7 @@ import { UserError } from '@shared/base/errors';
 import { dependsOnDialect, dialectShown, hasLooseModifiers, usualDialect, withDialect } from './dialect';
 import { Unsupported } from './options';
 import { MATCHING_ACTIONS } from './parse-header';
-import { remember, signatureOf, splitRule, type SplitRule } from './parse-rule';
+import { remember, signatureOf, splitRule } from './parse-rule';
 import { msgOf, sidOf, type Dialect, type Signature } from './signature';
 import { Variables } from './variables';
 
@@ -25,20 +25,20 @@ export interface RuleFile {
   set?: string;
 }
 
-interface Written {
+interface Read {
   file: RuleFile;
   statement: Statement;
   /** With its variables written out. */
   text: string;
+  signature: Signature;
 }
-type Draft = Written & { rule: SplitRule; shown?: Dialect };
-type Read = Written & { signature: Signature };
 
 const RULE_START = new RegExp(String.raw`^(?:${[...MATCHING_ACTIONS, 'pass'].join('|')})(?:[\s(]|$)`);
 const DEFINITION = /^(?:ipvar|portvar|var)\s+(\w+)\s+([^#]+)/;
 /** In a README, a sentence may start like a rule. */
 const WHOLE_RULE = /\(.*:.*;/s;
 const SETS_BIT = /flowbits\s*:\s*set\s*,\s*([^;,\s]+)/g;
+const SAMPLED_RULES = 100;
 const LONGEST_NAME = 80;
 
 /** Snort 2 continues a line after a backslash. A rule of Snort 3 runs on to its closing bracket. */
@@ -83,6 +83,20 @@ function commonest(dialects: (Dialect | undefined)[]): Dialect | undefined {
   return snort3 + suricata === 0 ? undefined : snort3 >= suricata ? 'snort3' : 'suricata';
 }
 
+function dialectOfFile(statements: Statement[]): Dialect | undefined {
+  const step = Math.ceil(statements.length / SAMPLED_RULES);
+  const shownBy = ({ text }: Statement): Dialect | undefined => {
+    try {
+      const { header, options } = splitRule(text);
+      return RULE_START.test(text) && options.length > 0 ? dialectShown(header, options) : undefined;
+    } catch {
+      // Its fault is told when it is read.
+      return undefined;
+    }
+  };
+  return commonest(statements.filter((_, at) => at % step === 0).map(shownBy));
+}
+
 class RuleReader {
   readonly unusable: UnusableRule[] = [];
   /** Set by rules that are left out. */
@@ -104,27 +118,20 @@ class RuleReader {
     });
   }
 
-  split(file: RuleFile, statement: Statement): Draft[] {
+  /** `usual` is the language of the rules around it. */
+  read(file: RuleFile, statement: Statement, usual: Dialect | undefined): Read[] {
     return this.unlessRefused(file, statement, () => {
       if (!RULE_START.test(statement.text)) throw new UserError('It is neither a rule nor a variable.');
-      const text = statement.text.replace(/^[^(]*/, (header) => this.variables.expand(header));
-      const rule = splitRule(text);
-      return { file, statement, text, rule, shown: dialectShown(rule.header, rule.options) };
-    });
-  }
-
-  /** `usual` is the language of the rules around it. */
-  read(draft: Draft, usual: Dialect | undefined): Read[] {
-    const { file, statement, rule, shown } = draft;
-    return this.unlessRefused(file, statement, () => {
+      const written = statement.text.replace(/^[^(]*/, (header) => this.variables.expand(header));
+      const rule = splitRule(written);
+      const shown = dialectShown(rule.header, rule.options);
       const alone = shown ?? usualDialect(rule.header);
       const dialect =
         shown ?? (usual === 'snort3' && hasLooseModifiers(rule.options) ? alone : (usual ?? alone));
-      const text =
-        dialect !== alone && dependsOnDialect(rule.options) ? withDialect(draft.text, dialect) : draft.text;
-      const signature = signatureOf(rule, text === draft.text ? alone : dialect);
-      if (!text.includes('(')) throw new UserError('It has no options, so it may have been cut short.');
-      return { file, statement, text, signature };
+      const differs = dialect !== alone && dependsOnDialect(rule.options);
+      const signature = signatureOf(rule, differs ? dialect : alone);
+      if (!written.includes('(')) throw new UserError('It has no options, so it may have been cut short.');
+      return { file, statement, text: differs ? withDialect(written, dialect) : written, signature };
     });
   }
 
@@ -152,14 +159,13 @@ class RuleReader {
 export function readSnortRules(files: RuleFile[]): SnortRules {
   const reader = new RuleReader();
   const statements = files.map((file) => reader.statementsOf(file));
-  const drafts = files.map((file, at) => statements[at]?.flatMap((each) => reader.split(file, each)) ?? []);
-  const ofFile = drafts.map((ofOne) => commonest(ofOne.map(({ shown }) => shown)));
+  const ofFile = statements.map((ofOne = []) => dialectOfFile(ofOne));
   // A list of addresses shows no language, but the other files of its set do.
   const ofSet = ({ set }: RuleFile): Dialect | undefined =>
     set === undefined ? undefined : commonest(ofFile.filter((_, at) => files[at].set === set));
   const read = files.flatMap((file, at) => {
-    const usual = drafts[at].length > 0 ? (ofFile[at] ?? ofSet(file)) : undefined;
-    return drafts[at].flatMap((draft) => reader.read(draft, usual));
+    const usual = statements[at]?.length ? (ofFile[at] ?? ofSet(file)) : undefined;
+    return statements[at]?.flatMap((statement) => reader.read(file, statement, usual)) ?? [];
   });
 
   const rules = read.flatMap(({ file, statement, text, signature }) =>

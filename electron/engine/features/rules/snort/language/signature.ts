@@ -56,6 +56,8 @@ export interface Pattern {
   kind: 'pattern';
   /** In RE2's syntax. */
   source: string;
+  /** It can match only at the start, so a search need not go on. */
+  isAnchored: boolean;
   negated: boolean;
   relative: boolean;
 }

@@ -1,15 +1,20 @@
+import { viewOf } from '../../../../ingest/capture/containers/open-container';
 import type { Chain, Content } from '../language/signature';
 
 /** Every other offset of a buffer is looked at, so of two grams in a row one is. A key this long holds two of three bytes. */
 const SHORTEST = 4;
-const FILTER_BITS = 20;
+const FILTER_BITS = 15;
 const USES_BITS = 18;
 /** Makes letters of either case alike, and harmlessly a few other bytes. */
 const ANY_CASE = 0x20;
 const FOUR_IN_ANY_CASE = 0x20202020;
 const THREE_BYTES = 0xffffff;
 
-const hashOf = (gram: number, bits: number): number => Math.imul(gram, 0x9e3779b1 | 0) >>> (32 - bits);
+const MIX = 0x9e3779b1 | 0;
+const hashOf = (gram: number, bits: number): number => Math.imul(gram, MIX) >>> (32 - bits);
+
+const wordOf = (gram: number): number => hashOf(gram << 8, FILTER_BITS);
+const bitOf = (gram: number): number => 1 << hashOf(gram, 5);
 
 /** Grams have four bytes where the key is long enough. Bit 29 tells them from those of three. */
 function gramsOf(key: string): number[] {
@@ -50,8 +55,8 @@ interface Waiting<Rule> {
  */
 export class Shortlist<Rule> {
   private readonly lists = new Map<number, Waiting<Rule>[]>();
-  /** One bit per hash, which spares nearly all look-ups. */
-  private readonly filter = new Int32Array(2 ** FILTER_BITS / 32);
+  /** One bit per gram, which spares nearly all look-ups. Its last three bytes choose the word, so both widths share one. */
+  private readonly filter = new Int32Array(2 ** FILTER_BITS);
   private sweeps = 0;
 
   constructor(rulesByKey: Map<string, Rule[]>) {
@@ -68,8 +73,7 @@ export class Shortlist<Rule> {
       let best = 0;
       for (let at = 1; at + 1 < grams.length; at++) if (cost(at) < cost(best)) best = at;
       for (const at of [best, best + 1]) {
-        const hash = hashOf(grams[at], FILTER_BITS);
-        this.filter[hash >>> 5] |= 1 << hash;
+        this.filter[wordOf(grams[at])] |= bitOf(grams[at]);
         const waiting = { key, gramEnd: at + 1 + key.length - grams.length, filed };
         if (!this.lists.get(grams[at])?.push(waiting)) this.lists.set(grams[at], [waiting]);
       }
@@ -79,14 +83,15 @@ export class Shortlist<Rule> {
   /** Adds the rules whose keys occur in the bytes in any case. */
   sweep(bytes: Uint8Array, start: number, end: number, found: Rule[]): void {
     const { filter } = this;
+    const view = viewOf(bytes);
     this.sweeps++;
-    for (let at = start + 2, gram = 0; at <= end; at += 2) {
-      gram = (gram << 16) | (bytes[at - 2] << 8) | bytes[at - 1] | FOUR_IN_ANY_CASE;
-      const long = hashOf(gram, FILTER_BITS);
-      const short = hashOf(gram & THREE_BYTES, FILTER_BITS);
-      if ((((filter[long >>> 5] >>> long) | (filter[short >>> 5] >>> short)) & 1) === 0) continue;
-      if ((filter[long >>> 5] >>> long) & 1) this.confirm(gram, bytes, start, at, end, found);
-      if ((filter[short >>> 5] >>> short) & 1) this.confirm(gram & THREE_BYTES, bytes, start, at, end, found);
+    for (let at = start + 4; at <= end; at += 2) {
+      const long = view.getInt32(at - 4) | FOUR_IN_ANY_CASE;
+      const short = long & THREE_BYTES;
+      const word = filter[wordOf(long)];
+      if ((word & (bitOf(long) | bitOf(short))) === 0) continue;
+      if (word & bitOf(long)) this.confirm(long, bytes, start, at, end, found);
+      if (word & bitOf(short)) this.confirm(short, bytes, start, at, end, found);
     }
   }
 

@@ -66,16 +66,19 @@ function afterContent(places: Place[], content: Content, text: string, wantsAll:
 
 function afterPattern(places: Place[], pattern: Pattern, text: string, wantsAll: boolean): Place[] {
   const program = programOf(pattern);
-  if (pattern.negated && !pattern.relative) return program.test(text) ? [] : places;
+  const occursIn = (part: string): boolean =>
+    pattern.isAnchored ? program.matcher(part).lookingAt() : program.test(part);
+  if (pattern.negated && !pattern.relative) return occursIn(text) ? [] : places;
   const next: Place[] = [];
   for (const previous of places.slice(0, pattern.relative ? MOST_TRIES : 1)) {
     // For a relative pattern, the text begins at the cursor.
     const from = pattern.relative ? previous.end : 0;
     const rest = text.slice(from);
-    if (program.test(rest) === pattern.negated) continue;
+    if (occursIn(rest) === pattern.negated) continue;
     if (pattern.negated || !wantsAll) next.push(previous);
     else {
-      for (const matcher = program.matcher(rest); next.length < MOST_TRIES && matcher.find();)
+      const most = pattern.isAnchored ? next.length + 1 : MOST_TRIES;
+      for (const matcher = program.matcher(rest); next.length < most && matcher.find();)
         next.push({
           start: from + matcher.start(),
           end: from + matcher.end(),
