@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { isTimeZone } from '@shared/base/time';
+import { SUPPRESSION_KINDS, VERDICTS } from '@shared/case/casework';
+import { NEW_NETWORK } from '@shared/case/network';
+import type { StoredFormat } from '../../../base/stored/stored-file';
+import { DAY, SIGNATURE } from './day-file';
+
+export const MOST_KEPT_DAYS = 3660;
+
+export const NETWORK_SETTINGS = z.object({
+  timeZone: z.string().refine(isTimeZone),
+  home: z.array(z.string()),
+  keepDays: z.number().int().min(1).max(MOST_KEPT_DAYS),
+  hostNames: z.record(z.string(), z.string()),
+  suppressions: z.array(
+    z.object({ id: z.string(), kind: z.enum(SUPPRESSION_KINDS), value: z.string(), reason: z.string() }),
+  ),
+  verdicts: z.array(SIGNATURE.extend({ verdict: z.enum(VERDICTS), title: z.string(), note: z.string() })),
+});
+
+/** Where a day's flows can be had again. */
+const SOURCE = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('files'), paths: z.array(z.string()) }),
+  z.object({ kind: z.literal('warehouse') }),
+]);
+export type Source = z.infer<typeof SOURCE>;
+
+const PART = z.object({
+  /** From its content. It names the part's file. */
+  id: z.string().regex(/^[\da-f]{16}$/),
+  source: SOURCE,
+  flows: z.number(),
+  bytes: z.number(),
+  /** When its first and last flows began, in seconds from the start of the day. */
+  first: z.number(),
+  last: z.number(),
+});
+export type KeptPart = z.infer<typeof PART>;
+
+const KEPT_DAY = z.object({
+  day: DAY,
+  /** Its source said that no more will come. */
+  isWhole: z.boolean(),
+  parts: z.array(PART).min(1),
+});
+export type KeptDay = z.infer<typeof KEPT_DAY>;
+
+const NETWORK = z.object({
+  settings: NETWORK_SETTINGS,
+  /** Oldest first. */
+  days: z.array(KEPT_DAY),
+});
+export type NetworkRecord = z.infer<typeof NETWORK>;
+
+export const EMPTY_NETWORK: NetworkRecord = { settings: NEW_NETWORK, days: [] };
+
+export const NETWORK_FORMAT: StoredFormat<NetworkRecord> = { name: 'network', version: 1, schema: NETWORK };
