@@ -7,6 +7,8 @@ const LIMITS = {
   http: { messages: 50_000, bytes: 40e6, fields: 100_000 },
   bytes: { messages: 20_000, bytes: 1.5e6, fields: Infinity },
 };
+/** The parser reads no more of one request, so a few huge ones cannot thin a sample away. */
+const MOST_FIELDS_READ = 200;
 const ENDS_FIELD = new Uint8Array(256);
 for (const sign of '&\n,/') ENDS_FIELD[sign.charCodeAt(0)] = 1;
 
@@ -34,11 +36,12 @@ class Load {
     this.messages.push(message);
     this.bytes += bytes.length;
     if (this.limits.fields === Infinity) return;
-    for (let at = 0, hash = 0; at < bytes.length; at++) {
+    for (let at = 0, hash = 0, fields = 0; at < bytes.length && fields < MOST_FIELDS_READ; at++) {
       hash = Math.imul(hash ^ bytes[at], 0x01000193);
       if (!ENDS_FIELD[bytes[at]]) continue;
       this.fields.add(hash);
       hash = 0;
+      fields++;
     }
   }
 

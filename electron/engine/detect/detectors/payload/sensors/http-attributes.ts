@@ -1,6 +1,6 @@
 import { mix32 } from '@shared/base/random';
-import { maskTokens, percentDecoded, soundsSecret } from '../../../../network/masking';
 import { parseRequest, type RequestPart } from '../../../../network/http-request';
+import { maskTokens, percentDecoded, soundsSecret } from '../../../../network/masking';
 import { characterBins, classesOf, shapeOf } from './value-models';
 
 export type TraitKind = 'value' | 'segment' | 'classes' | 'shape' | 'size' | 'presence' | 'order';
@@ -12,8 +12,9 @@ export interface Trait {
   tokens: number[];
 }
 
-/** One part of a request, reduced to hashes and counts. Equal parts share one object. */
+/** One part of a request, reduced to hashes and counts. Equal parts mostly share one object. */
 export interface Attribute {
+  /** The first is the most particular to it. */
   traits: Trait[];
   /** For the length and character models. */
   measure?: { slot: number; length: number; bins?: number[] };
@@ -37,6 +38,7 @@ const NAMES_A_HOST = /host|refer|origin|forward/i;
 const IDENTIFIER = /^(?:\d+|(?=\D*\d)[\da-f-]{16,})$/i;
 const DEEPEST_SEGMENT = 12;
 const ORDERED_NAMES = 16;
+const MET_SLOTS = 2 ** 19;
 const [CACHED_ATTRIBUTES, CACHED_CHARACTERS] = [50_000, 8_000_000];
 
 /** Thirty bits, which engines keep as small integers. Stored models depend on it. */
@@ -54,9 +56,18 @@ const trait = (kind: TraitKind, owner: number, tokens: number[]): Trait => ({
 
 const ANY_VALUE = hash('any value');
 
+const sharedLists = new Map<string, number[]>();
+
+/** Most values are alike in their kinds of character, shape and length, and a sample holds very many. */
+function shared(numbers: number[]): number[] {
+  if (sharedLists.size > CACHED_ATTRIBUTES) sharedLists.clear();
+  const key = numbers.join();
+  return sharedLists.get(key) ?? (sharedLists.set(key, numbers), numbers);
+}
+
 function parameterAttribute(page: number, name: string, raw: string): Attribute {
   const value = percentDecoded(raw);
-  const classes = classesOf(value);
+  const classes = shared(classesOf(value));
   // A name means much the same on every page, so structure is learned from all of them; values are per page.
   const [here, anywhere] = [hash(name, page), hash(`parameter ${name}`)];
   return {
@@ -64,10 +75,10 @@ function parameterAttribute(page: number, name: string, raw: string): Attribute 
       trait('value', here, [hash(value)]),
       trait('classes', anywhere, classes),
       trait('classes', ANY_VALUE, classes),
-      trait('shape', anywhere, [hash(shapeOf(value))]),
-      trait('size', here, [value.length]),
+      trait('shape', anywhere, shared([hash(shapeOf(value))])),
+      trait('size', here, shared([value.length])),
     ],
-    measure: { slot: here, length: value.length, bins: characterBins(value) },
+    measure: { slot: here, length: value.length, bins: shared(characterBins(value)) },
   };
 }
 
@@ -109,11 +120,17 @@ type AttributeReader = (message: Buffer, onPlace?: (place: Place) => void) => At
 /** The reader gives a request's attributes, and tells `onPlace` of each in the same order. */
 export function createAttributeReader(): AttributeReader {
   const cache = new Map<string, Attribute>();
-  let characters = 0;
+  // Only what comes a second time is cached, so that endless new values are freed at once.
+  const met = new Uint8Array(MET_SLOTS);
+  let [made, characters] = [0, 0];
   return (message, onPlace) => {
     if (cache.size > CACHED_ATTRIBUTES || characters > CACHED_CHARACTERS) {
       cache.clear();
       characters = 0;
+    }
+    if (made > MET_SLOTS / 8) {
+      met.fill(0);
+      made = 0;
     }
     const { method, version, path, headers, parameters } = parseRequest(message.toString('latin1'));
     const attributes: Attribute[] = [];
@@ -125,8 +142,12 @@ export function createAttributeReader(): AttributeReader {
     ): Made => {
       let attribute = cache.get(key);
       if (!attribute) {
-        cache.set(key, (attribute = make()));
-        characters += key.length;
+        attribute = make();
+        made++;
+        if (met[hash(key) % MET_SLOTS]++ > 0) {
+          cache.set(key, attribute);
+          characters += key.length;
+        }
       }
       attributes.push(attribute);
       onPlace?.({

@@ -1,4 +1,5 @@
 import { sumOf } from '@shared/base/statistics';
+import { KeyIndex } from '../../../../base/columns/key-index';
 import type { Attribute } from './http-attributes';
 import { CHARACTER_BINS } from './value-models';
 
@@ -38,18 +39,28 @@ function sumsOf({ measures }: HttpModel, key: number): number[] {
   return sums;
 }
 
-function tally(requests: Attribute[][]): HttpModel {
+/** Where there are more slots than a model can hold, those seen once are never built. They could raise no alert. */
+function slotFilter(requests: Attribute[][]): (slot: number) => boolean {
+  const [seen, recurring] = [new KeyIndex(), new KeyIndex()];
+  for (const request of requests)
+    for (const { traits } of request)
+      for (const { slot } of traits) if (seen.size > seen.add(slot)) recurring.add(slot);
+  return (slot) => seen.size * SLOT_COST <= LARGEST_MODEL || recurring.find(slot) >= 0;
+}
+
+function tally(requests: Attribute[][], isKept: (slot: number) => boolean): HttpModel {
   const uses = new Map<Attribute, number>();
   for (const request of requests)
     for (const attribute of request) uses.set(attribute, (uses.get(attribute) ?? 0) + 1);
   const model: HttpModel = { slots: new Map(), measures: new Map() };
   for (const [{ traits, measure }, times] of uses) {
     for (const trait of traits) {
+      if (!isKept(trait.slot)) continue;
       const slot = slotOf(model, trait.slot);
       slot.seen += times;
       for (const token of trait.tokens) slot.tokens.set(token, (slot.tokens.get(token) ?? 0) + times);
     }
-    if (!measure) continue;
+    if (!measure || !isKept(traits[0].slot)) continue;
     const sums = sumsOf(model, measure.slot);
     sums[0] += times;
     sums[1] += times * measure.length;
@@ -88,7 +99,7 @@ export function mergeHttpModels(models: HttpModel[]): HttpModel {
   return merged;
 }
 
-/** Keeps the slots that were seen most. One that was seen once or twice could never raise an alert. */
+/** Keeps the slots that were seen most. */
 function capped(model: HttpModel): HttpModel {
   const mostSeen = <Value>(
     all: Map<number, Value>,
@@ -119,9 +130,10 @@ function capped(model: HttpModel): HttpModel {
 
 export function trainHttpModel(requests: Attribute[][]): HttpModel {
   const edge = (stretch: number): number => Math.round((stretch * requests.length) / STRETCHES);
+  const isKept = slotFilter(requests);
   return capped(
     mergeHttpModels(
-      Array.from({ length: STRETCHES }, (_, at) => tally(requests.slice(edge(at), edge(at + 1)))),
+      Array.from({ length: STRETCHES }, (_, at) => tally(requests.slice(edge(at), edge(at + 1)), isKept)),
     ),
   );
 }
