@@ -73,7 +73,11 @@ function Row({ moment, mark }: { moment: Moment; mark: number | null }): ReactEl
         <Icon size={14} aria-hidden style={{ color: finding && `var(--${finding.severity})` }} />
         <span className={styles.words}>
           <span className={finding ? undefined : 'ellipsis'}>{text}</span>
-          {detail && <span className="ellipsis faint">{detail}</span>}
+          {detail && (
+            <span className="ellipsis faint" data-reveals-payload={!finding || undefined}>
+              {detail}
+            </span>
+          )}
         </span>
         <span className={styles.aside}>
           {finding && <SeverityBadge severity={finding.severity} />}

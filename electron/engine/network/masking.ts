@@ -16,6 +16,13 @@ const NESTED_FIELD = /(^|[?&;,\s])([\w.[\]-]{1,64}=)([^&;\s]{4,})/g;
 const NESTED_JSON = /("[\w.-]{1,64}"\s{0,4}:\s{0,4})("(?:[^"\\]|\\.)*"?|\d+)/g;
 const NESTED_XML = /(>)[^<>]+(?=<\/(?!script))/gi;
 const USER_INFO = /(:\/\/)[^\s/@]{1,300}(?=@)/g;
+/** A host that stands before a path with no scheme. The slash of a network's length begins no path. */
+const BARE_HOST = String.raw`[\w-]{1,63}(?:\.[\w-]{1,63}){1,12}(?::\d{1,5})?(?=\/(?!\d{1,3}(?![\w/?])))`;
+const ORIGIN = new RegExp(String.raw`^(?:[a-z][\w+.-]*:\/\/[^/?#]*|${BARE_HOST})`, 'i');
+const QUOTED_OR_URI = new RegExp(
+  String.raw`‹[^‹›]*›|(?<![^\s"“(])(?:[a-z][\w+.-]{1,20}:\/|${BARE_HOST})?\/(?:‹[^‹›]*›|[^\s"”‹])+`,
+  'gi',
+);
 const CODE = [
   /['");]\s*(?:or|and|union|select|insert|update|delete|drop|exec|waitfor|order)\b|\bunion\b.{1,20}\bselect\b|\bselect\b.{1,200}\bfrom\b|\b(?:or|and)\s+\d+\s*=\s*\d/is,
   /<[/!?]?[a-z-]{2,}[\s>/]|\b(?:javascript|php|file|data|expect):|\bon[a-z]{4,12}\s*=/i,
@@ -23,6 +30,9 @@ const CODE = [
   /[$#%]\{.+\}|\{\{.+\}\}|\$\([a-z]{2,}|`[a-z]{2,}.*`|\(\)\s*\{|[;|&]\s*[a-z/.]{2,}\s+[-/\w]|\b[a-z_]{4,}\(.*\)/is,
   /\r\n[\w-]+:/,
 ];
+
+/** What comes before a URL's path; empty for a path alone. */
+export const originOf = (uri: string): string => ORIGIN.exec(uri)?.[0] ?? '';
 
 export const soundsSecret = (name: string): boolean => SECRET_NAME.test(name);
 
@@ -99,14 +109,12 @@ function maskQuery(query: string, about?: string): string {
  * that the finding is about, if there is one.
  */
 export function maskUri(uri: string, about?: string): string {
-  const [, origin = '', path, sign, query] =
-    /^([a-z][\w+.-]*:\/\/[^/?#]*)?([^?#]*)([?#]?)(.*)$/is.exec(uri) ?? [];
+  const origin = originOf(uri);
+  const [, path, sign, query] = /^([^?#]*)([?#]?)(.*)$/s.exec(uri.slice(origin.length)) ?? [];
   // Servers also take fields from the path, as in /cart;jsessionid=….
   const plainPath = maskTokens(path.replace(/(=|%3d)[^/;]+/gi, `$1${MASK}`));
   return origin.replace(USER_INFO, `$1${MASK}`) + plainPath + sign + maskQuery(query, about);
 }
-
-const QUOTED_OR_URI = /‹[^‹›]*›|(?<![^\s"“(])(?:[a-z][\w+.-]{1,20}:\/)?\/(?:‹[^‹›]*›|[^\s"”‹])+/gi;
 
 /** Masks the URLs in any text that Oddflow wrote. Fields that were quoted on purpose stay. */
 export function maskUris(text: string): string {

@@ -39,7 +39,7 @@ test('logins, requests, downloads and uploads stand in order, each once, and the
     [`Login as ada to ${CONTROLLER}`, 2],
     [`First contact with ${STRANGER}`, 5],
     ['GET x.example/a', 1],
-    [`Received a.jpg from ${STRANGER}`, 1],
+    [`Received “a.jpg” from ${STRANGER}`, 1],
     [`Sent 600 kB to ${STRANGER}`, 2],
   ]);
 });

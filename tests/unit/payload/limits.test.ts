@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { payloadDetector } from '@engine/detect/detectors/payload';
-import { parseRequest } from '@engine/network/http-request';
 import { httpSensor } from '@engine/detect/detectors/payload/sensors/http-sensor';
 import { shareableFragments } from '@engine/detect/detectors/payload/shareable';
 import { noteAt, reportAt } from '@engine/detect/detectors/payload/threshold';
+import { parseRequest } from '@engine/network/http-request';
 import { seededRandom } from '@shared/base/random';
 import { PAYLOAD_DEFAULTS } from '@shared/methods/payloads';
 import {
@@ -96,6 +96,18 @@ describe('secrets', () => {
       ['b', 'two\r\nlines'],
     ]);
   });
+});
+
+test('a service’s only client stays low, unless it sends code', async () => {
+  const severityWith = async (odd) => {
+    const requests = shopRequests(2000).toSpliced(900, 0, ...odd.map((target) => get(target)));
+    return judge(await sceneOfFrames(shopFrames(requests, { src: '10.0.1.5' }))).claims![0].severity;
+  };
+  const odd = ['/search?q=%7B%7D%7C~', '/item?id=%23%40&view=%5E', '/new/%24'];
+  expect([await severityWith(odd), await severityWith([...odd, `/item?id=${INJECTION}&view=full`])]).toEqual([
+    'low',
+    'medium',
+  ]);
 });
 
 describe('a baseline', () => {

@@ -11,6 +11,7 @@ test.each([
   ['/cart;jsessionid=abc/view', '/cart;jsessionid=[masked]/view'],
   ['/reset/9f86d081884c7d659a2feaa0c55ad015/form', '/reset/[masked]/form'],
   ['/bot12345:AAFx9Kq2LmZt7/sendDocument', '/bot12345:[masked]/sendDocument'],
+  ['x7k2p9q4z8.example/?sid=s1', 'x7k2p9q4z8.example/?sid=[masked]'],
   ['/open?opensesame', '/open?[masked]'],
   ['/open?b3BlbiBzZXNhbWU=', '/open?[masked]'],
   ['/app#access_token=abc', '/app#access_token=[masked]'],

@@ -106,6 +106,7 @@ describe('pseudonyms', () => {
     ],
     ['The server must be rebuilt: server.acme.com', 'The server must be rebuilt: name-1'],
     ['10.0.0.52 (server) is a server', 'host-1 (name-1) is a server'],
+    ['GET 192.0.2.1/gate, in 192.0.2.0/24.', 'GET 192.0.2.1/[withheld], in 192.0.2.0/24.'],
     ['It asked the proxy for news.org', 'It asked the proxy for news.org'],
     [
       'It got http://evil.example/a/b.exe and /c.exe.',
@@ -176,6 +177,17 @@ describe('pseudonyms', () => {
     const { everything, report } = await reportOf(analysis, work, { pseudonymise: true });
     expect(everything.match(told)).toBeNull();
     expect(report.hosts[0]).toMatchObject({ mac: 'mac-1', users: ['user-1'] });
+  });
+
+  test('withhold what a pinned finding quotes, also across lines, and the content in its filter', async () => {
+    const svg =
+      '<svg><text>It wrote “Layoffs of</text><text>the third</text><text>quarter” twice</text></svg>';
+    const pins = [
+      { id: '1', view: 'Finding', caption: '', filter: 'smb.new_path = "Layoffs" and dns.type = "A"', svg },
+    ];
+    const [pin] = (await reportOf(source, { pins }, { pseudonymise: true })).report.pins;
+    expect(pin.svg.replace(/<[^>]*>/g, '')).toBe('It wrote [withheld][withheld][withheld] twice');
+    expect(pin.filter).toBe('smb.new_path = [withheld] and dns.type = "A"');
   });
 
   test('take a long note and thousands of home networks', async () => {

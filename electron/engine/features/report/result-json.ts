@@ -2,6 +2,7 @@ import { isoTime } from '@shared/base/time';
 import type { Peak } from '@shared/findings/finding';
 import { countedReasons } from '@shared/findings/reasons';
 import type { Summary } from '@shared/methods/patterns';
+import { maskUris } from '../../network/masking';
 import type { Traffic } from '../../traffic/traffic';
 import type { Assessed } from '../kit/analysis';
 import { groupingsOf } from '../kit/result-fields';
@@ -46,12 +47,12 @@ export function analysisJson(
       key: finding.key,
       severity: finding.severity,
       bits: Math.round(bits * 10) / 10,
-      title: finding.title,
-      why: finding.why,
+      title: maskUris(finding.title),
+      why: maskUris(finding.why),
       flows: finding.flows,
       detectors: [...new Set(evidence.map(({ detector }) => detector))],
       reasons: countedReasons(evidence).map(({ text, bits, counts }) => ({
-        text,
+        text: maskUris(text),
         bits: counts ? Math.round(bits * 10) / 10 : 0,
       })),
       filter: finding.filter,

@@ -4,7 +4,7 @@ import { formatCount, formatShare, plural } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
 import type { Reason, Severity } from '@shared/findings/finding';
 import { CONVINCING_BITS, NOTABLE_BITS } from '@shared/findings/ranking';
-import { joinRows, splitRows, valuesOf, type Rows } from '../../../base/columns/rows';
+import { distinct, joinRows, splitRows, valuesOf, type Rows } from '../../../base/columns/rows';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { totalBits } from '../../kit/define';
 import type { Claim } from '../../kit/detector';
@@ -50,10 +50,18 @@ function reasonsFor(alerts: Note[], clients: number, watched: Watched, judged: n
   return [...reasons, ...corroborate(alerts), search];
 }
 
-function severityOf({ alerts, reasons, clients }: Group, { inside }: Scene): Severity {
+function severityOf(
+  { alerts, reasons, clients }: Group,
+  { service, report }: Watched,
+  { inside, traffic }: Scene,
+): Severity {
   const bits = totalBits(reasons);
   const isRefused = ({ status }: Note): boolean => status >= 400 && status < 500;
   const isInsider = clients.some((client) => inside[client]);
+  // A service's only client has nobody to be compared with: what is new in its session may be its next task.
+  const isAlone = report.learnedFrom === 'capture' && distinct(service.flows, traffic.flows.src) === 1;
+  if (isAlone && !alerts.some(({ signatures, quote }) => signatures.length > 0 || quote.includes('‹')))
+    return 'low';
   if (bits < NOTABLE_BITS || (!isInsider && alerts.every(isRefused))) return 'low';
   const gotSomewhere = alerts.some(
     (alert) => !isRefused(alert) && (alert.signatures.length > 0 || alert.status >= 500),
@@ -61,7 +69,8 @@ function severityOf({ alerts, reasons, clients }: Group, { inside }: Scene): Sev
   return bits >= CONVINCING_BITS && gotSomewhere ? 'high' : 'medium';
 }
 
-function describe(scene: Scene, { service, report }: Watched, group: Group, flowScores: Float32Array): Claim {
+function describe(scene: Scene, watched: Watched, group: Group, flowScores: Float32Array): Claim {
+  const { service, report } = watched;
   const { clients, flows, alerts, reasons } = group;
   const noun = report.http ? 'requests' : 'content';
   const client = clients.length === 1 ? address(scene, clients[0]) : undefined;
@@ -69,7 +78,7 @@ function describe(scene: Scene, { service, report }: Watched, group: Group, flow
   const served = alerts.filter(({ status }) => status >= 200 && status < 400).length;
   const bits = Math.max(0, totalBits(reasons));
   const score = flows.reduce((most, flow) => Math.max(most, flowScores[flow]), 1);
-  const severity = severityOf(group, scene);
+  const severity = severityOf(group, watched, scene);
   return {
     identity: `content ${client ?? 'others'} > ${service.key}`,
     kind: 'content',

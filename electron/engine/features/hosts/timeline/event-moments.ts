@@ -116,7 +116,7 @@ function noteFiles(diary: Diary): void {
       flow,
       file.time[row],
       () => ({
-        text: `${isSent ? 'Sent' : 'Received'} ${text(file.name[row]) || 'a file'} ${isSent ? 'to' : 'from'} ${diary.peer(flow)}`,
+        text: `${isSent ? 'Sent' : 'Received'} ${file.name[row] ? `“${text(file.name[row])}”` : 'a file'} ${isSent ? 'to' : 'from'} ${diary.peer(flow)}`,
         detail: parts(
           type,
           file.size[row] >= 0 && formatBytes(file.size[row]),

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { rollups } from 'd3';
 import type { Doubt, Replacement } from '@shared/api/reports';
-import { replaceUris } from '../../../network/masking';
+import { originOf, replaceUris } from '../../../network/masking';
 import type { Analysis } from '../../kit/analysis';
 import { AddressPseudonyms } from './address-pseudonyms';
 import { isCommonWord } from './common-words';
@@ -16,8 +16,9 @@ const HASHES = /\b[0-9a-f]{16}\b(?!\.\w)|\b1:[A-Za-z0-9+/]{27}=/g;
 const MAIL_ADDRESS = /(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}/g;
 const CLAUSE =
   /(?<![\w.])([\w.]{1,40})( *(?:[=!]?=|contains|matches|under|in) *)("(?:[^"\\]|\\.){0,2000}"|\{[^{}]{0,4000}\})/g;
-const CONTENT_FIELD = /(?:url|uri|referrer|path|subject|attachments|user_agent|share|answers|file\.name)$/;
-const ORIGIN = /^[a-z][\w+.-]*:\/\/[^/?#]*/i;
+/** Of events, only the fields that hold a name or a protocol's own word keep their values in a filter. */
+const CONTENT_FIELD =
+  /^(?:url|payload|user_agent|\w+\.(?!(?:query|host|server_name|account|domain|workstation|protocol|method|type|action|result|operation|interface_name|ja[34]|sha256)$)[\w.]+)$/;
 /** A capital in the middle of a sentence. */
 const PROPER_NOUN = /(?<=[\p{Ll},] )\p{Lu}\p{Ll}{2,}(?: \p{Lu}\p{Ll}+){0,2}(?![\p{L}\p{N}])/gu;
 const MOST_DOUBTS = 200;
@@ -101,7 +102,7 @@ export class Pseudonyms {
     const replaced = this.replace(
       replaceUris(text, (uri) => {
         if (this.choices[uri.toLowerCase()]) return withoutPath(uri);
-        const origin = ORIGIN.exec(uri)?.[0];
+        const origin = originOf(uri);
         return origin && this.replace(origin) !== origin ? withoutPath(uri) : uri;
       }),
     );
@@ -129,6 +130,6 @@ export class Pseudonyms {
 }
 
 function withoutPath(uri: string): string {
-  const origin = ORIGIN.exec(uri)?.[0] ?? '';
+  const origin = originOf(uri);
   return origin === '' ? WITHHELD : uri.length > origin.length + 1 ? `${origin}/${WITHHELD}` : uri;
 }

@@ -7,7 +7,7 @@ import type { Traffic } from '../../../traffic/traffic';
 import type { Analysis } from '../../kit/analysis';
 import type { Report } from '../report';
 import { secretMasker } from './held-secrets';
-import { Pseudonyms } from './pseudonyms';
+import { Pseudonyms, WITHHELD } from './pseudonyms';
 
 /** Fields that hold one of our own fixed words, on which the writers rely. */
 const KEYWORD_FIELDS = ['severity', 'verdict', 'kind', 'type', 'unit', 'scale', 'detector', 'timeZone'];
@@ -25,6 +25,16 @@ function rewriteSvg(svg: string, rewrite: (text: string) => string): string {
         : tag.replace(/ textLength="[^"]*"/, '') +
             rewritten.replace(/[<>&]/g, (sign) => `&#${sign.charCodeAt(0)};`);
     });
+}
+
+/** A pinned finding quotes what it saw, and a quotation may run over several lines. */
+function withoutQuotations(svg: string): string {
+  let isQuoting = false;
+  return rewriteSvg(svg, (line) => {
+    const whole = isQuoting ? `“${line}` : line;
+    isQuoting = /[“‹][^”›]*$/.test(whole);
+    return whole.replace(/“[^”]*”*|‹[^›]*›*/g, WITHHELD);
+  });
 }
 
 /** Every text of the report passes through here, so that a field added later cannot be forgotten. */
@@ -84,7 +94,8 @@ export async function redact(
     if (isProse && masked !== text) maskedTexts++;
     return (isProse ? pseudonyms?.applyToProse(masked) : pseudonyms?.apply(masked)) ?? masked;
   }
-  const redacted = rewriteTexts(report, (text) => {
+  const pins = report.pins.map((pin) => (pseudonymise ? { ...pin, svg: withoutQuotations(pin.svg) } : pin));
+  const redacted = rewriteTexts({ ...report, pins }, (text) => {
     if (!rewritten.has(text)) rewritten.set(text, rewrite(text));
     return rewritten.get(text) ?? '';
   });
