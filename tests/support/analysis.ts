@@ -76,7 +76,13 @@ export function findingsOf(count: number, groups) {
       ...rest,
     };
   });
-  const set = { findings, stories: [], detectors: [{ id: 'lof', ran: true, automatic: 0 }], automatic: 10 };
+  const set = {
+    findings,
+    stories: [],
+    detectors: [{ id: 'lof', ran: true, automatic: 0 }],
+    automatic: 10,
+    examined: { extent: '', limits: [], doubt: null, peaks: [] },
+  };
   return {
     findings: { set, findingOfFlow, flowScores: flowScores.map((bits) => bits || 0) },
     outcomes: { lof: { flowScores, threshold: 10, detail: null } },

@@ -1,4 +1,5 @@
-import { rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { makeReport, WRITERS } from '@engine/features/report/make-report';
@@ -9,7 +10,7 @@ import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
 import { withhold } from '@shared/case/pins';
 import { hilbertPoint } from '@shared/charts/hilbert';
 import { analyseFiles, withWork } from '../../support/analysis';
-import { newFolder } from '../../support/window';
+import { newFolder, ODDFLOW } from '../../support/window';
 
 const HOSTILE =
   '=cmd|"/c calc"!A1 <script>alert(1)</script> <img src=x onerror=alert(1)> [click](http://evil.example) | `x`';
@@ -76,7 +77,7 @@ describe('reports of the sample', () => {
     }
     expect(csv.trim().split('\n')).toHaveLength(2 + analysis.listed.length);
     const indicators = JSON.parse(json).data.indicators.map(({ value }) => value);
-    expect(indicators).toEqual(expect.arrayContaining(['192.0.2.77', '203.0.113.66']));
+    expect(indicators).toEqual(expect.arrayContaining(['192.0.2.77', 'invoice-viewer.example.net']));
     expect(indicators).not.toContain('shop.example.com');
   });
 
@@ -109,6 +110,22 @@ describe('reports of the sample', () => {
       'dst in network-1 or dst in 192.0.3.0/24',
     );
   });
+
+  test('give their indicators on the command line, again and again', () => {
+    const [csv, stix] = ['iocs.csv', 'iocs.json'].map((name) => join(folder, name));
+    const args = [
+      ODDFLOW,
+      'analyze',
+      analysis.traffic.files[0].path,
+      '--indicators',
+      csv,
+      '--indicators',
+      stix,
+    ];
+    expect([0, 1].map(() => spawnSync(process.execPath, args).status)).toEqual([0, 0]);
+    expect(readFileSync(csv, 'utf8')).toContain('ipv4,192.0.2.77,unconfirmed,');
+    expect(readFileSync(stix, 'utf8')).toContain("[ipv4-addr:value = '192.0.2.77']");
+  }, 120_000);
 
   test('keep hostile text as text', async () => {
     const { html, md, csv } = await exportsWith();

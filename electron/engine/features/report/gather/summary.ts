@@ -18,7 +18,10 @@ export interface Gathered {
 const KIND_NOUNS = { finding: 'finding', host: 'host', cluster: 'cluster', range: 'period', flow: 'flow' };
 
 /** The verdicts come first, and Oddflow's own opinion only where there is none. */
-function conclusion({ traffic, failures, isComplete, suppressing }: Assessed, matters: Matter[]): string {
+function conclusion(
+  { traffic, failures, isComplete, suppressing, findings }: Assessed,
+  matters: Matter[],
+): string {
   const attacks = matters.filter(isAttack);
   const open = matters.filter((matter) => matter.isSerious && !isAttack(matter));
   if (attacks.length > 0) {
@@ -35,6 +38,8 @@ function conclusion({ traffic, failures, isComplete, suppressing }: Assessed, ma
   if (traffic.flows.count === 0) return 'There is no traffic to judge.';
   if (failures.length > 0 || !isComplete)
     return 'Not every detector came to its end, so this report clears nothing.';
+  const { doubt } = findings.set.examined;
+  if (matters.length === 0 && doubt) return doubt;
   if (matters.length === 0)
     return suppressing.findings.length + suppressing.detectors.length > 0
       ? 'Nothing stands out, apart from what the analyst suppressed.'
