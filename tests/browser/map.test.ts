@@ -174,7 +174,7 @@ describe.skipIf(!BROWSER)('the IP map', () => {
       /^United States\s+3\s+[1-9]/,
     );
     await choose('Owners');
-    await app.page.getByRole('row', { name: /AS15169 Google/ }).waitFor();
+    await app.page.getByRole('row', { name: /^Google LLC .*AS15169/ }).waitFor();
     const loadOwn = async () => {
       await button('Data of owners').click();
       await app.page.getByRole('menuitem', { name: 'Load your own ASN MMDB…' }).click();
@@ -185,7 +185,7 @@ describe.skipIf(!BROWSER)('the IP map', () => {
       '193.0.0.0/21': { autonomous_system_number: 64500, autonomous_system_organization: '<b>Net</b>' },
     };
     await app.choose([writeMmdb(join(folder, 'asn.mmdb'), records)], loadOwn);
-    await app.page.getByRole('row', { name: /AS64500 <b>Net<\/b> .*1 8 kB/ }).waitFor();
+    await app.page.getByRole('row', { name: /^<b>Net<\/b> .*AS64500 1 8 kB/ }).waitFor();
     await app.page.getByText('Your Test-DB of 2024-05-01').waitFor();
   });
 });
