@@ -45,12 +45,20 @@ function Form({ finding, filter: given }: { finding?: Finding; filter: string })
         ? null
         : api.flowsForFinding(filter).then(
             (found) => ({ ...found, filter, problem: '' }),
-            (error: unknown) => ({ filter, flows: 0, start: 0, lasting: '', problem: messageOf(error) }),
+            (error: unknown) => ({
+              filter,
+              flows: 0,
+              messages: 0,
+              start: 0,
+              lasting: '',
+              problem: messageOf(error),
+            }),
           ),
     [detected, filter],
   );
   // One that is already there can be renamed even where its flows are missing.
-  const isPicked = (finding && filter === given) || (picked?.filter === filter && picked.flows > 0);
+  const isPicked =
+    (finding && filter === given) || (picked?.filter === filter && picked.flows + picked.messages > 0);
   const isComplete =
     (detected || (isPicked && title.trim() !== '')) &&
     (incident !== NEW_INCIDENT || incidentTitle.trim() !== '');
@@ -134,7 +142,12 @@ function Form({ finding, filter: given }: { finding?: Finding; filter: string })
         {!detected && (
           <Field
             label="Its flows"
-            hint={picked ? picked.problem || `Matches ${plural(picked.flows, 'flow')}.` : 'Counting…'}
+            hint={
+              picked
+                ? picked.problem ||
+                  `Matches ${picked.messages > 0 ? plural(picked.messages, 'message') : plural(picked.flows, 'flow')}.`
+                : 'Counting…'
+            }
           >
             <input
               className="mono"

@@ -44,6 +44,14 @@ export function copyCell({ values }: GridRow, { field, title }: FlowColumn): Pro
   );
 }
 
+/** An event that is part of no flow stands for all that say the same. */
+function alike({ values }: GridRow): string {
+  const own = Object.entries(values).filter(
+    ([field, value]) => field.includes('.') && value && typeof value === 'string',
+  );
+  return allOf(...own.map(([field, value]) => `${field} = ${quote(String(value))}`));
+}
+
 /** What can be done with one cell. */
 export function cellMenu(row: GridRow, column: FlowColumn, vocabulary: Vocabulary): MenuItem[] {
   const { finding, values, flow } = row;
@@ -74,10 +82,11 @@ export function cellMenu(row: GridRow, column: FlowColumn, vocabulary: Vocabular
       icon: Radar,
       run: () => showView('findings', finding.key),
     },
-    flow !== null && {
+    {
       label: 'Make a finding of this…',
       icon: Flag,
-      run: () => attempt(api.filterOfFlow(flow).then(makeFinding)),
+      run: () =>
+        flow === null ? makeFinding(alike(row)) : attempt(api.filterOfFlow(flow).then(makeFinding)),
     },
     'key' in row && { label: 'Mark or unmark the flow', icon: Bookmark, run: () => toggleMark(row) },
     value !== null && { label: 'Copy the value', icon: Copy, run: () => copyCell(row, column) },

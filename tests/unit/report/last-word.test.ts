@@ -93,6 +93,23 @@ describe('the findings', () => {
     expect(listed[0].finding).toMatchObject({ flows: 0, why: 'Its filter matches no flow in these files.' });
   });
 
+  test('can be made of ARP messages, which are no flow', async () => {
+    const claim = (at) =>
+      onLink(at, { protocol: 'arp', action: 'answer', address: '10.0.0.1', mac: '02:00:00:00:00:66' });
+    const analysis = analysisWith(
+      trafficWith([claim(5), claim(9), { at: 20, flow: { src: PC, dst: MAIL } }]),
+    );
+    const { report } = await reportOf(analysis, {
+      ownFindings: [{ ...own, filter: 'link.mac = "02:00:00:00:00:66"' }],
+    });
+    const [{ why, span }] = report.findings;
+    expect([why.includes('2 messages'), span!.end - span!.start, report.hosts[0].address]).toEqual([
+      true,
+      4,
+      '10.0.0.1',
+    ]);
+  });
+
   test('are made from a filter that no slider can change', async () => {
     const api = findingsApi(deskOf(detected) as never);
     expect((await api.flowsForFinding('http.uri contains "ps1"')).lasting).toBe('http.uri contains "ps1"');
@@ -167,6 +184,20 @@ describe('the report', () => {
     expect(report.incidents.map(({ title, steps }) => [title, ...steps.map((step) => step.title)])).toEqual([
       ['Stealer', 'Mail to a stranger', 'download'],
       ['Apart from that', 'upload'],
+    ]);
+  });
+
+  test('lists every one of many infected hosts', async () => {
+    const calls = Array.from({ length: 20 }, (_, at) => ({
+      at,
+      flow: { src: `10.0.1.${at + 1}`, dst: THIEF },
+    }));
+    const { report } = await reportOf(
+      analysisWith(trafficWith(calls), { a: finding([...calls.keys()], { subject: THIEF }) }),
+    );
+    expect(report.hosts).toHaveLength(20);
+    expect(report.incidents[0].steps[0].particulars).toEqual([
+      expect.stringMatching(/^20 hosts sent .* to 198.51.100.4/),
     ]);
   });
 

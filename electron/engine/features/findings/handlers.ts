@@ -2,6 +2,7 @@ import type { Handlers } from '@shared/api';
 import type { FindingsApi } from '@shared/api/findings';
 import { sum } from '../../base/columns/rows';
 import type { Desk } from '../kit/desk';
+import { pick } from './last-word';
 import { filterOfFlows, lastingFilter } from './lasting-filter';
 
 export function findingsApi(desk: Desk): Handlers<FindingsApi> {
@@ -25,9 +26,15 @@ export function findingsApi(desk: Desk): Handlers<FindingsApi> {
 
     async flowsForFinding(filter) {
       const analysis = desk.analysis();
-      const flows = await analysis.store.select(filter);
-      const start = flows.length > 0 ? analysis.traffic.flows.start[flows[0]] : 0;
-      return { flows: flows.length, start, lasting: await lastingFilter(analysis, filter) };
+      const { flows, messages } = await pick(analysis, filter);
+      const { traffic } = analysis;
+      return {
+        flows: flows.length,
+        messages: messages.length,
+        start:
+          (flows.length > 0 ? traffic.flows.start[flows[0]] : traffic.events.link.time[messages[0]]) || 0,
+        lasting: flows.length > 0 ? await lastingFilter(analysis, filter) : filter,
+      };
     },
 
     filterOfFlow: (flow) => filterOfFlows(desk.analysis().traffic, [flow]),

@@ -7,20 +7,28 @@ import { canonical, derived } from '../../base/derived';
 import { finishFindings } from '../../detect/findings/finish';
 import { address, over } from '../../detect/kit/words';
 import type { Scene } from '../../traffic/behaviours/scene';
-import type { Analysis, CaseFindings, OwnFlows } from '../kit/analysis';
+import { textAt } from '../../traffic/text-dictionary';
+import type { Analysis, CaseFindings, OwnFlows, Picked } from '../kit/analysis';
 
-const NO_FLOWS: Rows = new Uint32Array();
+const NO_ROWS: Rows = new Uint32Array();
+
+export async function pick({ store, traffic }: Analysis, filter: string): Promise<Picked> {
+  const flows = await store.select(filter);
+  const looksFurther = flows.length === 0 && traffic.events.link.count > 0;
+  return { flows, messages: looksFurther ? await store.events('link').select(filter) : NO_ROWS };
+}
 
 /** A filter that no longer works matches nothing. */
-export async function selectOwnFlows({ store, traffic, work }: Analysis): Promise<OwnFlows | undefined> {
+export async function selectOwnFlows(analysis: Analysis): Promise<OwnFlows | undefined> {
+  const { traffic, work } = analysis;
   if (work.ownFindings.length === 0) return undefined;
-  const byFilter = new Map<string, Rows>();
+  const byFilter = new Map<string, Picked>();
   for (const { filter } of work.ownFindings) {
     try {
-      byFilter.set(filter, await store.select(filter));
+      byFilter.set(filter, await pick(analysis, filter));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      byFilter.set(filter, NO_FLOWS);
+      byFilter.set(filter, { flows: NO_ROWS, messages: NO_ROWS });
     }
   }
   return { traffic, byFilter };
@@ -36,7 +44,20 @@ function subjectOf(scene: Scene, rows: Rows): string {
   return address(scene, sole.find((code) => scene.inside[code]) ?? sole.at(0) ?? 0);
 }
 
-const countedFinding = derived((flows: Rows, scene: Scene): Finding => {
+function ofMessages(
+  { traffic: { events } }: Scene,
+  messages: Rows,
+): Pick<Finding, 'why' | 'subject' | 'span'> {
+  const { time, address: claimed } = events.link;
+  const { distinct, commonest } = tallyValues(messages, claimed, 1);
+  return {
+    why: `The analyst picked ${plural(messages.length, 'message')} about addresses, outside any flow.`,
+    subject: distinct === 1 ? textAt(events.texts, commonest[0]) : '',
+    span: { start: time[messages[0]], end: time[messages[messages.length - 1]] },
+  };
+}
+
+const countedFinding = derived(({ flows, messages }: Picked, scene: Scene): Finding => {
   const { srcBytes, dstBytes } = scene.traffic.flows;
   const bytes = sum(flows, srcBytes) + sum(flows, dstBytes);
   const why =
@@ -53,6 +74,7 @@ const countedFinding = derived((flows: Rows, scene: Scene): Finding => {
       subject: subjectOf(scene, flows),
       evidence: [],
       flows,
+      ...(messages.length > 0 && ofMessages(scene, messages)),
     },
   ]);
   return findings[0];
@@ -94,10 +116,10 @@ const overlaid = derived(
     });
     const ownFlows = new Map<number, Rows>();
     for (const { id, ...given } of own) {
-      const flows = measured?.traffic === scene.traffic ? measured.byFilter.get(given.filter) : undefined;
-      if (!flows) continue;
-      ownFlows.set(findings.length, flows);
-      findings.push({ ...countedFinding(flows, scene), ...given, key: id, isOwn: true, isHeld: true });
+      const picked = measured?.traffic === scene.traffic ? measured.byFilter.get(given.filter) : undefined;
+      if (!picked) continue;
+      ownFlows.set(findings.length, picked.flows);
+      findings.push({ ...countedFinding(picked, scene), ...given, key: id, isOwn: true, isHeld: true });
     }
     return { ...detected, set: { ...detected.set, findings }, detected, ownFlows };
   },

@@ -32,10 +32,16 @@ export interface CaseFindings extends FindingTable {
   ownFlows?: Map<number, Uint32Array>;
 }
 
+/** The flows that a filter matches or, if there are none, its rows of `events.link`: ARP is no flow. */
+export interface Picked {
+  flows: Uint32Array;
+  messages: Uint32Array;
+}
+
 /** What the filters of the analyst's own findings match. */
 export interface OwnFlows {
   traffic: Traffic;
-  byFilter: Map<string, Uint32Array>;
+  byFilter: Map<string, Picked>;
 }
 
 /**

@@ -8,6 +8,7 @@ import { address, lifetime, serviceWords } from '../../../detect/kit/words';
 import { domainOf } from '../../../network/domains';
 import { MASK, maskUri } from '../../../network/masking';
 import { DNS, serviceOf } from '../../../network/ports';
+import { WAY } from '../../../traffic/behaviours/parties';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { SIDE } from '../../../traffic/sides';
 import { textAt } from '../../../traffic/text-dictionary';
@@ -35,6 +36,7 @@ function addresses(scene: Scene, { flows: rows, finding }: Matter, few: number):
   const { src, dst, name } = scene.traffic.flows;
   const isOnlyTheWay = (flow: number): boolean =>
     scene.parties.isWellKnown[scene.parties.of[flow]] === 1 ||
+    scene.parties.way[flow] === WAY.proxy ||
     (name[flow] !== 0 && DNS.has(serviceAt(scene, flow)));
   // Neither an inside host's victims, nor its resolver, nor a large service's servers are signs of an intruder.
   const reached =
@@ -77,7 +79,7 @@ function domains(scene: Scene, rows: Rows, few: number): Sighting[] {
       ? 'Looked up'
       : parties.isWellKnown[parties.of[own[0]]]
         ? 'A large service, in ordinary use too'
-        : `Asked for at ${address(scene, flows.dst[own[0]])}`,
+        : `Asked for ${parties.way[own[0]] === WAY.proxy ? 'through' : 'at'} ${address(scene, flows.dst[own[0]])}`,
     flows: own,
   }));
 }

@@ -2,7 +2,7 @@ import { UserError } from '@shared/base/errors';
 import type { TimeRange } from '@shared/base/time';
 import { annotationOf, type Annotation } from '@shared/case/casework';
 import type { Finding, Severity } from '@shared/findings/finding';
-import { tallyValues, type Rows } from '../../../base/columns/rows';
+import type { Rows } from '../../../base/columns/rows';
 import { lifetime } from '../../../detect/kit/words';
 import { findAddress, NO_ADDRESS } from '../../../traffic/address-book';
 import { flowsOfListed } from '../../findings/flows-of-findings';
@@ -28,14 +28,6 @@ export interface Matter {
 
 export const isAttack = ({ annotation }: Matter): boolean => annotation?.verdict === 'attack';
 export const isBenign = ({ annotation }: Matter): boolean => annotation?.verdict === 'benign';
-
-/** The ends of a matter's flows, commonest first. More than `few` on one side are a crowd, and say little one by one. */
-export function endsOf({ traffic }: Assessed, { flows }: Matter, few: number): number[] {
-  return [traffic.flows.src, traffic.flows.dst]
-    .map((end) => tallyValues(flows, end, few))
-    .flatMap(({ distinct, commonest }) => (distinct <= few ? commonest : []))
-    .filter((code) => code !== NO_ADDRESS);
-}
 
 function findingMatters(analysis: Assessed): Matter[] {
   const { listed, work, traffic } = analysis;

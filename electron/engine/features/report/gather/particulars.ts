@@ -4,6 +4,7 @@ import { splitRows, sum, tallyValues, type Rows } from '../../../base/columns/ro
 import { address, listed, serviceWords } from '../../../detect/kit/words';
 import { maskLabels, maskTokens, maskUri } from '../../../network/masking';
 import { serviceOf } from '../../../network/ports';
+import { WAY } from '../../../traffic/behaviours/parties';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import type { EventTable } from '../../../traffic/events/event-tables';
 import { textAt } from '../../../traffic/text-dictionary';
@@ -168,24 +169,27 @@ function eventLines<Kind extends EventKind>(kind: Kind, flows: Rows, words: Word
         );
 }
 
-/** How much went which way, if the flows are between few enough hosts to say so. */
+/** How much went which way: for each of a few pairs of hosts, or else in all. */
 function exchangeLines(scene: Scene, rows: Rows): string[] {
   const { flows, texts, provides } = scene.traffic;
-  const exchanges = provides.addresses ? splitRows(rows, 1, flows.src, flows.dst) : [];
-  if (exchanges.length > MOST_EXCHANGES) return [];
-  return exchanges.flatMap((own) => {
+  const pairs = provides.addresses && provides.sizes ? splitRows(rows, 1, flows.src, flows.dst) : [];
+  const hostsAt = (own: Rows, end: Uint32Array): string => {
+    const { distinct, commonest } = tallyValues(own, end, 1);
+    return distinct === 1 ? address(scene, commonest[0]) : plural(distinct, 'host');
+  };
+  return (pairs.length > MOST_EXCHANGES ? [rows] : pairs).flatMap((own) => {
     const [sent, received] = [sum(own, flows.srcBytes), sum(own, flows.dstBytes)];
     const services = tallyValues(own, (flow) => serviceOf(flows.proto[flow], flows.dport[flow]));
     const isLookUp = flows.dport[own[0]] === 53;
     const names = tallyValues(own, flows.name);
     const name = !isLookUp && names.distinct === 1 ? textAt(texts, names.commonest[0]) : '';
-    const [from, to] = [address(scene, flows.src[own[0]]), address(scene, flows.dst[own[0]])];
+    const [from, to] = [hostsAt(own, flows.src), hostsAt(own, flows.dst)];
     const on =
       services.distinct > services.commonest.length
         ? plural(services.distinct, 'port')
         : listed(services.commonest.map(serviceWords));
     return sent + received > 0
-      ? `${from} sent ${formatBytes(sent)} to ${name && name !== to ? `${name} at ${to}` : to} on ${on}${received > 0 ? `, and received ${formatBytes(received)}` : ''}`
+      ? `${from} sent ${formatBytes(sent)} to ${name && name !== to ? `${name} ${scene.parties.way[own[0]] === WAY.proxy ? 'through' : 'at'} ${to}` : to} on ${on}${received > 0 ? `, and received ${formatBytes(received)}` : ''}`
       : [];
   });
 }

@@ -58,7 +58,7 @@ function describeHosts(hosts: ReportHost[]): string {
   const host = [names.length > 0 ? `${names[0]} (${address})` : address, ...facts].join(', ');
   return hosts.length === 1
     ? `The affected host is ${host}.`
-    : `${formatCount(hosts.length)} inside hosts are affected, foremost ${host}.`;
+    : `${formatCount(hosts.length)} inside hosts are affected, among them ${host}.`;
 }
 
 /** "It lists 12 findings: 2 high and 10 low." */
