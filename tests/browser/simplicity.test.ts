@@ -30,7 +30,7 @@ describe.skipIf(!BROWSER)('the Simplicity view', () => {
   test('a finding opens at its strongest event, with the sum, the code and the memory', async () => {
     const { page } = window;
     await page
-      .getByText(/calls 203\.0\.113\.66/)
+      .getByText(/calls status\.example\.net/)
       .filter({ visible: true })
       .first()
       .click();
