@@ -40,12 +40,11 @@ export function gatherIncidents(
 
   const own = work.incidents.map(({ title, findings: keys }) => ({ title, told: take(keys), left: 0 }));
   const stories = findings.set.stories.map((story) => {
-    const standing = listed.filter(({ finding }) => untold.has(byKey.get(finding.key) as Matter));
-    return {
-      title: story.title,
-      told: take(stepsOf(story, standing).map(({ finding }) => finding.key)),
-      left: 0,
-    };
+    const standing = listed.filter((_, place) => matters[place].isSerious);
+    const keys = stepsOf(story, standing).map(({ finding }) => finding.key);
+    // Its title speaks of all its steps, so it goes if the analyst has put one elsewhere.
+    const isWhole = keys.every((key) => untold.has(byKey.get(key) as Matter));
+    return { title: story.title, told: isWhole ? take(keys) : [], left: 0 };
   });
   const unjudged = [...untold].filter((matter) => !isAttack(matter));
   const rest = [...[...untold].filter(isAttack), ...unjudged.slice(0, MOST_UNJUDGED_STEPS)].sort(
