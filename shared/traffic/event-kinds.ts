@@ -166,8 +166,8 @@ export const EVENT_KINDS = {
     title: 'Addresses',
     about: 'One row per message of ARP, neighbour discovery or DHCP',
     fields: {
-      protocol: text('arp, nd or dhcp; frame for the first packet of a neighbour'),
-      action: text('ask, answer, announce, probe, router or send; for DHCP, its message type'),
+      protocol: text('arp, nd or dhcp; frame for the first packet that a neighbour sends or forwards'),
+      action: text('ask, answer, announce, probe, router, send or forward; for DHCP, its message type'),
       address: text('The address that the sender claims, or is given'),
       mac: text('The hardware address that goes with it'),
       target: text('The address asked for, or answered to; for DHCP, the server'),

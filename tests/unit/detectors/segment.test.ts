@@ -12,6 +12,8 @@ const exchange = (at: number, asker: string, holder: string, mac?: string) => [
 ];
 const sends = (at: number, address: string) =>
   onLink(at, { protocol: 'frame', action: 'send', address, mac: macOf(address) });
+const forwards = (at: number, router: string) =>
+  onLink(at, { protocol: 'frame', action: 'forward', mac: macOf(router) });
 const grant = (at: number, server: string, gateway: string) =>
   between(
     server,
@@ -74,6 +76,22 @@ const CASES: [name: string, title: RegExp, attack: Happening[], twin: Happening[
     /10.0.0.66 \(0c:66:00:00:00:01\) claimed 10.0.0.1 in ARP/,
     [sends(0, GATEWAY), sends(0, INTRUDER), ...exchange(5, VICTIM, GATEWAY, macOf(INTRUDER))],
     [sends(0, GATEWAY), ...exchange(5, VICTIM, GATEWAY, '00:00:5e:00:01:07')],
+  ],
+  [
+    'one forged answer from a host that then asks for the address itself, but not local proxy ARP',
+    /10.0.0.66 \(0c:66:00:00:00:01\) claimed 10.0.0.20 in ARP/,
+    [arp(5, 'answer', '10.0.0.20', VICTIM, macOf(INTRUDER)), arp(9, 'ask', INTRUDER, '10.0.0.20')],
+    [...exchange(5, VICTIM, '10.0.0.20', macOf(GATEWAY)), arp(6, 'ask', GATEWAY, '10.0.0.20')],
+  ],
+  [
+    'one forged answer for a gateway that was forwarding, but not a question that the sensor missed',
+    /claimed 10.0.0.1 in ARP/,
+    [
+      forwards(0, GATEWAY),
+      arp(1, 'ask', INTRUDER, VICTIM),
+      arp(9, 'answer', GATEWAY, VICTIM, macOf(INTRUDER)),
+    ],
+    [forwards(0, STANDBY), arp(1, 'ask', STANDBY, VICTIM), arp(9, 'answer', GATEWAY, VICTIM, macOf(STANDBY))],
   ],
   [
     'a sweep, but not by a router',

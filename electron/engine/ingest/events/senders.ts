@@ -31,36 +31,33 @@ function firstPackets({ packets, flows, addresses }: Traffic): Map<number, numbe
 
 /**
  * The hardware address behind each IPv4 address, for captures that hold no ARP or DHCP of it. One that sends for
- * several may be a router's, and is left out.
+ * several may be a router's, and is left out. Those that forward the packets of distant hosts are reported as such.
  */
 export function readSenders(traffic: Traffic): Events {
   const events = new EventsBuilder();
   const store = new CapturedPackets(traffic);
   const around = new CaptureSurroundings(store, events);
   const byMac = new Map<string, { address: string; packet: number } | null>();
+  const routers = new Map<string, number>();
   try {
     for (const [host, packet] of firstPackets(traffic)) {
       const address = addressText(traffic.addresses, host);
       if (address.includes(':')) continue;
       store.load(packet, 0);
       const { bytes, ipAt } = store.packet;
-      if (!FIRST_LIVES.includes(bytes[ipAt + 8])) continue;
       const mac = around.senderMac();
-      byMac.set(mac, byMac.has(mac) ? null : { address, packet });
+      if (FIRST_LIVES.includes(bytes[ipAt + 8])) byMac.set(mac, byMac.has(mac) ? null : { address, packet });
+      else if (!routers.has(mac)) routers.set(mac, packet);
     }
   } finally {
     store.close();
   }
-  for (const [mac, sender] of byMac) {
-    if (!sender || !/[^0:]/.test(mac)) continue;
-    const place = { ...around.placeOf(sender.packet), flow: NO_FLOW };
-    events.add('link', place, {
-      protocol: 'frame',
-      action: 'send',
-      address: sender.address,
-      mac,
-      frame_mac: mac,
-    });
-  }
+  const report = (action: string, mac: string, packet: number, address?: string): void => {
+    const place = { ...around.placeOf(packet), flow: NO_FLOW };
+    if (/[^0:]/.test(mac))
+      events.add('link', place, { protocol: 'frame', action, address, mac, frame_mac: mac });
+  };
+  for (const [mac, sender] of byMac) if (sender) report('send', mac, sender.packet, sender.address);
+  for (const [mac, packet] of routers) report('forward', mac, packet);
   return events.finish();
 }

@@ -22,17 +22,23 @@ export interface AddressClaim extends TimeRange {
   /** When it first asked for each address. */
   asked: Map<string, number>;
   askTimes: number[];
+  /** While it held this address, it asked for it under another. */
+  isDisowned?: boolean;
 }
 
 export interface Neighbourhood {
   claims: AddressClaim[];
   /** "address mac", as DHCP has granted them. */
   leases: Set<string>;
+  /** When each hardware address first forwarded the packets of a distant host. */
+  routers: Map<string, number>;
   isGateway(address: string): boolean;
 }
 
 const ANSWER_SECONDS = 3;
 const FLIP_SECONDS = 10;
+/** Neighbours trust a claim for about this long. */
+const HOLDING_SECONDS = 60;
 /** More than this are a flood, of which the first tell the story. */
 const MOST_CLAIMS = 100_000;
 const CLAIMING = ['ask', 'answer', 'announce', 'send'];
@@ -43,11 +49,13 @@ export function readNeighbourhood({ traffic }: Scene): Neighbourhood {
   const [index, questions] = [new KeyIndex(), new KeyIndex()];
   const [claims, askedAt] = [[] as AddressClaim[], [] as number[]];
   const holders = new Map<number, AddressClaim>();
+  const routers = new Map<string, number>();
   const [leases, gateways] = [new Set<string>(), new Set<string>()];
 
   for (let row = 0; row < link.count; row++) {
     const [address, mac, target, time] = [link.address[row], link.mac[row], link.target[row], link.time[row]];
     const action = text(link.action[row]);
+    if (action === 'forward') routers.set(text(mac), time);
     if (action === 'ack') {
       leases.add(`${text(address)} ${text(mac)}`);
       gateways.add(text(link.gateway[row]));
@@ -80,6 +88,9 @@ export function readNeighbourhood({ traffic }: Scene): Neighbourhood {
     claim.end = time;
     if (link.frame_mac[row] && link.frame_mac[row] !== mac) claim.sentBy = text(link.frame_mac[row]);
     if (action === 'ask') {
+      const held = holders.get(target);
+      if (held && held !== claim && held.mac === claim.mac && time - held.end < HOLDING_SECONDS)
+        held.isDisowned = true;
       claim.askTimes.push(time);
       if (!claim.asked.has(text(target))) claim.asked.set(text(target), time);
     } else if (
@@ -96,5 +107,5 @@ export function readNeighbourhood({ traffic }: Scene): Neighbourhood {
   // By custom a router has the first or the last address of its network.
   const isGateway = (address: string): boolean =>
     gateways.has(address) || /\.(1|254)$/.test(address) || hasRole(traffic, hostOf(address), 'gateway');
-  return { claims, leases, isGateway };
+  return { claims, leases, routers, isGateway };
 }

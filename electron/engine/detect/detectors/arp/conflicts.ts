@@ -6,16 +6,13 @@ import { addressCodes } from '../../../traffic/events/readers';
 import { someOf } from '../../kit/acts';
 import { clue, type Candidate, type Habits } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
-import type { AddressClaim, Neighbourhood } from './claims';
+import type { Neighbourhood } from './claims';
+import { claimFact, isPushed, settleOwnership } from './ownership';
 
 /** VRRP and CARP (RFC 9568), HSRP, GLBP, and Windows' load balancing: addresses that move by design. */
 const VIRTUAL = /^(00:00:5e:00:0[12]|00:00:0c:(07:ac|9f:f)|00:05:73:a0|00:07:b4|0[23]:bf)/;
-const FEWEST_UNASKED = 3;
 const MANY_FLIPS = 3;
 const MOST_LISTED = 24;
-
-export const addressFact = ({ address }: AddressClaim): string => `claim ${address}`;
-export const claimFact = (claim: AddressClaim): string => `${addressFact(claim)} ${claim.mac}`;
 
 /** The ports of one machine are numbered in a row. */
 function areOneMachine(a: string, b: string): boolean {
@@ -23,50 +20,17 @@ function areOneMachine(a: string, b: string): boolean {
   return Math.abs(first - second) <= 4;
 }
 
-const isPushed = ({ unasked, count }: AddressClaim): boolean =>
-  unasked >= FEWEST_UNASKED && 2 * unasked > count;
-
-export function conflicts(
-  scene: Scene,
-  { claims, leases, isGateway }: Neighbourhood,
-  habits: Habits,
-): Candidate[] {
-  const byAddress = group(claims, ({ address }) => address);
-  const byMac = group(claims, ({ mac }) => mac);
+export function conflicts(scene: Scene, neighbourhood: Neighbourhood, habits: Habits): Candidate[] {
+  const { routers, isGateway } = neighbourhood;
+  const { byAddress, byMac, doubtful, ownerOf, isSlipped, differsFromBaseline } = settleOwnership(
+    neighbourhood,
+    habits,
+  );
   const compare = comparer('Hardware addresses per IP address', 'addresses', 'count', () =>
     [...byAddress.values()].map((owners) => owners.length),
   );
-  /** Whoever has the lease, or sends the address's packets, or else came first without pushing. */
-  const owners = new Map(
-    [...byAddress].map(([address, all]) => [
-      address,
-      all.find(({ mac }) => leases.has(`${address} ${mac}`)) ??
-        all.find((claim) => claim.isInFrames && !isPushed(claim)) ??
-        all.find((claim) => !isPushed(claim)) ??
-        all[0],
-    ]),
-  );
-  const ownerOf = (claim: AddressClaim): AddressClaim => owners.get(claim.address) ?? claim;
-  const differsFromBaseline = (claim: AddressClaim): boolean =>
-    addressFact(claim) in habits && !(claimFact(claim) in habits);
-  const unproven = claims.filter(
-    (claim) =>
-      claim.count > 0 && !leases.has(`${claim.address} ${claim.mac}`) && !(claimFact(claim) in habits),
-  );
-  const isDoubtful = (claim: AddressClaim): boolean =>
-    ownerOf(claim) !== claim ||
-    differsFromBaseline(claim) ||
-    (isPushed(claim) && !claim.isInFrames && (byMac.get(claim.mac)?.length ?? 0) > 1);
-  const doubted = new Set(unproven.filter(isDoubtful).map(({ mac }) => mac));
-  // A spoofer that leaves puts things right in the owners' names, which is no fault of theirs.
-  const isForged = ({ sentBy }: AddressClaim): boolean => sentBy !== undefined && !doubted.has(sentBy);
 
-  return [
-    ...group(
-      unproven.filter((claim) => isDoubtful(claim) || isForged(claim)),
-      ({ mac }) => mac,
-    ),
-  ].map(([mac, taken]) => {
+  return [...group(doubtful, ({ mac }) => mac)].map(([mac, taken]) => {
     const claim = taken.find(({ address }) => isGateway(address)) ?? taken[0];
     const owner = ownerOf(claim);
     const rivals = taken.filter((own) => ownerOf(own) !== own);
@@ -82,6 +46,12 @@ export function conflicts(
       VIRTUAL.test(mac) ||
       rivals.some((each) => VIRTUAL.test(ownerOf(each).mac) || areOneMachine(mac, ownerOf(each).mac));
     const unheard = rivals.map(ownerOf).find(({ count }) => count === 0);
+    const slipped = taken.filter(isSlipped);
+    const disowned = slipped.find(({ isDisowned }) => isDisowned);
+    const [formerRouter] =
+      slipped.includes(claim) && isGateway(claim.address) && !((routers.get(mac) ?? Infinity) < claim.start)
+        ? ([...routers].find(([, since]) => since < claim.start) ?? [])
+        : [];
     const flips = sum(taken, (each) => each.flips);
     const sentBy = taken.find((each) => each.sentBy)?.sentBy;
     return {
@@ -104,6 +74,19 @@ export function conflicts(
           () =>
             `The frames contradict the claim: the packets of ${unheard?.address} come from ${unheard?.mac}.`,
         ),
+        clue(
+          disowned ? 10 : 0,
+          () => `It went on to ask who has ${disowned?.address}, which no owner of an address does.`,
+        ),
+        clue(
+          formerRouter ? 5 : 0,
+          () =>
+            `The frames contradict the claim: until then, distant hosts’ packets came from ${formerRouter}.`,
+        ),
+        clue(
+          pushed.length === 0 && slipped.some(({ unasked }) => unasked > 0) ? 4 : 0,
+          () => 'It sent an answer that nobody had asked for.',
+        ),
         clue(own ? 4 : 0, () => `${mac} has an address of its own, ${own?.address}.`),
         clue(
           pushed.length > 0 ? 9 : 0,
@@ -118,7 +101,9 @@ export function conflicts(
           () => 'It tells each of two hosts that it is the other, which puts it between them.',
         ),
         clue(
-          isGateway(claim.address) && (isContested || unheard || sentBy || pushed.length > 0) ? 5 : 0,
+          isGateway(claim.address) && (isContested || unheard || sentBy || pushed.length + slipped.length > 0)
+            ? 5
+            : 0,
           () => `${claim.address} seems to be the gateway.`,
         ),
         clue(
@@ -148,7 +133,7 @@ export function conflicts(
             `Ask whether ${claim.address} is a gateway or a server that others trust.`,
           ],
           // Two hosts that are set to one address do no more than claim it.
-          severity: pushed.length > 0 || (own && flips >= MANY_FLIPS) ? 'high' : 'medium',
+          severity: pushed.length > 0 || disowned || (own && flips >= MANY_FLIPS) ? 'high' : 'medium',
           comparison: compare(byAddress.get(claim.address)?.length ?? 1),
           subject: (own ?? claim).address,
           filter: oneOf('host', addresses.slice(0, MOST_LISTED)),

@@ -1,6 +1,7 @@
 import { behaviourDetector } from '../../kit/define';
 import { readNeighbourhood } from './claims';
-import { addressFact, claimFact, conflicts } from './conflicts';
+import { conflicts } from './conflicts';
+import { addressFact, claimFact } from './ownership';
 import { sweeps } from './sweeps';
 
 export const arpDetector = behaviourDetector({

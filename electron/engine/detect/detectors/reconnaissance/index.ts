@@ -1,12 +1,11 @@
 import { formatBytes, plural } from '@shared/base/units';
 import { TCP } from '@shared/network/protocols';
 import { distinct, selectRows, sum } from '../../../base/columns/rows';
-import { maskTokens } from '../../../network/masking';
 import { seeksEveryAccount, seeksWeakAccounts } from '../../../network/operations';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { eventTexts, textReader } from '../../../traffic/events/readers';
 import { hasRole } from '../../../traffic/identities/roles';
-import { mostWithin } from '../../kit/acts';
+import { mostWithin, someOf } from '../../kit/acts';
 import {
   callsThat,
   candidatesOfDeeds,
@@ -29,6 +28,11 @@ function searches({ traffic }: Scene, seeks: (filter: string) => boolean): Act[]
   const { ldap } = traffic.events;
   const text = eventTexts(traffic);
   const isWanted = textReader(traffic, seeks);
+  // The values may name people.
+  const attributesOf = textReader(
+    traffic,
+    (filter) => `by ${someOf([...new Set(filter.match(/(?<=\()[\w-]{1,40}/g))])}`,
+  );
   const isDomainWide = (row: number): boolean =>
     text(ldap.scope[row]) === 'subtree' && /^(dc=|cn=users,|$)/i.test(text(ldap.base[row]));
   return Array.from(
@@ -36,7 +40,7 @@ function searches({ traffic }: Scene, seeks: (filter: string) => boolean): Act[]
     (row) => ({
       flow: ldap.flow[row],
       time: ldap.time[row],
-      what: `“${maskTokens(text(ldap.filter[row]).slice(0, 120))}”`,
+      what: attributesOf(ldap.filter[row]),
     }),
   );
 }
@@ -141,6 +145,5 @@ export const reconnaissanceDetector = behaviourDetector({
   description: 'A host that lists accounts, groups, sessions or shares as its peers do not.',
   family: OPERATIONS,
   needs: ['addresses'],
-  quotesContent: true,
   find,
 });
