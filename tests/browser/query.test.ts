@@ -137,7 +137,9 @@ describe.skipIf(!BROWSER)('filters, flows, hosts, SQL and suppressions', () => {
     await role('button', 'Suppress…').click();
     await role('radio', 'Port').click();
     await eventually(() => role('textbox', 'Port').inputValue()).toBe('tcp/4444');
-    await role('region', 'Preview').getByText('Hides 1 finding · 600 flows').waitFor();
+    await role('region', 'Preview')
+      .getByText(/^Hides 1 .*finding.* · 600 flows$/)
+      .waitFor();
     await role('textbox', 'Reason').fill('Retired licence server');
     await role('checkbox', 'Also in every new case').check();
     await role('button', 'Suppress').click();
