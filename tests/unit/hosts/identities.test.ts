@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { findAddress } from '@engine/traffic/address-book';
 import { identitiesOf } from '@engine/traffic/identities/identities';
-import { bytesOf, ethernet, framesOf, hex, readCapture, udp } from '../../support/captures';
+import { bytesOf, ethernet, framesOf, hex, readCapture, tcpSession, udp } from '../../support/captures';
 import { between, onLink, trafficWith, type Happening } from '../../support/happenings';
 import { EPOCH } from '../../support/traffic';
 
@@ -97,4 +97,15 @@ test('a NetBIOS registration names the host, and that of its workgroup does not'
   expect(identitiesOf(traffic).of(findAddress(traffic.addresses, PC)).names).toMatchObject([
     { value: 'desk-7', how: 'NetBIOS' },
   ]);
+});
+
+test('a proxy is not named after what its clients ask for', async () => {
+  const request = 'GET / HTTP/1.1\r\nHost: news.example\r\n\r\n';
+  const nameOn = async (dport: number) => {
+    const traffic = await readCapture(
+      tcpSession({ src: PC, dst: LATER, dport }, request, 'HTTP/1.1 204 OK\r\n\r\n'),
+    );
+    return identitiesOf(traffic).nameOf(findAddress(traffic.addresses, LATER));
+  };
+  expect([await nameOn(80), await nameOn(3128)]).toEqual(['news.example', '']);
 });

@@ -5,6 +5,7 @@ import { addressText, addressWords, findAddress, NO_ADDRESS } from '../../traffi
 import type { Scene } from '../../traffic/behaviours/scene';
 import type { FlowTable } from '../../traffic/flow-table';
 import { identitiesOf } from '../../traffic/identities/identities';
+import { hasRole } from '../../traffic/identities/roles';
 import { SIDE } from '../../traffic/sides';
 import { textAt } from '../../traffic/text-dictionary';
 import type { Traffic } from '../../traffic/traffic';
@@ -28,41 +29,40 @@ const NAMING_PORTS = [53, 137, 5353, 5355];
 const WRITTEN_ADDRESS = /^[\d.]+(:\d+)?$|:.*:/;
 
 /** Tells whether a flow's name is one under which its destination was called, as in HTTP and TLS. An address is no name. */
-export function serverNameTest({
-  flows,
-  texts,
-}: Pick<Traffic, 'flows' | 'texts'>): (flow: number) => boolean {
+export function serverNameTest(traffic: Traffic): (flow: number) => boolean {
+  const { flows, texts } = traffic;
   const noNames = new Set([0]);
   return (flow) => {
     const name = flows.name[flow];
     if (noNames.has(name) || NAMING_PORTS.includes(flows.dport[flow])) return false;
     if (WRITTEN_ADDRESS.test(textAt(texts, name))) noNames.add(name);
-    return !noNames.has(name);
+    return !noNames.has(name) && !hasRole(traffic, flows.dst[flow], 'proxy');
   };
 }
 
-export const directoryOf = derived(
-  ({ traffic: { flows, texts, addresses, hostNames }, conversations }: Scene): Directory => {
-    const namesItsServer = serverNameTest({ flows, texts });
-    const [nameOf, peersOf] = [new Uint32Array(addresses.count), new Uint32Array(addresses.count)];
-    hostNames.address.forEach((address, at) => (nameOf[address] ||= hostNames.name[at]));
-    for (let flow = 0; flow < flows.count; flow++)
-      if (nameOf[flows.dst[flow]] === 0 && namesItsServer(flow)) nameOf[flows.dst[flow]] = flows.name[flow];
+export const directoryOf = derived(({ traffic, conversations }: Scene): Directory => {
+  const { flows, addresses, hostNames } = traffic;
+  const namesItsServer = serverNameTest(traffic);
+  const [nameOf, peersOf] = [new Uint32Array(addresses.count), new Uint32Array(addresses.count)];
+  hostNames.address.forEach((address, at) => {
+    if (!hasRole(traffic, address, 'proxy')) nameOf[address] ||= hostNames.name[at];
+  });
+  for (let flow = 0; flow < flows.count; flow++)
+    if (nameOf[flows.dst[flow]] === 0 && namesItsServer(flow)) nameOf[flows.dst[flow]] = flows.name[flow];
 
-    const index = new KeyIndex();
-    const pairOf = new Uint32Array(conversations.count);
-    for (let conversation = 0; conversation < conversations.count; conversation++) {
-      const flow = conversations.members[conversations.offsets[conversation]];
-      const [src, dst, known] = [flows.src[flow], flows.dst[flow], index.size];
-      pairOf[conversation] = index.add(Math.min(src, dst), Math.max(src, dst));
-      if (index.size === known) continue;
-      peersOf[src]++;
-      if (dst !== src) peersOf[dst]++;
-    }
-    nameOf[NO_ADDRESS] = 0;
-    return { nameOf, peersOf, pairOf, pairs: index.size };
-  },
-);
+  const index = new KeyIndex();
+  const pairOf = new Uint32Array(conversations.count);
+  for (let conversation = 0; conversation < conversations.count; conversation++) {
+    const flow = conversations.members[conversations.offsets[conversation]];
+    const [src, dst, known] = [flows.src[flow], flows.dst[flow], index.size];
+    pairOf[conversation] = index.add(Math.min(src, dst), Math.max(src, dst));
+    if (index.size === known) continue;
+    peersOf[src]++;
+    if (dst !== src) peersOf[dst]++;
+  }
+  nameOf[NO_ADDRESS] = 0;
+  return { nameOf, peersOf, pairOf, pairs: index.size };
+});
 
 const SIDE_NAMES: Record<number, Side> = {
   [SIDE.inside]: 'inside',

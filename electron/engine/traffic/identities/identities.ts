@@ -14,6 +14,7 @@ export class Identities {
   private readonly ledger: Ledger;
   /** Of each host whose address only one machine ever held, all the addresses of that machine. */
   private readonly machines = new Map<number, Set<number>>();
+  private readonly proxyNames = new Map<number, string[]>();
   private givenNames?: Map<number, number[]>;
 
   constructor(private readonly traffic: Traffic) {
@@ -74,6 +75,8 @@ export class Identities {
   }
 
   private namesGiven(host: number): string[] {
+    // Its clients send a proxy the names of others.
+    if (this.hasRole(host, 'proxy')) return this.namesInDns(host);
     const { hostNames, texts } = this.traffic;
     if (!this.givenNames) {
       const names = (this.givenNames = new Map<number, number[]>());
@@ -82,6 +85,17 @@ export class Identities {
       });
     }
     return (this.givenNames.get(host) ?? []).slice(0, MOST_LISTED).map((name) => textAt(texts, name));
+  }
+
+  private namesInDns(host: number): string[] {
+    const { dns, texts } = this.traffic.events;
+    const known = this.proxyNames.get(host);
+    if (known) return known;
+    const answer = findText(texts, addressText(this.traffic.addresses, host));
+    const queries = [...new Set(dns.query.filter((_, row) => dns.answers[row] === answer))];
+    const names = queries.slice(0, MOST_LISTED).map((query) => textAt(texts, query));
+    this.proxyNames.set(host, names);
+    return names;
   }
 
   /** With the times at which it was looked up, if it was. */
