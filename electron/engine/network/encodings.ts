@@ -1,0 +1,72 @@
+import { percentDecoded } from './masking';
+
+/** Servers decode once or twice, and a proxy before them once more. */
+const MOST_LAYERS = 3;
+const MOST_RUNS = 4;
+const ESCAPE =
+  /[%\\]u00([\da-f]{2})|\\x([\da-f]{2})|&#x0{0,6}([\da-f]{2});|&#0{0,6}(\d{2,3});|&(lt|gt|quot|apos|amp);|\\([/"n])/gi;
+const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', apos: "'", amp: '&', n: '\n' };
+/** UTF-8 forbids two bytes for an ASCII character (RFC 3629), but some servers accept them. */
+const OVERLONG = /[\xc0\xc1][\x80-\xbf]/g;
+const BASE64_RUN = /[\w+/-]{16,}={0,2}|^[A-Za-z\d+/]{3,15}={0,2}$/g;
+const HEX = /^(?:0x)?((?:[2-7][\da-f]){6,})$/i;
+const TEXT = /^[ -~\t\r\n]+$/;
+/** How the serialised objects of Java and .NET begin. */
+const SERIALISED = ['\xac\xed\0\x05', '\0\x01\0\0\0\xff\xff\xff\xff', '\xff\x01'];
+
+const unescaped = (text: string): string =>
+  text
+    .replace(
+      ESCAPE,
+      (_, unicode?: string, byte?: string, hex?: string, decimal?: string, entity?: string, sign = '') => {
+        const digits = unicode ?? byte ?? hex;
+        if (digits ?? decimal) return String.fromCharCode(digits ? parseInt(digits, 16) : Number(decimal));
+        return ENTITIES[(entity ?? sign).toLowerCase()] ?? sign;
+      },
+    )
+    .replace(OVERLONG, (pair) =>
+      String.fromCharCode(((pair.charCodeAt(0) & 1) << 6) | (pair.charCodeAt(1) & 63)),
+    );
+
+const withoutPercents = (text: string): string => percentDecoded(text.replaceAll('+', '%2b'));
+
+/** A value without its percent signs, escapes and entities. In a form, a plus is a space. */
+export function plainOf(raw: string, isForm: boolean): string {
+  let text = isForm ? raw.replaceAll('+', ' ') : raw;
+  for (let layer = 0; layer < MOST_LAYERS && /[%\\&\xc0\xc1]/.test(text); layer++) {
+    const isEncodedAgain = isForm && layer > 0 && /%[\da-f]{2}/i.test(text);
+    const next = unescaped(isEncodedAgain ? percentDecoded(text) : withoutPercents(text));
+    if (next === text) break;
+    text = next;
+  }
+  return text;
+}
+
+/** The texts and serialised objects that a value carries in base64 or hexadecimal. */
+export function packedIn(raw: string): string[] {
+  const value = raw.includes('%') ? withoutPercents(raw) : raw;
+  const hex = HEX.exec(value)?.[1];
+  if (hex) return [Buffer.from(hex, 'hex').toString('latin1')];
+  return (value.match(BASE64_RUN) ?? []).slice(0, MOST_RUNS).flatMap((run) => {
+    const bytes = Buffer.from(run, 'base64').toString('latin1');
+    if (SERIALISED.some((start) => bytes.startsWith(start))) return [bytes];
+    // PowerShell takes its encoded commands in UTF-16.
+    const text = bytes[1] === '\0' ? bytes.replaceAll('\0', '') : bytes;
+    return TEXT.test(text) ? [text] : [];
+  });
+}
+
+const LEAST_OPAQUE_BYTES = 24;
+const OPAQUE_SHARE = 0.6;
+
+/** Whether most of a value is one run of base64 or hexadecimal, or bytes as even as a cipher leaves them. */
+export function isOpaque(raw: string): boolean {
+  if (raw.length < LEAST_OPAQUE_BYTES) return false;
+  const start = raw.slice(0, 2048);
+  if ((start.match(/[\x80-\xff]/g)?.length ?? 0) > 0.35 * start.length)
+    return new Set(start).size > 0.75 * 256 * (1 - Math.exp(-start.length / 256));
+  const value = withoutPercents(start).replace(/\r?\n/g, '');
+  return (value.match(/[\w+/-]{20,}/g) ?? []).some(
+    (run) => run.length >= OPAQUE_SHARE * value.length && /\d/.test(run),
+  );
+}
