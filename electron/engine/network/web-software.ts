@@ -48,7 +48,7 @@ export const isInStaticFolder = (path: string): boolean =>
   );
 
 const ADDRESS_SERVICES = anyOf(
-  `(?:^|\\.)${words(`ipify ipinfo ip-api ipapi icanhazip ifconfig ipecho ipwho ipwhois wtfismyip myexternalip
+  `^(?:(?:api|www|ipv|v|ip|geo|get|json)\\d{0,2}\\.)?${words(`ipify ipinfo ip-api ipapi icanhazip ifconfig ipecho ipwho ipwhois wtfismyip myexternalip
     freegeoip reallyfreegeoip geoplugin ip2location ipgeolocation db-ip geojs myip showip seeip 2ip`)}\\.[a-z]{2,6}$`,
   /^(?:checkip|myip)\.|(?:^|\.)(?:whatismyip\w{0,10}\.[a-z]{2,6}|ident\.me|ip\.sb)$/,
 );

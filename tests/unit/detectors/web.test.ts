@@ -224,6 +224,15 @@ describe('programs, scripts and data', () => {
     expect(fetch('/search.exe', 'page', 'library.example')).toEqual([]);
   });
 
+  test('a program that an FTP server sends in active mode', () => {
+    const sent = (type: string) =>
+      between(STRANGER, PC, 1, 'file', { protocol: 'ftp', name: 'a.gif', type, upload: true }, 50123);
+    expect(logged(call(PC, STRANGER, 0, 21), sent('program'))).toEqual([
+      expect.stringMatching(/^high.*disguised as a \.gif/),
+    ]);
+    expect(logged(call(PC, STRANGER, 0, 21), sent('image'))).toEqual([]);
+  });
+
   test('PowerShell calls an obscure party, but not a vendor; curl is ordinary', () => {
     const ask = (host: string, user_agent: string) =>
       logged(get(PC, STRANGER, 0, '/hello', { host, user_agent }));

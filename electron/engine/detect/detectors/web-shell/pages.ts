@@ -1,3 +1,4 @@
+import { KeyIndex } from '../../../base/columns/key-index';
 import { selectRows, splitRows, type Rows } from '../../../base/columns/rows';
 import { readsAsCommand } from '../../../network/commands';
 import { isOpaque, packedIn, plainOf } from '../../../network/encodings';
@@ -37,7 +38,9 @@ export interface Use {
   bodies: { all: number; opaque: number };
 }
 
-const READ_BYTES = 12e6;
+const READ_BYTES = 6e6;
+/** A query with a space, or with base64's padding, in it. */
+const MAY_ORDER = /(?:\+|%20|=$|=&|%3d)/i;
 const MOST_CLIENTS = 2;
 const MOST_ORDERS = 500;
 /** The state that a framework keeps in a form's hidden field. */
@@ -76,16 +79,22 @@ export function findUses(scene: Scene): Use[] {
     return census.party[behaviour] === 0 ? 2 * census.dst[behaviour] : 2 * census.party[behaviour] + 1;
   };
   const asked = selectRows(http.count, (row) => http.method[row] && !goesToVendor(scene, row));
+  const mayOrder = textReader(
+    traffic,
+    (uri) => MAY_ORDER.test(uri) || readsAsCommand(uri.slice(uri.lastIndexOf('=') + 1)) !== undefined,
+  );
   const pages = splitRows(asked, 1, serverOf, (row) => pageOf(http.uri[row]));
-  const loaded = new Set(pages.map(([row]) => `${serverOf(row)} ${pageOf(http.uri[row])}`));
+  const loaded = new KeyIndex();
+  for (const [row] of pages) loaded.add(serverOf(row), pageOf(http.uri[row]));
   const isLinked = (row: number): boolean =>
     http.referrer[row] !== 0 &&
     pageOf(http.referrer[row]) !== pageOf(http.uri[row]) &&
-    (isBrowsing(scene, row) || loaded.has(`${serverOf(row)} ${pageOf(http.referrer[row])}`));
+    (isBrowsing(scene, row) || loaded.find(serverOf(row), pageOf(http.referrer[row])) >= 0);
 
   const uses = pages.flatMap((page): Use[] => {
     const script = isScript(http.uri[page[0]]);
-    if (!script && isBrowsing(scene, page[0])) return [];
+    const carries = (row: number): boolean => http.request_bytes[row] > 0 || mayOrder(http.uri[row]);
+    if (!script && (isBrowsing(scene, page[0]) || !page.some(carries))) return [];
     const clients = splitRows(page, 1, (row) => traffic.flows.src[http.flow[row]]);
     if (clients.length > MOST_CLIENTS) return [];
     return clients
