@@ -8,6 +8,7 @@ import { warn } from './terminal';
 const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   inspect: () => import('./commands/inspect'),
   analyze: () => import('./commands/analyze'),
+  track: () => import('./commands/track'),
   baseline: () => import('./commands/baseline'),
   classify: () => import('./commands/classify'),
   evaluate: () => import('./commands/evaluate'),

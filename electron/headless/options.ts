@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { askForPasswordsWith, tryPassword } from '@engine/ingest/files/passwords';
-import { DEFAULT_SETTINGS, type Settings } from '@shared/case/casework';
+import { DEFAULT_SETTINGS, type Settings, type Suppression } from '@shared/case/casework';
 import { readBlockList } from '@shared/network/blocks';
 import { DATE_ORDERS, type DateOrder, type TableMapping } from '@shared/traffic/table-mapping';
 import { askUnseen } from './terminal';
@@ -23,6 +23,8 @@ export interface AnalysisFlags extends ReadingFlags {
   baseline?: string[];
   anomalyOnly?: boolean;
   dataDir?: string;
+  /** No flag: those of the network that the files belong to. */
+  suppressions?: Suppression[];
 }
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -71,9 +73,12 @@ export function withReadingOptions(command: Command): Command {
     });
 }
 
+export const homeOption = (): Option =>
+  new Option('--home <cidr>', 'a home network; repeatable (default: inferred)').argParser(homeNetwork);
+
 export function withAnalysisOptions(command: Command): Command {
   return withReadingOptions(command)
-    .option('--home <cidr>', 'a home network; repeatable (default: inferred)', homeNetwork)
+    .addOption(homeOption())
     .option('--baseline <file>', 'earlier traffic or a saved baseline; repeatable', collect);
 }
 

@@ -47,6 +47,7 @@ async function caseAmong(paths: string[], runner: Runner): Promise<SavedCase | u
 export interface Run {
   /** The seconds of each stage. */
   timings: Record<string, number>;
+  database: Database;
   /** For what takes time to work out from the analysis, so that it is kept with the results. */
   kept<Value>(name: string, make: () => Promise<Value>): Promise<Value>;
 }
@@ -96,7 +97,9 @@ export async function withAnalysis(
 
     const { traffic, findings } = pipeline.products as Required<Products>;
     const evidence = asRead(restored ?? described, traffic);
-    const work = saved ? followFlows(saved.work, traffic, saved.files) : NO_CASEWORK;
+    const work = saved
+      ? followFlows(saved.work, traffic, saved.files)
+      : { ...NO_CASEWORK, suppressions: flags.suppressions ?? [] };
     const followed = saved
       ? new FindingMemory(saved.identities).follow(findings, traffic, work, true)
       : findings;
@@ -104,6 +107,7 @@ export async function withAnalysis(
     warnOfFaults(analysis);
     await use(analysis, {
       timings: pipeline.timings,
+      database: tools.database,
       kept: (name, make) => keeper?.extra(name, work, make) ?? make(),
     });
     // A file that has changed meanwhile cannot be hashed, and its results are not worth keeping.

@@ -69,6 +69,17 @@ export interface Seen {
 export interface NetworkFinding extends Alarm, Seen {
   key: string;
   verdict?: Verdict;
+  /** The days just before did not list it, or as less grave. */
+  isNews: boolean;
+}
+
+/** A host, party or other thing in the compared days. */
+export interface Sighting extends Seen {
+  thing: Thing;
+  name: string;
+  /** On the day that is judged. */
+  bytes: number;
+  filter: string;
 }
 
 export const CHANGE_KINDS = ['running', 'new', 'grown', 'gone'] as const;

@@ -31,6 +31,12 @@ function shifts(condition: Condition): boolean {
   return isByRank || SHIFTING_FIELDS.includes(condition.field);
 }
 
+export function portRange(text: string): { proto?: string; first: number; last: number } | undefined {
+  const [, before, first, last, after] = PORT.exec(text.trim()) ?? [];
+  if (!first) return undefined;
+  return { proto: (before ?? after)?.toLowerCase(), first: Number(first), last: Number(last ?? first) };
+}
+
 function filterText({ kind, value }: Rule): string {
   const text = value.trim();
   if (text === '') throw new UserError(`Name the ${kind} to suppress.`);
@@ -44,11 +50,11 @@ function filterText({ kind, value }: Rule): string {
       return `all_names under ${domain} or (party under ${domain} and not name)`;
     throw new UserError(`${shown(text)} is not a domain such as example.com.`);
   }
-  const [, before, first, last, after] = PORT.exec(text) ?? [];
-  if (!first) throw new UserError(`${shown(text)} is not a port such as 123, udp/123 or 6881-6889.`);
-  const proto = (before ?? after)?.toLowerCase();
+  const range = portRange(text);
+  if (!range) throw new UserError(`${shown(text)} is not a port such as 123, udp/123 or 6881-6889.`);
+  const { proto, first, last } = range;
   // Never the source port, which whoever calls is free to choose.
-  return allOf(proto, last ? `dport in {${first}..${last}}` : `dport = ${first}`);
+  return allOf(proto, last !== first ? `dport in {${first}..${last}}` : `dport = ${first}`);
 }
 
 /** The flows that a suppression is about. Throws a `UserError` if its value is unfit. */

@@ -26,7 +26,33 @@ const KINDS = {
 
 /** A few pages in a browser bring this many parties. */
 const BROWSED_PARTIES = 25;
-const FEWEST_CLIENTS = 3;
+export const FEWEST_CLIENTS = 3;
+
+/** What a host does, in behaviours. */
+export interface Conduct {
+  calls: number;
+  callsOutside: number;
+  browsed: number;
+  answers: number;
+  /** Where it serves most clients, if those are more than a few. */
+  mainService?: number;
+  isAppliance?: boolean;
+}
+
+export function groupOf({
+  calls,
+  callsOutside,
+  browsed,
+  answers,
+  mainService,
+  isAppliance,
+}: Conduct): string {
+  if (browsed >= BROWSED_PARTIES) return KINDS.browsing;
+  if (mainService !== undefined) return `servers on port ${portOf(mainService)}`;
+  if (isAppliance) return KINDS.device;
+  if (calls > 0) return callsOutside > 0 ? KINDS.outgoing : KINDS.staying;
+  return answers > 0 ? KINDS.answering : KINDS.silent;
+}
 
 /** Per inside host, the service with a port on which it served most clients, if those are more than a few. */
 function mainServices({ census: { src, dst, service, served }, sides }: Scene): Map<number, number> {
@@ -58,20 +84,18 @@ export const peerGroupsOf = derived((scene: Scene): PeerGroups => {
   }
   const offered = mainServices(scene);
 
-  function nameOf(host: number): string {
-    if (browsed[host] >= BROWSED_PARTIES) return KINDS.browsing;
-    const main = offered.get(host);
-    if (main !== undefined) return `servers on port ${portOf(main)}`;
-    if (isAppliance[host]) return KINDS.device;
-    if (calls[host] > 0) return callsOutside[host] > 0 ? KINDS.outgoing : KINDS.staying;
-    return answers[host] > 0 ? KINDS.answering : KINDS.silent;
-  }
-
   const places = new Map([[KINDS.none, 0]]);
   const of = new Uint32Array(sides.length);
   for (let host = 1; host < sides.length; host++) {
     if (sides[host] !== SIDE.inside) continue;
-    const name = nameOf(host);
+    const name = groupOf({
+      calls: calls[host],
+      callsOutside: callsOutside[host],
+      browsed: browsed[host],
+      answers: answers[host],
+      mainService: offered.get(host),
+      isAppliance: isAppliance[host] === 1,
+    });
     of[host] = places.get(name) ?? places.size;
     places.set(name, of[host]);
   }
