@@ -62,6 +62,7 @@ const BY_KIND: Partial<Record<string, keyof typeof NAMES>> = {
   coercion: 'T1187',
   'content inbound-exploit': 'T1190',
   'distributed-scan': 'T1595',
+  'dns-beacon': 'T1071.004',
   'dns-tunnel': 'T1071.004',
   download: 'T1105',
   'dumped-secrets': 'T1003',
