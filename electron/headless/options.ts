@@ -45,7 +45,7 @@ export function timeZone(zone: string): string {
   }
 }
 
-function homeNetwork(text: string, earlier: string[] = []): string[] {
+export function homeNetwork(text: string, earlier: string[] = []): string[] {
   const { blocks, unread } = readBlockList(text);
   if (blocks.length === 0 || unread.length > 0)
     throw new InvalidArgumentError('Give a network such as 10.0.0.0/8 or 2001:db8::/32.');

@@ -16,6 +16,7 @@ export const OUTPUT_KINDS = {
   flows: { name: 'list of flows', start: /^record,file,start,duration,proto,/, isTraffic: true },
   events: { name: 'list of events', start: /^\{"kind":"[^"]+","record":\d/, isTraffic: true },
   verdicts: { name: 'list of verdicts', start: /^record,known,verdict,/, isTraffic: true },
+  slice: { name: 'slice of a warehouse', start: /^"start_time","/, isTraffic: true, mode: 0o600 },
   baseline: { name: 'baseline', start: /^\{\s*"oddflow": "baseline"/, mode: 0o600 },
   html: {
     name: 'HTML report',

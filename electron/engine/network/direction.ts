@@ -6,7 +6,7 @@ const FTP_DATA = 20;
 /** Where Linux starts its source ports; Windows and macOS start higher. */
 export const FIRST_EPHEMERAL_PORT = 32768;
 
-function isServicePort(port: number): boolean {
+export function isServicePort(port: number): boolean {
   if (port < FIRST_USER_PORT) return port > 0 && port !== FTP_DATA;
   return port < FIRST_EPHEMERAL_PORT && (isKnown(serviceOf(TCP, port)) || isKnown(serviceOf(UDP, port)));
 }

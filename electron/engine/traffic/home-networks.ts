@@ -15,7 +15,7 @@ import { hasFailed } from './flow-table';
 import type { Traffic } from './traffic';
 
 /** Blocks that the Internet does not route (RFC 6890), so whoever uses them is near. */
-const LOCAL = [
+export const LOCAL = [
   ...PRIVATE_IPV4,
   '100.64.0.0/10',
   '198.18.0.0/15',
@@ -37,6 +37,8 @@ const FORGED = { hosts: 5, share: 0.01 };
 /** A site explains this share of the pairs that are still unexplained, and this share of all pairs. */
 const MIN_SHARE = { unexplained: 0.1, all: 0.03 };
 
+type Talk = Pick<Traffic, 'flows' | 'addresses'>;
+
 /** Two hosts that talked, neither of them local. A host that is nobody has the site -1. */
 interface Pair {
   hosts: [src: number, dst: number];
@@ -48,7 +50,7 @@ interface Pair {
  * Local blocks that occur in the traffic, and public ones that look like the place of capture. Nearly every flow
  * has an end at home, so those are the few blocks that take part in most pairs of public hosts.
  */
-export function inferHomeNetworks(traffic: Traffic): string[] {
+export function inferHomeNetworks(traffic: Talk): string[] {
   const { addresses } = traffic;
   const present = LOCAL.filter((block) => isInUse(traffic, networks(block)[0]));
   const local = markNetworks(addresses, networks(...present));
@@ -66,7 +68,7 @@ export function inferHomeNetworks(traffic: Traffic): string[] {
 }
 
 /** A flood from random sources forges local addresses too: many, each seen about once, none ever called. */
-function isInUse({ flows, addresses }: Traffic, block: Network): boolean {
+function isInUse({ flows, addresses }: Talk, block: Network): boolean {
   if (nextInNetwork(addresses, block) === addresses.count) return false;
   if (!isIpv4(block.words)) return true;
   const within = markNetworks(addresses, [block]);
@@ -81,7 +83,7 @@ function isInUse({ flows, addresses }: Traffic, block: Network): boolean {
 
 /** `routed` also counts the pairs of a public and a local host, which are explained already. */
 function publicPairs(
-  { flows, addresses }: Traffic,
+  { flows, addresses }: Talk,
   version: 4 | 6,
   local: Uint8Array,
   nobody: Uint8Array,

@@ -16,13 +16,20 @@ import type { Verdict } from '@shared/case/casework';
 import type { Day, Judgement, NetworkSettings } from '@shared/case/network';
 import { SEVERITIES, type Severity } from '@shared/findings/finding';
 import { gravityOf } from '@shared/findings/ranking';
-import { collect, homeOption, wholeNumber, withReadingOptions, type AnalysisFlags } from '../options';
+import { collect, homeOption, wholeNumber, withReadingOptions } from '../options';
 import { Outputs } from '../outputs';
 import { printChanges } from '../print-changes';
 import { printTable, warn } from '../terminal';
+import {
+  addFromWarehouse,
+  checkWarehouseFlags,
+  saveSlice,
+  WAREHOUSE_OPTIONS,
+  type WarehouseFlags,
+} from '../track-warehouse';
 import { withAnalysis } from '../with-analysis';
 
-interface Flags extends AnalysisFlags {
+interface Flags extends WarehouseFlags {
   json?: string;
   day?: Day;
   removeDay?: Day[];
@@ -121,15 +128,21 @@ function print(name: string, judgement: Judgement): void {
   if (caveats.length > 0) console.log(`\n${caveats.join('\n')}`);
 }
 
-async function track(name: string, files: string[], flags: Flags): Promise<void> {
-  const outputs = new Outputs({ result: flags.json }, [files, flags.map]);
+async function track(name: string, files: string[], flags: Flags, self: Command): Promise<void> {
+  checkWarehouseFlags(self, files, flags);
+  const outputs = new Outputs({ result: flags.json, slice: flags.slice }, [files, flags.map, flags.ca]);
   const network = new NetworkStore(resolve(flags.dataDir ?? DEFAULT_DATA_FOLDER), name);
-  const isAdding = files.length > 0;
+  if (flags.slice) return saveSlice(network, flags, outputs);
+  const isAdding = files.length > 0 || flags.warehouse !== undefined;
   if (!isAdding && !network.exists)
     throw new UserError(`${name}: there is no such network. Give it some files.`);
   const settings = await keepSettings(network, flags);
   for (const removed of flags.removeDay ?? []) await network.removeDay(removed);
-  const told = isAdding ? await addFiles(network, files, flags, settings) : {};
+  const told = flags.warehouse
+    ? await addFromWarehouse(network, flags)
+    : isAdding
+      ? await addFiles(network, files, flags, settings)
+      : {};
 
   if ((await network.read()).days.length === 0) {
     await outputs.writeJson('result', () => ({
@@ -179,3 +192,4 @@ export const command = withReadingOptions(
     .addOption(homeOption())
     .option('--data-dir <folder>', 'where networks are kept (default: the application’s data folder)'),
 ).action(track);
+for (const option of WAREHOUSE_OPTIONS) command.addOption(option.helpGroup('Warehouse:'));

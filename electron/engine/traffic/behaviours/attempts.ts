@@ -18,7 +18,7 @@ const RETRY_SECONDS = 130;
 /** A TCP port is not used again for a new connection sooner than this. */
 const TIME_WAIT_SECONDS = 60;
 /** Most clients send a SYN no more often than this. */
-const USUAL_SYNS = 3;
+export const USUAL_SYNS = 3;
 const FEWEST_DIALOGUES = 5;
 
 export function isEchoRequest({ proto, icmpType }: FlowTable, flow: number): boolean {
@@ -29,6 +29,9 @@ const carriesData = (packets: number, bytes: number): boolean =>
   packets >= 3 && bytes > HEADER_BYTES * packets;
 
 /** TCP carries data only in dialogue. Where hardly any such flow shows an answer, the sensor cannot see answers. */
+export const hidesAnswers = (dialogues: number, answered: number): boolean =>
+  dialogues >= FEWEST_DIALOGUES && 10 * answered < dialogues;
+
 function isOneSided({ count, proto, srcPackets, srcBytes, dstPackets }: FlowTable): boolean {
   let [dialogues, answered] = [0, 0];
   for (let flow = 0; flow < count; flow++) {
@@ -37,7 +40,7 @@ function isOneSided({ count, proto, srcPackets, srcBytes, dstPackets }: FlowTabl
     dialogues++;
     if (dstPackets[flow] > 0) answered++;
   }
-  return dialogues >= FEWEST_DIALOGUES && 10 * answered < dialogues;
+  return hidesAnswers(dialogues, answered);
 }
 
 function resultOfUnsized(flows: FlowTable, flow: number): number {

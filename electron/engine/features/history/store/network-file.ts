@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { isTimeZone } from '@shared/base/time';
 import { SUPPRESSION_KINDS, VERDICTS } from '@shared/case/casework';
 import { NEW_NETWORK } from '@shared/case/network';
+import type { Warehouse } from '@shared/case/warehouse';
 import type { StoredFormat } from '../../../base/stored/stored-file';
+import { MAPPING } from '../../../ingest/tables/planning/saved-mappings';
 import { DAY, SIGNATURE } from './day-file';
 
 export const MOST_KEPT_DAYS = 3660;
@@ -45,10 +47,20 @@ const KEPT_DAY = z.object({
 });
 export type KeptDay = z.infer<typeof KEPT_DAY>;
 
+export const WAREHOUSE: z.ZodType<Warehouse> = z.object({
+  url: z.string(),
+  user: z.string(),
+  table: z.string(),
+  mapping: MAPPING.optional(),
+  sampling: z.string().optional(),
+  authority: z.string().optional(),
+});
+
 const NETWORK = z.object({
   settings: NETWORK_SETTINGS,
   /** Oldest first. */
   days: z.array(KEPT_DAY),
+  warehouse: WAREHOUSE.optional(),
 });
 export type NetworkRecord = z.infer<typeof NETWORK>;
 

@@ -6,21 +6,34 @@ import { FEWEST_CALLS } from '../../../traffic/behaviours/rhythm';
 import { FIRST_USER_PORT } from '@shared/network/protocols';
 import { ANY_SERVICE, HEADING } from './rows';
 
-/** The flows that begin on one day, and the few things that each database spells in its own way. */
-export interface FlowRelation {
-  /**
-   * A table or a bracketed query with these columns:
-   * - `f_second`: when the flow began, in whole seconds from the start of the day
-   * - `f_client`, `f_server`: addresses, of any type that can be grouped
-   * - `f_party`: the name that was asked for, or else the server's address
-   * - `f_service`: as `serviceOf` packs it
-   * - `f_flows`: how many flows the row stands for; `f_served`, `f_failed`: how many of those were which
-   * - `f_sent`, `f_received`: bytes
-   * - `f_direction`: a HEADING, unless there is `direction`
-   */
+/**
+ * - `f_second`: when the flow began, in whole seconds from the start of the day
+ * - `f_client`, `f_server`: addresses, of any type that can be grouped
+ * - `f_party`: the name that was asked for, or else the server's address
+ * - `f_service`: as `serviceOf` packs it
+ * - `f_flows`: how many flows the row stands for; `f_served`, `f_failed`: how many of those were which
+ * - `f_sent`, `f_received`: bytes
+ * - `f_direction`: a HEADING, unless the relation has `direction`
+ * - `f_last`: when the last of the row's flows began, if that is not `f_second`
+ * - `f_call`: what the rows of one call have in common, if that is not `f_second`
+ */
+type FlowColumn =
+  `f_${'second' | 'client' | 'server' | 'party' | 'service' | 'flows' | 'served' | 'failed' | 'sent' | 'received' | 'direction' | 'last' | 'call'}`;
+
+export interface FlowRows {
+  /** A table or a bracketed query. */
   from: string;
+  /** The values of the columns that `from` lacks. Shards only sum up what is grouped straight from their table. */
+  columns?: Partial<Record<FlowColumn, string>>;
+  where?: string;
+}
+
+/** The flows that begin on one day, and the few things that each database spells in its own way. */
+export interface FlowRelation extends FlowRows {
+  /** Where the rows are sums already: the single ones. */
+  calls?: FlowRows;
   /** A HEADING from two addresses. It is worked out once per behaviour, not per flow. */
-  direction?(client: string, server: string): string;
+  direction?(client: string, server: string, isServed: string): string;
   /** A client, server or party as text. */
   text(value: string, column: 'client' | 'server' | 'party'): string;
   /** An unsigned 64-bit hash of some values. */
@@ -39,14 +52,23 @@ const MOST_CALLS = 1000;
 const KNOCK_BYTES = 2000;
 
 const { inbound, group, external } = HEADING;
-const IDENTITY = ['f_client', 'f_party', 'f_service'];
+const IDENTITY: FlowColumn[] = ['f_client', 'f_party', 'f_service'];
 
-function behaviours({ from, direction }: FlowRelation): string {
-  const keys = [...IDENTITY, ...(direction ? [] : ['f_direction'])].join(', ');
-  return `SELECT ${keys}, min(f_server) AS b_server, sum(f_flows) AS b_flows, sum(f_served) AS b_served,
-      sum(f_failed) AS b_failed, sum(f_sent) AS b_sent, sum(f_received) AS b_received,
-      min(f_second) AS b_first, max(f_second) AS b_last
-    FROM ${from} GROUP BY ${keys}`;
+const valuesIn =
+  ({ columns = {} }: FlowRows) =>
+  (name: FlowColumn): string =>
+    columns[name] ?? (name === 'f_last' || name === 'f_call' ? (columns.f_second ?? 'f_second') : name);
+
+function behaviours(relation: FlowRelation): string {
+  const { from, where, direction } = relation;
+  const of = valuesIn(relation);
+  const keys: FlowColumn[] = direction ? IDENTITY : [...IDENTITY, 'f_direction'];
+  const server = of('f_server') === of('f_party') ? of('f_party') : `min(${of('f_server')})`;
+  return `SELECT ${keys.map((key) => (of(key) === key ? key : `${of(key)} AS ${key}`)).join(', ')},
+      ${server} AS b_server, sum(${of('f_flows')}) AS b_flows, sum(${of('f_served')}) AS b_served,
+      sum(${of('f_failed')}) AS b_failed, sum(${of('f_sent')}) AS b_sent, sum(${of('f_received')}) AS b_received,
+      min(${of('f_second')}) AS b_first, max(${of('f_last')}) AS b_last
+    FROM ${from} ${where ? `WHERE ${where}` : ''} GROUP BY ${keys.join(', ')}`;
 }
 
 /**
@@ -57,7 +79,7 @@ function behaviours({ from, direction }: FlowRelation): string {
  */
 export function summarySql(relation: FlowRelation): string {
   const { text, hash, digits, lowest } = relation;
-  const direction = relation.direction?.('f_client', 'b_server') ?? 'f_direction';
+  const direction = relation.direction?.('f_client', 'b_server', 'b_served > 0') ?? 'f_direction';
   const sums = 'b_flows, b_served, b_failed, b_sent, b_received, b_first, b_last';
   const placed = `SELECT ${text('f_client', 'client')} AS p_client, ${text('f_party', 'party')} AS p_party,
       ${text('b_server', 'server')} AS p_server, ${hash(IDENTITY)} AS p_id, ${direction} AS p_direction, f_service, ${sums}
@@ -83,8 +105,17 @@ export function summarySql(relation: FlowRelation): string {
 }
 
 /** When some behaviours called. They are named by the ids of `summarySql`, so that no name becomes SQL. */
-export function callTimesSql({ from, hash, digits, lowest }: FlowRelation, ids: string[]): string {
-  return `SELECT ${digits('c_id')} AS id, ${lowest('f_second', MOST_CALLS)} AS seconds
-    FROM (SELECT ${hash(IDENTITY)} AS c_id, f_second FROM ${from} WHERE f_served + f_failed > 0)
-    WHERE c_id IN (${ids.map((id) => BigInt(id)).join(', ')}) GROUP BY c_id`;
+export function callTimesSql(relation: FlowRelation, ids: string[]): string {
+  const { hash, digits, lowest, calls = relation } = relation;
+  const of = valuesIn(calls);
+  const id = hash(IDENTITY.map(of));
+  const conditions = [
+    calls.where,
+    `${id} IN (${ids.map(BigInt).join(', ')})`,
+    `${of('f_served')} + ${of('f_failed')} > 0`,
+  ];
+  return `SELECT ${digits('c_id')} AS id, ${lowest('c_second', MOST_CALLS)} AS seconds
+    FROM (SELECT ${id} AS c_id, min(${of('f_second')}) AS c_second FROM ${calls.from}
+      WHERE ${conditions.filter(Boolean).join(' AND ')} GROUP BY c_id, ${of('f_call')})
+    GROUP BY c_id`;
 }

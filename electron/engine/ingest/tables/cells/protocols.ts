@@ -17,7 +17,7 @@ function pairs(list: string): [string, number][] {
   return [...list.matchAll(/(\S+) (\d+)/g)].map(([, name, number]) => [name, Number(number)]);
 }
 
-const TRANSPORTS = new Map([
+export const TRANSPORTS = new Map([
   ...Object.entries({ tcp: TCP, udp: UDP, sctp: SCTP, icmp: ICMP, icmp6: ICMP6, icmpv6: ICMP6 }),
   ...pairs(`ipv6-icmp 58 igmp 2 ggp 3 ipip 4 ipnip 4 egp 8 igp 9 dccp 33 rsvp 46 gre 47 esp 50 ah 51
     eigrp 88 ospf 89 ospfigp 89 pim 103 vrrp 112 carp 112 udplite 136`),
@@ -93,14 +93,15 @@ export function parsePort(text: string): { port: number; proto: number } | null 
   return digits && Number(digits) <= 0xffff && !isPartOfName ? { port: Number(digits), proto } : null;
 }
 
+export const BLOCKING =
+  /^(den(y|ied)|drop|block|reject|refuse|discard|prevent|reset-)|[ _-](den(y|ied)|drop(ped)?|block(ed)?)$/i;
+
 /** Whether a firewall's word for what it did means that the traffic did not pass. */
 export function isBlocking(action: string): boolean {
-  return /^(den(y|ied)|drop|block|reject|refuse|discard|prevent|reset-)|[ _-](den(y|ied)|drop(ped)?|block(ed)?)$/i.test(
-    action,
-  );
+  return BLOCKING.test(action);
 }
 
-const FLAG_BITS: Record<string, number> = { F: FIN, S: SYN, R: RST, P: PSH, A: ACK, U: URG };
+export const FLAG_BITS: Record<string, number> = { F: FIN, S: SYN, R: RST, P: PSH, A: ACK, U: URG };
 
 /** TCP flags as a number ("0x0012", "18"), as letters ("...AP.SF", "FS PA") or as words ("SYN, ACK"). */
 export function parseFlags(text: string): number {
