@@ -12,7 +12,8 @@ export interface SummarySource extends FlowRelation {
   read(text: string): string;
 }
 
-const MOST_CANDIDATES = 2000;
+/** Their ids must fit in a query of 256 KB, which is ClickHouse's usual limit. */
+const MOST_CANDIDATES = 8000;
 /** A party that more hosts call on one service belongs to a program that the site runs. */
 export const FEW_CLIENTS = 3;
 /** Connections closer together than this are one call. */
@@ -57,16 +58,16 @@ function candidatesAmong(rows: SummaryRow[]): SummaryRow[] {
   return rows
     .filter((row) => row.direction === HEADING.outbound && !isNoise(row))
     .filter((row) => row.flows >= FEWEST_CALLS && clientsOf(row) <= FEW_CLIENTS)
-    .sort((a, b) => b.flows - a.flows)
-    .slice(0, MOST_CANDIDATES);
+    .sort((a, b) => b.flows - a.flows);
 }
 
-function rhythmIn(seconds: number[]): Partial<SummaryRow> {
+/** Among many candidates some look regular by chance, so each must show more. */
+function rhythmIn(seconds: number[], candidates: number): Partial<SummaryRow> {
   const calls = seconds.filter((second, at) => at === 0 || second - seconds[at - 1] >= ONE_CALL_SECONDS);
   if (calls.length < FEWEST_CALLS) return {};
   const gaps = Float64Array.from(calls.slice(1), (second, at) => second - calls[at]);
   const { period, tolerance, beats, bits } = findRhythm(gaps, 1);
-  if (bits < TIMER_BITS) return {};
+  if (bits < TIMER_BITS + Math.log2(candidates)) return {};
   // Whole seconds spread the gaps of any timer a little.
   const isJittered = tolerance > 0.02 && tolerance * period > 4 && beats >= FEWEST_JITTERED && isJitter(gaps);
   return { period, jitter: isJittered ? tolerance : 0 };
@@ -78,11 +79,14 @@ export async function summariseDay(day: Day, source: SummarySource): Promise<Day
   for (const record of await source.query(summarySql(source)))
     ids.set(rowOf(record, source), record.id as string);
   const rows = [...ids.keys()];
-  const candidates = new Map(candidatesAmong(rows).map((row) => [ids.get(row) as string, row]));
+  const wanted = candidatesAmong(rows);
+  const candidates = new Map(wanted.slice(0, MOST_CANDIDATES).map((row) => [ids.get(row) as string, row]));
   if (candidates.size > 0) {
     for (const { id, seconds } of await source.query(callTimesSql(source, [...candidates.keys()])))
-      Object.assign(candidates.get(id as string) ?? {}, rhythmIn((seconds as string).split(' ').map(Number)));
+      Object.assign(candidates.get(id as string) ?? {}, rhythmIn((seconds as string).split(' ').map(Number), candidates.size));
   }
   const cut = `Only the ${formatCount(MOST_ROWS)} largest behaviours of ${day} were kept.`;
-  return { day, rows, marks: [], alarms: null, caveats: rows.length >= MOST_ROWS ? [cut] : [] };
+  const untimed = `Of ${formatCount(wanted.length)} behaviours of ${day} that might be timers, the ${formatCount(MOST_CANDIDATES)} busiest were timed.`;
+  const caveats = [...(rows.length >= MOST_ROWS ? [cut] : []), ...(wanted.length > MOST_CANDIDATES ? [untimed] : [])];
+  return { day, rows, marks: [], alarms: null, caveats };
 }
