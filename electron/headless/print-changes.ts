@@ -1,3 +1,4 @@
+import { maskUris } from '@engine/network/masking';
 import { formatCount } from '@shared/base/units';
 import { CHANGE_KINDS, type Change } from '@shared/case/network';
 import { printTable } from './terminal';
@@ -12,7 +13,7 @@ export function printChanges(changes: Change[], counts: Record<Change['kind'], n
   console.log();
   printTable(
     ['Change', 'What'],
-    shown.map(({ kind, title }) => [kind, title]),
+    shown.map(({ kind, title }) => [kind, maskUris(title)]),
   );
   if (CHANGE_KINDS.some((kind) => counts[kind] > PRINTED_PER_KIND))
     console.log(

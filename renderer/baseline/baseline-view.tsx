@@ -9,6 +9,7 @@ import { useCase, useTimeZone } from '../stores/case';
 import { attempt } from '../stores/toasts';
 import { useEngine } from '../stores/use-engine';
 import { Button, IconButton, Tip } from '../widgets/button';
+import { Found } from '../widgets/found';
 import { Panel } from '../widgets/panel';
 import { Empty, Loaded, Loading } from '../widgets/states';
 import { View } from '../widgets/view';
@@ -87,7 +88,7 @@ function LessonsPanel({ overview: { lessons, warnings } }: { overview: BaselineO
             Save
           </Button>
         </Tip>
-        <Tip text="What this case does becomes usual, so look into its findings first.">
+        <Tip text="What this case does becomes usual. Its alarms stay listed, unless you have judged them benign.">
           <Button icon={RefreshCw} onClick={() => void save(api.exportBaseline('updated'))}>
             Update with this case and save
           </Button>
@@ -110,6 +111,9 @@ export function BaselineView(): ReactElement {
       <Loaded query={query}>
         {({ overview }) => (
           <div className={styles.layout}>
+            {overview && !isLearning && (
+              <Found>{`The baseline explains ${plural(overview.explained, 'finding')}, and also holds ${plural(overview.running, 'alarm')} that ${overview.running === 1 ? 'is' : 'are'} still running.`}</Found>
+            )}
             {isLearning ? (
               <Loading text="Learning what is normal" />
             ) : overview ? (

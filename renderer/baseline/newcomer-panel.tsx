@@ -17,6 +17,8 @@ const KINDS: Record<NoveltyKind, { title: string; label: string; name?: string }
   hosts: { title: 'Inside hosts', label: 'Host' },
   services: { title: 'Inside services', label: 'Service', name: 'Protocol' },
   peers: { title: 'Outside peers', label: 'Peer', name: 'Name' },
+  visitors: { title: 'Visitors', label: 'Outside host', name: 'Protocol' },
+  domains: { title: 'Domains', label: 'Domain' },
   ports: { title: 'Ports used outside', label: 'Port', name: 'Protocol' },
 };
 
@@ -31,7 +33,7 @@ function Lists({ novelties }: { novelties: Novelties }): ReactElement {
   const kind = chosen ?? NOVELTY_KINDS.find((each) => novelties[each].fresh > 0) ?? 'hosts';
   const { items, fresh } = novelties[kind];
   const { title, label, name } = KINDS[kind];
-  const isAddress = kind === 'hosts' || kind === 'peers';
+  const isAddress = kind === 'hosts' || kind === 'peers' || kind === 'visitors';
   const optional: (TableColumn<Newcomer> | false)[] = [
     {
       title: label,

@@ -5,6 +5,7 @@ import { ComparisonChart } from '@shared/charts/comparison-chart';
 import type { Evidence, Finding } from '@shared/findings/finding';
 import { countedReasons, describeNames, signedBits } from '@shared/findings/reasons';
 import { describeTechniques, techniquesOf } from '@shared/findings/techniques';
+import { SeenInNetwork } from '../networks/seen';
 import { useCase, useSummary, useTimeZone } from '../stores/case';
 import { showView, type ViewId } from '../stores/selection';
 import { HostLink } from '../widgets/host-link';
@@ -129,6 +130,7 @@ export function FindingAccount({
           <Reasons finding={finding} evidence={evidence} />
         </section>
       )}
+      <SeenInNetwork finding={finding.key} />
       <Particulars finding={finding} />
     </div>
   );

@@ -8,7 +8,7 @@ import type { RankedFinding } from '@shared/findings/ranking';
 import { KnownBadge } from '../rules/known-matches';
 import { useAnnotation } from '../stores/casework';
 import { setFocus } from '../stores/selection';
-import { SeverityBadge, VerdictBadge } from '../widgets/badge';
+import { Badge, SeverityBadge, VerdictBadge } from '../widgets/badge';
 import { stepOfKey } from '../widgets/keys';
 import styles from './findings.module.css';
 
@@ -45,6 +45,7 @@ const Row = memo(function Row({
         </strong>
         <div className="row" style={{ gap: 5 }}>
           <KnownBadge findingKey={finding.key} />
+          {finding.inBaseline === 'running' && !annotation?.verdict && <Badge>Still running</Badge>}
           {annotation?.verdict && <VerdictBadge verdict={annotation.verdict} />}
           {annotation?.note && <StickyNote size={12} className="faint" aria-label="Has a note" />}
           <small className="ellipsis faint">{finding.why}</small>

@@ -7,6 +7,7 @@ import type { Target } from '@shared/case/casework';
 import { TIMELINE_MARGIN, TimelineChart } from '@shared/charts/timeline-chart';
 import { allOf } from '@shared/filter/write';
 import { api } from '../engine/connection';
+import { SeenInNetwork } from '../networks/seen';
 import { useListedFindings, useSummary, useTimeZone } from '../stores/case';
 import { annotate, useAnnotation } from '../stores/casework';
 import { addClause, go, showView, useFilter, useSelection } from '../stores/selection';
@@ -86,6 +87,7 @@ function About({ host, target }: { host: HostProfile; target: Target }): ReactEl
             'Last seen': host.span && formatTime(host.span.end, zone),
           }}
         />
+        <SeenInNetwork address={target.key} />
         <h3 className="eyebrow" style={{ marginTop: 6 }}>
           Findings
         </h3>

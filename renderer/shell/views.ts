@@ -3,6 +3,7 @@ import {
   Binary,
   BookMarked,
   Boxes,
+  CalendarDays,
   ChartSpline,
   ClipboardList,
   Database,
@@ -33,6 +34,7 @@ import { HostsView } from '../hosts/hosts-view';
 import { InventoryView } from '../inventory/inventory-view';
 import { LearnView } from '../learn/learn-view';
 import { MapView } from '../map/map-view';
+import { NetworkView } from '../networks/network-view';
 import { NotesView } from '../notes/notes-view';
 import { PatternsView } from '../patterns/patterns-view';
 import { PayloadsView } from '../payloads/payloads-view';
@@ -120,6 +122,13 @@ export const VIEWS: Record<ViewId, ViewEntry> = {
     group: 'Case',
     icon: ClipboardList,
     component: InventoryView,
+  },
+  network: {
+    title: 'Network',
+    about: 'History and changes',
+    group: 'Case',
+    icon: CalendarDays,
+    component: NetworkView,
   },
   baseline: {
     title: 'Baseline',

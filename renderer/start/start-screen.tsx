@@ -1,12 +1,16 @@
 import { FileUp, FlaskConical, FolderOpen, Lock } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
+import { NetworkScreen } from '../networks/network-screen';
 import { openFiles, openFolder, openSample } from '../stores/actions';
 import { Button } from '../widgets/button';
 import { Logo } from '../widgets/logo';
+import { NetworkList } from './network-list';
 import { RecentCases } from './recent-cases';
 import styles from './start.module.css';
 
 export function StartScreen(): ReactElement {
+  const [network, setNetwork] = useState<string>();
+  if (network) return <NetworkScreen network={network} onLeave={() => setNetwork(undefined)} />;
   return (
     <main className={styles.screen}>
       <div className={styles.column}>
@@ -37,6 +41,7 @@ export function StartScreen(): ReactElement {
           </div>
           <p className="faint">The sample is a synthetic office day with a few planted incidents.</p>
         </section>
+        <NetworkList onChoose={setNetwork} />
         <RecentCases />
         <p className="row faint" style={{ justifyContent: 'center' }}>
           <Lock size={13} aria-hidden />

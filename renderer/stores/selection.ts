@@ -17,6 +17,7 @@ export type ViewId =
   | 'evaluate'
   | 'sql'
   | 'capture'
+  | 'network'
   | 'baseline'
   | 'inventory'
   | 'rules'

@@ -6,6 +6,9 @@ export interface BaselineOverview {
   warnings: string[];
   /** Null where the input has no addresses, or the baseline had none. */
   novelties: Novelties | null;
+  /** Findings that the baseline holds too: alarms, which stay listed, and lesser ones, which do not. */
+  running: number;
+  explained: number;
 }
 
 export interface ImportedSite {

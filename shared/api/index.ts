@@ -10,6 +10,7 @@ import type { HostsApi } from './hosts';
 import type { InventoryApi } from './inventory';
 import type { LearningApi } from './learning';
 import type { MapApi } from './map';
+import type { NetworksApi } from './networks';
 import type { PacketsApi } from './packets';
 import type { PatternsApi } from './patterns';
 import type { PayloadsApi } from './payloads';
@@ -34,6 +35,7 @@ export type Api = BaselinesApi &
   InventoryApi &
   LearningApi &
   MapApi &
+  NetworksApi &
   PacketsApi &
   PatternsApi &
   PayloadsApi &

@@ -30,6 +30,10 @@ export function formatTime(
   return DateTime.fromSeconds(seconds, { zone, locale: 'en-US' }).toFormat(TIME_PATTERNS[style]);
 }
 
+/** "19 Apr 2024", from 2024-04-19. */
+export const formatDay = (day: string): string =>
+  DateTime.fromISO(day, { locale: 'en-US' }).toFormat('d LLL yyyy');
+
 /** Exports write times in order, and Date is slow. */
 let lastMinute = { minute: NaN, text: '' };
 

@@ -8,7 +8,7 @@ export interface Lesson {
   span: TimeRange | null;
 }
 
-export const NOVELTY_KINDS = ['hosts', 'services', 'peers', 'ports'] as const;
+export const NOVELTY_KINDS = ['hosts', 'services', 'peers', 'visitors', 'domains', 'ports'] as const;
 export type NoveltyKind = (typeof NOVELTY_KINDS)[number];
 
 export interface Newcomer {

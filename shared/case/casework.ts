@@ -14,6 +14,8 @@ export interface Settings {
   netflow?: boolean;
   /** Runs only the detectors that know no attack. */
   anomalyOnly?: boolean;
+  /** The name of the network that the case belongs to. */
+  network?: string;
   /** The user's changes to each detector's defaults, by its id. */
   parameters: Record<string, object>;
 }

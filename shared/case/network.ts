@@ -4,6 +4,10 @@ import type { Suppression, Verdict } from './casework';
 /** A date in the network's zone, as 2024-04-19. */
 export type Day = string;
 
+export const NETWORK_NAME = /^[\p{L}\p{N}](?:[\p{L}\p{N} ._-]{0,58}[\p{L}\p{N}])?$/u;
+export const NAME_RULE =
+  'A network’s name has up to 60 letters and digits, with spaces, dots or dashes between.';
+
 /** A behaviour as a history knows it. An empty client or party stands for many. */
 export interface Member {
   client: string;
@@ -22,7 +26,7 @@ export interface Signature {
 }
 
 /** A finding of one day. */
-export interface Alarm extends Signature, Omit<Account, 'comparison'> {
+export interface Alarm extends Signature, Omit<Account, 'comparison' | 'inBaseline'> {
   bits: number;
   flows: number;
   detectors: string[];
@@ -45,6 +49,8 @@ export interface NetworkSettings {
   suppressions: Suppression[];
   verdicts: NetworkVerdict[];
 }
+
+export const MOST_KEPT_DAYS = 3660;
 
 export const NEW_NETWORK: NetworkSettings = {
   timeZone: 'UTC',

@@ -58,6 +58,8 @@ export interface Account {
   /** Matches this behaviour in any capture, in the filter language. */
   filter: string;
   stage?: InfectionStage;
+  /** The baseline holds it too. An alarm is then still running; anything less is explained. */
+  inBaseline?: 'running' | 'explained';
 }
 
 /** A group of flows that is one behaviour. A flow belongs to at most one. */

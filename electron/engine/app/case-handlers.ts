@@ -112,6 +112,11 @@ export function casesApi(workspace: Workspace): Handlers<CasesApi> {
     },
 
     casework: () => workspace.openCase.record.work,
-    changeCasework: (change, before) => workspace.openCase.changeCasework(change, before),
+    async changeCasework(change, before) {
+      const { openCase } = workspace;
+      const earlier = openCase.record.work;
+      await openCase.changeCasework(change, before);
+      await workspace.networkLink.tell(openCase, earlier);
+    },
   };
 }

@@ -6,6 +6,7 @@ import { filesApi } from '../features/files/handlers';
 import { findingsApi } from '../features/findings/handlers';
 import { flowsApi } from '../features/flows/handlers';
 import { graphApi } from '../features/graph/handlers';
+import { networksApi } from '../features/history/handlers';
 import { hostsApi } from '../features/hosts/handlers';
 import { inventoryApi } from '../features/inventory/handlers';
 import type { CaseSettings, Desk } from '../features/kit/desk';
@@ -55,6 +56,10 @@ export function createHandlers(workspace: Workspace): Handlers<Api> {
     ...inventoryApi(desk),
     ...learningApi(desk),
     ...mapApi(desk),
+    ...networksApi(desk, workspace.networks, settings, {
+      open: (paths, overlay) => workspace.openPaths(paths, overlay),
+      database: () => workspace.openCase.tools.database,
+    }),
     ...packetsApi(desk),
     ...patternsApi(desk),
     ...payloadsApi(desk),

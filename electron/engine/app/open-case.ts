@@ -63,6 +63,7 @@ export class OpenCase {
       database: new Database(),
       regions: new RegionFiles(workspace.dataFolder),
       rules: () => workspace.ruleBook.rules(),
+      judgement: (analysis) => workspace.networks.judgementOf(analysis),
     };
     this.record = new CaseRecord(workspace.cases, saved, {
       workChanged: (earlier) => void this.takeWork(earlier, true),

@@ -5,12 +5,13 @@ import { dirname, join } from 'node:path';
 import type { EngineEvents } from '@shared/api/cases';
 import { messageOf, UserError } from '@shared/base/errors';
 import type { Download } from '@shared/base/handles';
-import { DEFAULT_SETTINGS, NO_CASEWORK } from '@shared/case/casework';
+import { DEFAULT_SETTINGS, NO_CASEWORK, type Settings } from '@shared/case/casework';
 import { collectGarbage } from '../base/pool/collect-garbage';
 import { WorkerPool } from '../base/pool/pool';
 import { removeFolder } from '../base/stored/leftovers';
 import { pour, type Content } from '../base/stored/replace-file';
 import { takingTurns } from '../base/turns';
+import { Networks } from '../features/history/networks';
 import { RuleBook } from '../features/rules/rule-book';
 import { standingSuppressions } from '../features/suppressions/suppressions';
 import { describeFiles, isSameFile, nameOfFiles, pathsOf, type EvidenceFile } from '../ingest/files/evidence';
@@ -23,6 +24,7 @@ import { newScratchFolder, sweepDataFolder, Uploads } from './case/data-folder';
 import { chosenCase, takeOver, type HandedOver } from './case/hand-over';
 import type { EngineOptions } from './engine';
 import { FileHandles } from './file-handles';
+import { NetworkLink } from './network-link';
 import { OpenCase } from './open-case';
 
 const SAMPLE_NAME = 'synthetic-office-day.pcap';
@@ -35,6 +37,8 @@ export class Workspace {
   readonly uploads: Uploads;
   readonly results: KeptResults;
   readonly ruleBook: RuleBook;
+  readonly networks: Networks;
+  readonly networkLink = new NetworkLink(this);
   current: OpenCase | null = null;
   /** Opening and closing must not interleave. */
   private readonly inTurn = takingTurns();
@@ -52,6 +56,7 @@ export class Workspace {
     );
     this.results = new KeptResults(options.dataFolder);
     this.ruleBook = new RuleBook(options.dataFolder);
+    this.networks = new Networks(options.dataFolder);
   }
 
   get openCase(): OpenCase {
@@ -76,10 +81,11 @@ export class Workspace {
     }
   }
 
-  async openPaths(paths: string[]): Promise<void> {
+  /** `settings` are laid over the case's own. */
+  async openPaths(paths: string[], settings?: Partial<Settings>): Promise<void> {
     this.opening.add(paths);
     try {
-      await this.inTurn(() => this.withPool((pool) => this.openChosen(paths, pool)));
+      await this.inTurn(() => this.withPool((pool) => this.openChosen(paths, pool, settings)));
     } finally {
       this.opening.delete(paths);
       await this.uploads.release(paths);
@@ -132,17 +138,21 @@ export class Workspace {
   }
 
   statusChanged(source: OpenCase): void {
-    if (source === this.current) this.events.statusChanged(source.status);
+    if (source !== this.current) return;
+    const { status } = source;
+    this.events.statusChanged(status);
+    if (status.stage === 'ready') void this.networkLink.follow(source);
   }
 
-  private async openChosen(paths: string[], pool: WorkerPool): Promise<void> {
+  private async openChosen(paths: string[], pool: WorkerPool, settings?: Partial<Settings>): Promise<void> {
     const casePaths = await caseFilesAmong(paths);
     await this.saveOrRefuse();
     const handed = casePaths.length > 0 && (await chosenCase(paths, casePaths, pool));
     if (handed) return this.openHandedOver(handed);
     const files = describeFiles(paths).filter(({ path }) => !casePaths.includes(path));
     const known = await this.cases.findByEvidence(files, pool);
-    await this.enter(known ?? (await this.newCase(files)));
+    const saved = known ?? (await this.newCase(files));
+    await this.enter({ ...saved, settings: { ...saved.settings, ...settings } });
   }
 
   private async openHandedOver(handed: HandedOver): Promise<void> {

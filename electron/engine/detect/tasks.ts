@@ -36,7 +36,20 @@ function detectorOf({ id, parameters }: DetectorJob): [Detector, object] {
 function infoOf(detector: Detector): DetectorInfo {
   const { id, version, title, description, unit, family, needs, late, general, quotesContent, learnsWith } =
     detector;
-  return { id, version, title, description, unit, family, needs, late, general, quotesContent, learnsWith };
+  return {
+    id,
+    version,
+    title,
+    description,
+    unit,
+    family,
+    needs,
+    late,
+    general,
+    quotesContent,
+    learnsWith,
+    learnsHabits: detector.learnsHabits,
+  };
 }
 
 function whatIsLacking({ needs, withoutFlows }: Detector, { flows, provides }: Traffic): string | undefined {

@@ -1,11 +1,12 @@
 import type { Writable } from 'node:stream';
 import { Command, Option } from 'commander';
+import { baselineChanges } from '@engine/features/baselines/changes';
 import type { Assessed } from '@engine/features/kit/analysis';
 import { summarised } from '@engine/features/patterns/contrast';
 import { analysisJson } from '@engine/features/report/result-json';
 import type { Known } from '@engine/features/rules/known';
 import { REPORT_FORMATS } from '@shared/api/reports';
-import { formatCount } from '@shared/base/units';
+import { formatCount, plural } from '@shared/base/units';
 import { hiddenWords } from '@shared/case/suppressions';
 import { hiddenFindings } from '@shared/findings/ranking';
 import type { Summary } from '@shared/methods/patterns';
@@ -13,6 +14,7 @@ import { describeExamined } from '../describe-examined';
 import { describeTraffic } from '../describe-traffic';
 import { anomalyOnlyOption, collect, withAnalysisOptions, type AnalysisFlags } from '../options';
 import { Outputs } from '../outputs';
+import { printChanges } from '../print-changes';
 import { printTable } from '../terminal';
 import { withAnalysis } from '../with-analysis';
 import { writeEvents } from '../write-events';
@@ -47,6 +49,13 @@ function printFindings({ listed, traffic, work, findings }: Assessed, known?: Kn
 function printSuppressed({ findings, work, suppressing }: Assessed): void {
   const hidden = hiddenFindings(findings.set, work.thresholds, suppressing);
   if (hidden.length > 0) console.log(`The suppressions of this case hide ${hiddenWords(hidden)}.`);
+}
+
+function printBaseline(analysis: Assessed): void {
+  const baseline = baselineChanges(analysis);
+  if (!baseline) return;
+  console.log(`The baseline explains ${plural(baseline.explained, 'further finding')}.`);
+  printChanges(baseline.changes, baseline.changeCounts);
 }
 
 const PRINTED_PATTERNS = 10;
@@ -101,6 +110,7 @@ async function analyze(files: string[], flags: Flags): Promise<void> {
       console.log();
       printFindings(analysis, applied?.known);
       printSuppressed(analysis);
+      printBaseline(analysis);
       printPatterns(summary);
       applied?.print();
     },

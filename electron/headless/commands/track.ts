@@ -2,17 +2,18 @@ import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_DATA_FOLDER } from '@engine/base/stored/default-data-folder';
 import { addAnalysis } from '@engine/features/history/add-analysis';
-import { dayWords } from '@engine/features/history/judge/draft';
 import { judgeNetwork } from '@engine/features/history/judge-network';
 import { judgementJson } from '@engine/features/history/judgement-json';
 import { DAY } from '@engine/features/history/store/day-file';
-import { MOST_KEPT_DAYS } from '@engine/features/history/store/network-file';
-import { NAME_RULE, NETWORK_NAME, NetworkStore } from '@engine/features/history/store/network-store';
+import { NetworkStore } from '@engine/features/history/store/network-store';
 import { recordVerdict } from '@engine/features/history/verdicts';
 import { captureJson } from '@engine/features/report/result-json';
 import { UserError } from '@shared/base/errors';
+import { formatDay } from '@shared/base/time';
 import { formatCount, plural } from '@shared/base/units';
 import type { Verdict } from '@shared/case/casework';
+import { MOST_KEPT_DAYS } from '@shared/case/network';
+import { NAME_RULE, NETWORK_NAME } from '@shared/case/network';
 import type { Day, Judgement, NetworkSettings } from '@shared/case/network';
 import { SEVERITIES, type Severity } from '@shared/findings/finding';
 import { gravityOf } from '@shared/findings/ranking';
@@ -107,7 +108,7 @@ async function judgeFindings(network: NetworkStore, flags: Flags): Promise<void>
 
 function print(name: string, judgement: Judgement): void {
   const { day, days, findings, explained, benign, suppressed, caveats } = judgement;
-  console.log(`${name}: ${dayWords(day)}, against ${plural(days.length - 1, 'earlier day')}\n`);
+  console.log(`${name}: ${formatDay(day)}, against ${plural(days.length - 1, 'earlier day')}\n`);
   if (findings.length === 0) console.log('No finding is listed.');
   else
     printTable(

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { withExcused, type Habits } from '@engine/detect/kit/define';
 import { tasks } from '@engine/detect/tasks';
 import { ROLE } from '@engine/traffic/behaviours/roles';
 import { buildScene } from '@engine/traffic/behaviours/scene';
@@ -170,8 +171,12 @@ test('a baseline explains a finding by the share of it that it holds, whichever 
   const calls = (dst: string, from: number) =>
     series(60, 50, (at) => ({ ...UNANSWERED, dst, dport: 4444, start: from + 50 * at }));
   const [first, second] = [calls(STRANGER, 5), calls('198.51.100.3', 9)];
-  const bitsWith = (earlier) => {
-    const model = tasks.learn({ id: 'dead-address', scene: amidBackground(earlier) });
+  const others = Object.keys(
+    tasks.learn({ id: 'dead-address', scene: amidBackground([...first, ...second]) }) as Habits,
+  );
+  const bitsWith = (earlier, isBenign = true) => {
+    const learned = tasks.learn({ id: 'dead-address', scene: amidBackground(earlier) }) as Habits;
+    const model = isBenign ? withExcused(learned, [...Object.keys(learned), ...others]) : learned;
     return analyse(amidBackground([...first, ...second]), { models: { 'dead-address': model } }).outcomes[
       'dead-address'
     ].claims[0].bits;
@@ -179,6 +184,8 @@ test('a baseline explains a finding by the share of it that it holds, whichever 
   expect(bitsWith(first)).toBeCloseTo(bitsWith(second), 3);
   expect(bitsWith([...first, ...second])).toBeCloseTo(0);
   expect(bitsWith(first)).toBeGreaterThan(4);
+  // Until somebody has judged it benign, an alarm keeps all its bits.
+  expect(bitsWith([...first, ...second], false)).toBeCloseTo(bitsWith([], false));
 });
 
 test('weak signs within seconds on one host are one high story', () => {

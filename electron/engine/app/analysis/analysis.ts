@@ -32,7 +32,7 @@ import type { Inputs, Pipeline } from './pipeline';
 export type Parts = Omit<Analysis, 'traffic' | 'listed' | 'ranks' | 'store'> & { database: Database };
 
 /** What lasts as long as the case is open. */
-export type Tools = Pick<Parts, 'runner' | 'database' | 'rules' | 'regions'>;
+export type Tools = Pick<Parts, 'runner' | 'database' | 'rules' | 'regions' | 'judgement'>;
 
 /** The parts that the pipeline gives, as far as it has come. */
 export function partsFrom(

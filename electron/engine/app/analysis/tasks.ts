@@ -5,6 +5,7 @@ const TASK_MODULES: { [Module in TaskModule]: () => Promise<{ tasks: TaskModules
   analysis: () => import('../../detect/tasks'),
   files: () => import('../../base/stored/hash-files'),
   baselines: () => import('../../features/baselines/baseline-file'),
+  history: () => import('../../features/history/tasks'),
   sample: () => import('../../features/sample/tasks'),
   map: () => import('../../features/map/tasks'),
   regions: () => import('../../features/regions/tasks'),

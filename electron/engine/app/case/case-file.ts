@@ -8,6 +8,7 @@ import {
   type Casework,
   type Settings,
 } from '@shared/case/casework';
+import { NETWORK_NAME } from '@shared/case/network';
 import type { Identity } from '@shared/findings/identity';
 import { parseNetwork } from '@shared/network/addresses';
 import type { StoredFormat } from '../../base/stored/stored-file';
@@ -62,6 +63,7 @@ export const SETTINGS: z.ZodType<Settings> = z.object({
   labelColumn: text.optional(),
   netflow: z.boolean().optional(),
   anomalyOnly: z.boolean().optional(),
+  network: text.regex(NETWORK_NAME).optional(),
   parameters: z.record(text, z.looseObject({})),
 });
 

@@ -95,6 +95,7 @@ function findingOf(scene: Scene, draft: Draft): Omit<Finding, 'key' | 'behaviour
   return {
     title: withNames(scene, title),
     ...{ why, couldAlsoBe, checkNext, severity, comparison, subject, filter, stage },
+    ...(draft.inBaseline && { inBaseline: draft.inBaseline }),
     ...peersOf(scene, draft),
     kind,
     evidence,

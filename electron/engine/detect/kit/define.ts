@@ -3,7 +3,7 @@ import { largest, sumOf } from '@shared/base/statistics';
 import type { TimeRange } from '@shared/base/time';
 import { formatCount, plural } from '@shared/base/units';
 import type { Account, Reason } from '@shared/findings/finding';
-import { FAINT_BITS } from '@shared/findings/ranking';
+import { FAINT_BITS, SERIOUS_BITS } from '@shared/findings/ranking';
 import { splitRows, type Rows } from '../../base/columns/rows';
 import { ROLE } from '../../traffic/behaviours/roles';
 import type { Scene } from '../../traffic/behaviours/scene';
@@ -39,7 +39,7 @@ type Definition = Omit<DetectorInfo, 'unit' | 'version'> & {
   version?: number;
   /** Everything that has the shape of the behaviour, however weakly, or the reason why nothing can be judged. */
   find(scene: Scene, habits: Habits): Candidate[] | string;
-  /** Identities that are plain facts of a scene, such as its open ports. In a baseline they are never news again. */
+  /** Identities that are plain facts of a scene, such as its open ports. In a baseline they are no longer news. */
   facts?(scene: Scene): string[];
 };
 
@@ -146,12 +146,34 @@ function habitBits(scene: Scene, candidate: Candidate, identity: string, habits:
   return Math.max(isMember ? 0 : (habits[identity] ?? 0), overlap * largest(members.map(known)));
 }
 
-function claimOf(scene: Scene, { candidate, search, bits: own }: Weighed, habits?: Habits): Claim {
-  const description = candidate.describe();
-  const habit = clue(
-    habits ? -Math.min(own, habitBits(scene, candidate, description.identity, habits)) : 0,
-    () => 'The baseline shows the same behaviour.',
+/** How `habits` name a behaviour that somebody has judged benign. */
+const excusedName = (identity: string): string => `benign: ${identity}`;
+
+export function withExcused(habits: Habits, identities: string[]): Habits {
+  return { ...habits, ...Object.fromEntries(identities.map((identity) => [excusedName(identity), 1])) };
+}
+
+/** What would be an alarm by itself does not become usual by going on, or an intruder would be safer by the day. */
+function staysListed(
+  scene: Scene,
+  { candidate, bits }: Weighed,
+  { severity, identity }: Description,
+  habits: Habits,
+): boolean {
+  // Other detectors may add what it lacks to an alarm, so it is held to the step below.
+  if (severity === 'low' || bits < (severity === 'high' ? FAINT_BITS : SERIOUS_BITS)) return false;
+  const excused = sumOf(sharesOf(scene, candidate), ({ names, share }) =>
+    excusedName(names[0]) in habits ? share : 0,
   );
+  return excused <= 0.5 && !(excusedName(identity) in habits);
+}
+
+function claimOf(scene: Scene, weighed: Weighed, habits?: Habits): Claim {
+  const { candidate, search, bits: own } = weighed;
+  const description = candidate.describe();
+  const usual = habits ? Math.min(own, habitBits(scene, candidate, description.identity, habits)) : 0;
+  const isRunning = !!habits && usual > 0 && staysListed(scene, weighed, description, habits);
+  const habit = clue(isRunning ? 0 : -usual, () => 'The baseline shows the same behaviour.');
   const clues = [...candidate.clues.toSorted((a, b) => b.bits - a.bits), search, habit];
   const reasons: Reason[] = clues
     .filter(({ bits }) => bits !== 0)
@@ -161,6 +183,7 @@ function claimOf(scene: Scene, { candidate, search, bits: own }: Weighed, habits
   // A copy, because a view would take its whole buffer along to another thread.
   return {
     ...description,
+    inBaseline: isRunning ? 'running' : usual > 0 && own >= FAINT_BITS ? 'explained' : undefined,
     flows: candidate.flows.slice(),
     span: candidate.span,
     score: bits,
@@ -177,6 +200,7 @@ export function behaviourDetector({ find, facts, ...about }: Definition): Detect
     // These count a rare port or party themselves.
     implies: [...(about.implies ?? []), ...(about.family === CONTACTS ? ['simplicity'] : [])],
     unit: 'bits',
+    learnsHabits: true,
     defaults: {},
 
     learn(scene, _parameters, earlier) {

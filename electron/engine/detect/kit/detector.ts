@@ -84,6 +84,8 @@ export interface DetectorInfo {
   general?: boolean;
   /** Its reasons quote captured content, which a report may have to withhold. */
   quotesContent?: boolean;
+  /** Its model is `Habits`. */
+  learnsHabits?: boolean;
   /** The parameters that shape what it learns from a baseline. */
   learnsWith?: string[];
 }

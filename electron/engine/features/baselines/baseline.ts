@@ -1,12 +1,17 @@
 import { basename } from 'node:path';
 import { messageOf, UserError } from '@shared/base/errors';
 import type { Lesson } from '@shared/case/baselines';
+import { annotationOf } from '@shared/case/casework';
+import { selectRows } from '../../base/columns/rows';
 import { Cancelled } from '../../base/pool/faults';
 import type { Runner } from '../../base/pool/runner';
 import { isStoredFile } from '../../base/stored/is-stored-file';
+import { withExcused, type Habits } from '../../detect/kit/define';
+import { behaviourIdentity, behavioursOf } from '../../detect/kit/words';
 import type { ReadOptions, ReadWork } from '../../ingest/files/source';
 import { readTraffic } from '../../ingest/read-traffic';
 import type { Scene } from '../../traffic/behaviours/scene';
+import type { Analysis } from '../kit/analysis';
 
 /** What earlier traffic taught each detector. */
 export interface Baseline {
@@ -71,4 +76,27 @@ export async function loadBaseline(
   const traffic = await readTraffic(trafficPaths, options, work);
   const scene = await runner.run('analysis', 'scene', { traffic, home: options.home });
   return learnBaseline(scene, options.parameters, runner, earlier);
+}
+
+/** The baseline, in which what this case has judged benign is no longer an alarm that is still running. */
+export async function withBenign(baseline: Baseline, analysis: Analysis): Promise<Baseline> {
+  const { scene, findings, work, runner } = analysis;
+  if (!findings) return baseline;
+  const isBenign = findings.set.findings.map(
+    ({ key }) => annotationOf(work, 'finding', key)?.verdict === 'benign',
+  );
+  const flows = selectRows(findings.findingOfFlow.length, (flow) => isBenign[findings.findingOfFlow[flow]]);
+  const identities = Array.from(behavioursOf(scene, flows), (behaviour) =>
+    behaviourIdentity(scene, behaviour),
+  );
+  const judged = new Set(
+    findings.set.findings.flatMap(({ evidence }, at) =>
+      isBenign[at] ? evidence.map(({ detector }) => detector) : [],
+    ),
+  );
+  const models = { ...baseline.models };
+  for (const { id, learnsHabits } of await runner.run('analysis', 'detectors', null))
+    if (learnsHabits && judged.has(id) && models[id])
+      models[id] = withExcused(models[id] as Habits, identities);
+  return { ...baseline, models };
 }

@@ -4,8 +4,10 @@ import type { BaselinesApi } from '@shared/api/baselines';
 import { UserError } from '@shared/base/errors';
 import { encodeStored } from '../../base/stored/stored-file';
 import { hasRun } from '../../detect/kit/detector';
+import { assessed } from '../kit/analysis';
 import type { CaseSettings, Desk } from '../kit/desk';
-import { learnBaseline, type Baseline } from './baseline';
+import { learnBaseline, withBenign, type Baseline } from './baseline';
+import { baselineChanges } from './changes';
 import { describeSites, previewSummary, readSummary, withSites } from './site-sharing';
 import { buildSummary, SITE_NAME, SUMMARY_FORMAT, type SiteSummary } from './site-summary';
 
@@ -22,9 +24,13 @@ export function baselinesApi(
     baselineOverview() {
       const baseline = baselineInUse();
       if (!baseline) return null;
-      const { outcomes } = desk.analysis();
+      const analysis = desk.analysis();
+      const { outcomes } = analysis;
       const novelties = hasRun(outcomes.novelty) ? outcomes.novelty.detail.lists : null;
-      return { lessons: baseline.lessons, warnings: baseline.warnings, novelties };
+      const { changeCounts, explained = 0 } =
+        (analysis.findings && baselineChanges(assessed(analysis))) ?? {};
+      const { lessons, warnings } = baseline;
+      return { lessons, warnings, novelties, running: changeCounts?.running ?? 0, explained };
     },
 
     async exportBaseline(what) {
@@ -40,7 +46,10 @@ export function baselinesApi(
           ? current
           : await learnBaseline(scene, parameters, runner, what === 'updated' ? current : undefined);
       const { name } = parse(baseline.lessons.at(-1)?.files[0] ?? 'traffic');
-      return desk.offer(`${name}.oddflow-baseline`, await runner.run('baselines', 'encode', baseline));
+      return desk.offer(
+        `${name}.oddflow-baseline`,
+        await runner.run('baselines', 'encode', await withBenign(baseline, desk.analysis())),
+      );
     },
 
     previewSiteSummary: () => previewSummary(desk.analysis()),

@@ -9,7 +9,6 @@ import type { Traffic } from '../../traffic/traffic';
 import type { Assessed } from '../kit/analysis';
 import { partsOn, type NetworkStore } from './store/network-store';
 import { alarmReader } from './summary/alarms';
-import { summariseFlows } from './summary/from-scene';
 import { dayAt, rangeOfDay } from './summary/rows';
 
 const WITNESS_SECONDS = 60;
@@ -88,6 +87,7 @@ export async function addAnalysis(
   const { traffic, scene, failures, evidence } = analysis;
   if (traffic.flows.count > 0 && !(traffic.provides.times && traffic.provides.addresses))
     throw new UserError(`${traffic.files[0].name}: a history needs flows with times and addresses.`);
+  const { summariseFlows } = await import('./summary/from-scene');
   const alarmsAmong = alarmReader(analysis);
   const days = splitByDay(traffic, (await network.read()).settings.timeZone);
   const source = { kind: 'files' as const, paths: evidence.map(({ path }) => path) };

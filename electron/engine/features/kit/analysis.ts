@@ -2,6 +2,7 @@ import type { FlowRow } from '@shared/api/flows';
 import type { Rule } from '@shared/api/rules';
 import { UserError } from '@shared/base/errors';
 import type { Casework, Settings } from '@shared/case/casework';
+import type { Judgement } from '@shared/case/network';
 import type { Suppressed } from '@shared/findings/finding';
 import { NOTHING_SUPPRESSED, type RankedFinding } from '@shared/findings/ranking';
 import type { Runner } from '../../base/pool/runner';
@@ -76,6 +77,8 @@ export interface Analysis {
   readonly regions: RegionFiles;
   /** The rules to apply, as the same array until they change. */
   readonly rules: () => Promise<Rule[]>;
+  /** Its day against the history of its network, where it has one. */
+  readonly judgement?: (analysis: Analysis) => Promise<Judgement | undefined>;
 }
 
 export interface Assessed extends Analysis {

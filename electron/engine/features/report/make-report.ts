@@ -4,6 +4,7 @@ import { withhold } from '@shared/case/pins';
 import type { Assessed } from '../kit/analysis';
 import { findingsCsv } from './findings-csv';
 import { gatherAppendix } from './gather/appendix';
+import { changesSection } from './gather/changes';
 import { gatherIncidents } from './gather/chronology';
 import { gatherFindings } from './gather/findings';
 import { gatherHosts } from './gather/hosts';
@@ -67,7 +68,11 @@ export async function makeReport(
       title: kind === 'finding' ? teller.quoting(title) : title,
     })),
     pins: gatherPins(analysis, choices),
-    sections: filled([await patternsSection(analysis), await policySection(analysis)]),
+    sections: filled([
+      await changesSection(analysis, teller, choices),
+      await patternsSection(analysis),
+      await policySection(analysis),
+    ]),
     appendix: filled(await gatherAppendix(analysis)),
   };
   return redact(analysis, await withKnown(analysis, report), choices);

@@ -4,6 +4,7 @@ import { countedReasons } from '@shared/findings/reasons';
 import type { Summary } from '@shared/methods/patterns';
 import { maskUris } from '../../network/masking';
 import type { Traffic } from '../../traffic/traffic';
+import { baselineChanges } from '../baselines/changes';
 import type { Assessed } from '../kit/analysis';
 import { groupingsOf } from '../kit/result-fields';
 
@@ -37,6 +38,7 @@ export function analysisJson(
   timings: Record<string, number>,
 ): object {
   const { extent, limits, doubt, peaks } = analysis.findings.set.examined;
+  const baseline = baselineChanges(analysis);
   const clusters = groupingsOf(analysis.outcomes).cluster?.groups ?? [];
   return {
     capture: captureJson(analysis.traffic),
@@ -57,6 +59,14 @@ export function analysisJson(
       })),
       filter: finding.filter,
     })),
+    changes: baseline?.changes.map(({ kind, about, title, filter }) => ({
+      kind,
+      about,
+      title: maskUris(title),
+      filter,
+    })),
+    changeCounts: baseline?.changeCounts,
+    explainedByBaseline: baseline?.explained,
     patterns: lines.map(({ description, filter, anomalous, normal, bits, classes }) => ({
       description,
       filter,

@@ -1,12 +1,14 @@
 import { sharedColumn } from '@shared/base/memory';
 import { formatCount } from '@shared/base/units';
 import { NOVELTY_KINDS, type Novelties, type NoveltyKind } from '@shared/case/baselines';
+import { SIDE } from '../../../traffic/sides';
 import type { Detector } from '../../kit/detector';
-import { InventoryIndex, visitMembers, type Inventory } from './inventory';
+import { InventoryIndex, visitMembers, type Gone, type Inventory } from './inventory';
 import { labelOf, Newcomers } from './newcomers';
 
 export interface NoveltyDetail {
   lists: Novelties;
+  gone: Gone;
   /** Per behaviour, its most surprising novelty: the place in NOVELTY_KINDS, and the address concerned. */
   kinds: Uint8Array;
   addresses: Uint32Array;
@@ -20,6 +22,8 @@ const NOUNS: Record<NoveltyKind, string> = {
   hosts: 'inside hosts',
   services: 'services of inside hosts',
   peers: 'outside peers',
+  visitors: 'outside hosts that called in',
+  domains: 'domains',
   ports: 'ports used outside',
 };
 
@@ -28,7 +32,7 @@ const byKind = <Value>(make: (kind: NoveltyKind) => Value): Record<NoveltyKind, 
 
 export const noveltyDetector: Detector<Inventory, object, NoveltyDetail> = {
   id: 'novelty',
-  version: 1,
+  version: 2,
   title: 'New since the baseline',
   description: 'Notes the hosts, services and peers that the baseline does not have.',
   unit: 'bits',
@@ -40,15 +44,21 @@ export const noveltyDetector: Detector<Inventory, object, NoveltyDetail> = {
   learn(scene, _parameters, earlier) {
     const index = new InventoryIndex(scene, earlier);
     visitMembers(scene, (kind, _, address, service) => index.add(kind, address, service));
+    // An outside address that took part in any way is not new when it turns up in another.
+    for (let code = 1; code < scene.sides.length; code++)
+      if (scene.sides[code] === SIDE.outside) index.add('peers', code, 0);
     return index.inventory;
   },
 
   score(scene, { model }) {
     const known = new InventoryIndex(scene, model);
     const newcomers = byKind((kind) => new Newcomers(scene, kind));
-    visitMembers(scene, (kind, behaviour, address, service) =>
-      newcomers[kind].count(behaviour, address, service, !known.has(kind, address, service)),
-    );
+    const present = new InventoryIndex(scene);
+    visitMembers(scene, (kind, behaviour, address, service) => {
+      if (kind === 'hosts' || kind === 'services') present.add(kind, address, service);
+      if (known.tellsOf(kind))
+        newcomers[kind].count(behaviour, address, service, !known.has(kind, address, service));
+    });
 
     const { count, of } = scene.behaviours;
     const bitsOf = byKind((kind) => Math.min(MOST_BITS, newcomers[kind].bits));
@@ -67,7 +77,12 @@ export const noveltyDetector: Detector<Inventory, object, NoveltyDetail> = {
     });
     const flowBits = sharedColumn(Float32Array, of.length);
     for (let flow = 0; flow < of.length; flow++) flowBits[flow] = bits[of[flow]];
-    const detail = { lists: byKind((kind) => newcomers[kind].list), kinds, addresses };
+    const detail = {
+      lists: byKind((kind) => newcomers[kind].list),
+      gone: known.goneFrom(present),
+      kinds,
+      addresses,
+    };
     return { flowScores: flowBits, flowBits, threshold: THRESHOLD_BITS, detail };
   },
 

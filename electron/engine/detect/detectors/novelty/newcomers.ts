@@ -1,5 +1,5 @@
 import type { Newcomer, NoveltyKind, NoveltyList } from '@shared/case/baselines';
-import { allOf } from '@shared/filter/write';
+import { allOf, quote } from '@shared/filter/write';
 import { ABSENT, protocolName } from '@shared/network/protocols';
 import { membersOf } from '../../../base/columns/groups';
 import { KeyIndex } from '../../../base/columns/key-index';
@@ -12,11 +12,14 @@ const MOST_LISTED = 500;
 
 export function labelOf(scene: Scene, kind: NoveltyKind, code: number, service: number): string {
   if (kind === 'ports') return serviceWords(service);
+  if (kind === 'domains') return textAt(scene.parties.names, code);
   return kind === 'services' ? `${address(scene, code)} ${serviceWords(service)}` : address(scene, code);
 }
 
 function filterOf(scene: Scene, kind: NoveltyKind, code: number, service: number): string {
+  if (kind === 'domains') return `party under ${quote(labelOf(scene, kind, code, service))}`;
   const host = address(scene, code);
+  if (kind === 'visitors') return `src = ${host}`;
   if (kind === 'hosts') return `host = ${host}`;
   if (kind === 'peers') return `dst = ${host}`;
   const [proto, port] = [protoOf(service), portOf(service)];
@@ -72,7 +75,7 @@ export class Newcomers {
         label: labelOf(scene, kind, code, service),
         // The name in a lookup is the question, not the server's own.
         name:
-          kind === 'hosts'
+          kind === 'hosts' || kind === 'domains'
             ? ''
             : kind === 'peers' && protocol !== 'dns'
               ? textAt(texts, flows.name[first])

@@ -1,4 +1,5 @@
 import { quantile } from '@shared/base/statistics';
+import { formatDay } from '@shared/base/time';
 import { capitalised, formatBytes, formatCount, plural } from '@shared/base/units';
 import {
   CHANGE_KINDS,
@@ -15,8 +16,8 @@ import { serviceWords } from '../../../detect/kit/words';
 import { isAddressText } from '../../../network/domains';
 import { isKnown } from '../../../network/ports';
 import { keyOf } from '../summary/rows';
-import { dayWords, filterOf, isVendor, partyWords, serviceFilter } from './draft';
-import { isRepeatOf, type FirstSeen } from './findings';
+import { filterOf, isVendor, partyWords, serviceFilter } from './draft';
+import { isRepeatOf, PAUSE_DAYS, type FirstSeen } from './findings';
 import { LARGE, medianOn, type Course, type Followed, type Past } from './past';
 import { isOutbound, partyName, thingKey } from './things';
 
@@ -218,6 +219,8 @@ function goneThings(past: Past, firstSeen: FirstSeen): Change[] {
     const [fewest, hosts] = [flows, course.of('hosts')].map((values) =>
       Math.min(...days.map((at) => values[at])),
     );
+    // Those who guess passwords stay for a few days too.
+    if (thing === 'visitor' && course.seenOn.length < PAUSE_DAYS) return [];
     const isOurs = thing === 'host' || thing === 'service' || thing === 'account';
     const bits = Math.log2(days.length * fewest * Math.max(1, hosts)) + (isOurs ? 4 : 0);
     if (bits < GONE_BITS) return [];
@@ -227,7 +230,7 @@ function goneThings(past: Past, firstSeen: FirstSeen): Change[] {
         ? ''
         : ` from ${hosts > 1 ? plural(Math.round(medianOn(course.of('hosts'), days)), 'host') : (host ?? 'outside')}`;
     const usual = `${plural(Math.round(medianOn(flows, days)), lead ? 'flow' : 'use')} a day${users}`;
-    const title = sentence(`${subjectOf(followed)} is gone since ${dayWords(seen.last)}; it had ${usual}`);
+    const title = sentence(`${subjectOf(followed)} is gone: until ${formatDay(seen.last)} it had ${usual}`);
     return [{ kind: 'gone', about: thing, title, bits, filter: thingFilter(followed), seen }];
   });
 }
@@ -272,7 +275,7 @@ export function changesOf(
     .map(({ title, first, last, trend, bits, filter, severity }): Change => ({
       kind: 'running',
       about: 'finding',
-      title: `Still running since ${dayWords(first)}: ${title}`,
+      title: `Still running since ${formatDay(first)}: ${title}`,
       bits: severity === 'low' ? Math.min(bits, ALARM_BITS) / 2 : bits + ALARM_BITS * gravityOf(severity),
       ...{ filter, severity, seen: { first, last, trend } },
     }));

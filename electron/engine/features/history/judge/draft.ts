@@ -1,6 +1,5 @@
-import { DateTime } from 'luxon';
 import { plural } from '@shared/base/units';
-import type { Alarm, Day, Member } from '@shared/case/network';
+import type { Alarm, Member } from '@shared/case/network';
 import { allOf, quote } from '@shared/filter/write';
 import type { Severity } from '@shared/findings/finding';
 import { CONVINCING_BITS, FAINT_BITS, NOTABLE_BITS, SERIOUS_BITS } from '@shared/findings/ranking';
@@ -13,9 +12,6 @@ import { domainOf, isAddressText } from '../../../network/domains';
 import { kindOfPort, portOf, protoOf } from '../../../network/ports';
 import { isWellKnown } from '../../../network/well-known';
 import { ANY_SERVICE, type SummaryRow } from '../summary/rows';
-
-export const dayWords = (day: Day): string =>
-  DateTime.fromISO(day, { locale: 'en-US' }).toFormat('d LLL yyyy');
 
 export const memberOf = ({ client, party, service }: Member): Member => ({ client, party, service });
 

@@ -1,7 +1,7 @@
 import { median } from '@shared/base/statistics';
 import type { Alarm, Day, NetworkVerdict, Signature, Thing } from '@shared/case/network';
 import { isNoise, keyOf, type DaySummary, type SummaryRow } from '../summary/rows';
-import { isSameFinding, overlapOf } from '../summary/signatures';
+import { verdictAmong } from '../summary/signatures';
 import { FEW_CLIENTS } from '../summary/summarise';
 import { alarmsInRows } from './day-alarms';
 import { isOutbound, partyName, thingKey, thingsOf, type Tally } from './things';
@@ -124,13 +124,8 @@ export class Past {
     this.hours.push(hours);
   }
 
-  /** An attack is one under any name. To be benign, it must be the same kind of finding, and no more than was judged. */
   verdictOn(finding: Signature): NetworkVerdict['verdict'] | undefined {
-    if (this.verdicts.some((judged) => judged.verdict === 'attack' && overlapOf(judged, finding) > 0))
-      return 'attack';
-    return this.verdicts.findLast(
-      (judged) => isSameFinding(judged, finding) && finding.members.length <= 2 * judged.members.length,
-    )?.verdict;
+    return verdictAmong(this.verdicts, finding)?.verdict;
   }
 
   /** Weekends vote on weekends and weekdays on weekdays. Days of under half today's length do not vote. */

@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { isTimeZone } from '@shared/base/time';
 import { SUPPRESSION_KINDS, VERDICTS } from '@shared/case/casework';
-import { NEW_NETWORK } from '@shared/case/network';
 import type { Warehouse } from '@shared/case/warehouse';
+import { MOST_KEPT_DAYS, NEW_NETWORK } from '@shared/case/network';
+import { SEVERITIES } from '@shared/findings/finding';
 import type { StoredFormat } from '../../../base/stored/stored-file';
 import { MAPPING } from '../../../ingest/tables/planning/saved-mappings';
 import { DAY, SIGNATURE } from './day-file';
-
-export const MOST_KEPT_DAYS = 3660;
 
 export const NETWORK_SETTINGS = z.object({
   timeZone: z.string().refine(isTimeZone),
@@ -33,6 +32,8 @@ const PART = z.object({
   source: SOURCE,
   flows: z.number(),
   bytes: z.number(),
+  /** Of the findings that it shows by itself. */
+  severities: z.array(z.enum(SEVERITIES)).optional(),
   /** When its first and last flows began, in seconds from the start of the day. */
   first: z.number(),
   last: z.number(),

@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, UserError } from '@shared/base/errors';
 import { sumOf } from '@shared/base/statistics';
-import type { Day } from '@shared/case/network';
+import { NAME_RULE, NETWORK_NAME, type Day } from '@shared/case/network';
 import { namesIn, removeFolder } from '../../../base/stored/leftovers';
 import { whileLocked } from '../../../base/stored/lock';
 import { replaceFile } from '../../../base/stored/replace-file';
@@ -21,9 +21,6 @@ import {
   type Source,
 } from './network-file';
 
-export const NETWORK_NAME = /^[\p{L}\p{N}](?:[\p{L}\p{N} ._-]{0,58}[\p{L}\p{N}])?$/u;
-export const NAME_RULE =
-  'A network’s name has up to 60 letters and digits, with spaces, dots or dashes between.';
 const RECORD = 'network.json';
 const PART_ENDING = '.oddflow-day';
 
@@ -118,6 +115,7 @@ export class NetworkStore {
     const part: KeptPart = {
       id: digestOf(bytes),
       source,
+      severities: summary.alarms?.map(({ severity }) => severity),
       flows: sumOf(rows, ({ flows }) => flows),
       bytes: sumOf(rows, ({ sent, received }) => sent + received),
       first: rows.reduce((least, { first }) => Math.min(least, first), rows[0]?.first ?? 0),

@@ -4,11 +4,14 @@ import type { Finding } from '@shared/findings/finding';
 import { countedReasons } from '@shared/findings/reasons';
 import { tallyValues, type Rows } from '../../../base/columns/rows';
 import { address, partyOf } from '../../../detect/kit/words';
+import { maskUris } from '../../../network/masking';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import type { FlowId } from '../../../traffic/ids';
 import { flowsOfListed } from '../../findings/flows-of-findings';
 import type { Assessed } from '../../kit/analysis';
 import { MOST_MEMBERS } from './signatures';
+
+const QUOTATION = /‹[^›]*›+|“[^”]*”+/g;
 
 export function signatureOf(scene: Scene, { kind, subject }: Finding, flows: Rows): Signature {
   const { src, service } = scene.census;
@@ -34,20 +37,22 @@ export function alarmReader(
       const flows = flowsOf[place].filter(isChosen);
       const isThen = finding.span.start < range.end && finding.span.end >= range.start;
       if (finding.flows > 0 ? flows.length === 0 : !isThen) return [];
-      // A history holds no content of packets.
-      const plain = evidence.filter(({ detector }) => !quoting.includes(detector));
-      const quotes = plain.length < evidence.length;
-      const { title, why, couldAlsoBe, checkNext, severity, filter, stage } = finding;
+      // A history holds no content of packets, and no values of URLs.
+      const quotes = evidence.some(({ detector }) => quoting.includes(detector));
+      const plain = (text: string): string => maskUris(quotes ? text.replace(QUOTATION, '“…”') : text);
+      const { severity, filter, stage } = finding;
       return [
         {
           ...signatureOf(analysis.scene, finding, flows),
-          ...{ title, couldAlsoBe, checkNext, severity, filter, stage },
-          why: quotes ? 'Open the day to see the content that stands out.' : why,
+          ...{ severity, stage, title: plain(finding.title), why: plain(finding.why) },
+          couldAlsoBe: finding.couldAlsoBe,
+          checkNext: finding.checkNext.map(plain),
+          filter: /\b(?:payload|uri|url)\b/.test(filter) ? '' : filter,
           bits: Math.round(10 * bits) / 10,
           flows: flows.length,
           detectors: [...new Set(evidence.map(({ detector }) => detector))],
-          reasons: countedReasons(plain).map(({ text, bits, counts }) => ({
-            text,
+          reasons: countedReasons(evidence).map(({ text, bits, counts }) => ({
+            text: plain(text),
             bits: counts ? Math.round(10 * bits) / 10 : 0,
           })),
         },

@@ -1,4 +1,4 @@
-import type { Signature } from '@shared/case/network';
+import type { NetworkVerdict, Signature } from '@shared/case/network';
 import { keyOf } from './rows';
 
 export const MOST_MEMBERS = 16;
@@ -21,4 +21,14 @@ export function isSameFinding(one: Signature, other: Signature): boolean {
   if (one.members.length + other.members.length === 0) return true;
   const services = new Set(one.members.map(({ service }) => service));
   return isWide(one) && isWide(other) && other.members.some(({ service }) => services.has(service));
+}
+
+/** An attack is one under any name. To be benign, it must be the same kind of finding, and not much more than was judged. */
+export function verdictAmong(verdicts: NetworkVerdict[], finding: Signature): NetworkVerdict | undefined {
+  return (
+    verdicts.findLast((judged) => judged.verdict === 'attack' && overlapOf(judged, finding) >= 0.5) ??
+    verdicts.findLast(
+      (judged) => isSameFinding(judged, finding) && finding.members.length <= 2 * judged.members.length,
+    )
+  );
 }

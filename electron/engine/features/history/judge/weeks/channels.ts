@@ -1,3 +1,4 @@
+import { formatDay } from '@shared/base/time';
 /** Outbound behaviours that say little on any one day: a first upload, a slow leak, a call a day. */
 import { largest, median, sumOf } from '@shared/base/statistics';
 import { formatBytes, formatDuration, plural } from '@shared/base/units';
@@ -9,16 +10,7 @@ import { HOUSEKEEPING } from '../../../../network/ports';
 import { daysBetween, type SummaryRow } from '../../summary/rows';
 import { FEW_CLIENTS } from '../../summary/summarise';
 import { isLopsided, settingOfRow } from '../day-alarms';
-import {
-  dayWords,
-  filterOf,
-  isVendor,
-  memberOf,
-  partyClues,
-  partyWords,
-  weighed,
-  type Found,
-} from '../draft';
+import { filterOf, isVendor, memberOf, partyClues, partyWords, weighed, type Found } from '../draft';
 import { LARGE, medianOn, type Course, type Past } from '../past';
 import { isOutbound, thingKey } from '../things';
 
@@ -54,7 +46,7 @@ const about = (
 
 /** Each day without the party makes its coming less likely, up to a week's worth. */
 function newcomerClue({ past, row, partyBegan }: Channel): Clue {
-  const when = partyBegan === past.now ? 'before' : `before ${dayWords(past.days[partyBegan])}`;
+  const when = partyBegan === past.now ? 'before' : `before ${formatDay(past.days[partyBegan])}`;
   return clue(
     partyBegan && Math.log2(2 + Math.min(partyBegan, 7)),
     () => `No host called ${row.party} on the ${plural(partyBegan, 'day')} ${when}.`,
@@ -156,7 +148,7 @@ function dailyCall(channel: Channel): Found[] {
     why: `${plural(
       sumOf(days, (at) => flows[at]),
       'call',
-    )} to ${partyWords(row)} on ${serviceWords(row.service)} since ${dayWords(past.days[days[0]])}.`,
+    )} to ${partyWords(row)} on ${serviceWords(row.service)} since ${formatDay(past.days[days[0]])}.`,
     couldAlsoBe: 'A daily update check, licence check or scheduled job.',
     checkNext: [`Look at the scheduled tasks of ${row.client}.`, `Find out who runs ${row.party}.`],
     severity: 'medium',

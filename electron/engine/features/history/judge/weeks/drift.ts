@@ -1,4 +1,5 @@
 import { median, sumOf } from '@shared/base/statistics';
+import { formatDay } from '@shared/base/time';
 import { formatBytes, plural } from '@shared/base/units';
 import { clue, doublings } from '../../../../detect/kit/define';
 import { listed, serviceWords } from '../../../../detect/kit/words';
@@ -6,7 +7,7 @@ import { isKnown, portOf, WEB } from '../../../../network/ports';
 import { FEWEST_CLIENTS, groupOf, type Conduct } from '../../../../traffic/behaviours/peer-groups';
 import { HEADING, isNoise, type SummaryRow } from '../../summary/rows';
 import { MOST_MEMBERS } from '../../summary/signatures';
-import { dayWords, memberOf, searchClue, weighed, type Found } from '../draft';
+import { memberOf, searchClue, weighed, type Found } from '../draft';
 import { medianOn, type Past } from '../past';
 import { isOutbound, serviceName, thingKey } from '../things';
 
@@ -135,7 +136,7 @@ export class Drift {
         members: taken.slice(0, MOST_MEMBERS).map(({ row }) => memberOf(row)),
         flows: sumOf(taken, (habit) => (habit.days.has(now) ? habit.row.flows : 0)),
         title: `${host} is drifting away from the other ${group}`,
-        why: `Since ${dayWords(days[began])} it has taken up ${plural(taken.length, 'service')} that they do not use: ${listed(words.length > 4 ? [...words.slice(0, 3), `${words.length - 3} more`] : words)}.`,
+        why: `Since ${formatDay(days[began])} it has taken up ${plural(taken.length, 'service')} that they do not use: ${listed(words.length > 4 ? [...words.slice(0, 3), `${words.length - 3} more`] : words)}.`,
         couldAlsoBe: 'A machine with a new user or a new job.',
         checkNext: [
           `Ask who uses ${host}, and what for.`,

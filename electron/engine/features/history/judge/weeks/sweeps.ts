@@ -1,3 +1,4 @@
+import { formatDay } from '@shared/base/time';
 import { plural } from '@shared/base/units';
 import type { Member } from '@shared/case/network';
 import { allOf } from '@shared/filter/write';
@@ -8,7 +9,7 @@ import { kindOfPort, REMOTE_LOGIN } from '../../../../network/ports';
 import { FEWEST_CALLS } from '../../../../traffic/behaviours/rhythm';
 import { HEADING, isNoise, type SummaryRow } from '../../summary/rows';
 import { MOST_MEMBERS } from '../../summary/signatures';
-import { dayWords, searchClue, serviceFilter, weighed, type Found } from '../draft';
+import { searchClue, serviceFilter, weighed, type Found } from '../draft';
 import type { Past } from '../past';
 
 const FEWEST_TARGETS = 10;
@@ -124,7 +125,7 @@ export class SlowSweeps {
         .map((target) => ({ client, party: target.party, service: target.service })),
       flows: trend[now],
       title: `${client} has tried ${what}, about ${Math.max(1, Math.round(swept.length / active))} a day`,
-      why: `Since ${dayWords(days[began])}; ${dead === swept.length ? 'none' : swept.length - dead} answered. The latest are ${listed(examples)}.`,
+      why: `Since ${formatDay(days[began])}; ${dead === swept.length ? 'none' : swept.length - dead} answered. The latest are ${listed(examples)}.`,
       couldAlsoBe: 'An inventory tool, or a program that looks for its peers.',
       checkNext: [
         `Find the program on ${client} that makes these connections.`,
