@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { withExcused, type Habits } from '@engine/detect/kit/define';
 import { tasks } from '@engine/detect/tasks';
 import { combineBits, listFindings, NOTHING_SUPPRESSED } from '@shared/findings/ranking';
 import { countedReasons } from '@shared/findings/reasons';
@@ -138,17 +139,30 @@ describe('thresholds', () => {
     expect(findingsOn(many(300))).toHaveLength(14);
   });
 
-  test('what the baseline shows too is not listed', () => {
+  const judgedBenign = (id, scene) => {
+    const habits = tasks.learn({ id, scene }) as Habits;
+    return withExcused(habits, Object.keys(habits));
+  };
+
+  test('an alarm that the baseline shows too is still running, until it is judged benign', () => {
     const scene = amidBackground(beacon());
-    const models = Object.fromEntries(
-      ['beacon', 'channel', 'profile', 'scan'].map((id) => [id, tasks.learn({ id, scene })]),
-    );
-    expect(aboutTheSite(analyse(scene, { models }))).toEqual([]);
+    const listedWith = (learn) =>
+      aboutTheSite(
+        analyse(scene, {
+          models: Object.fromEntries(
+            ['beacon', 'channel', 'profile', 'scan'].map((id) => [id, learn(id, scene)]),
+          ),
+        }),
+      );
+    expect(listedWith((id) => tasks.learn({ id, scene }))).toMatchObject([
+      { severity: 'high', inBaseline: 'running' },
+    ]);
+    expect(listedWith(judgedBenign)).toEqual([]);
   });
 
-  test('and still holds its flows, so that they do not come back as outliers', () => {
+  test('and then still holds its flows, so that they do not come back as outliers', () => {
     const scene = amidBackground(beacon());
-    const model = tasks.learn({ id: 'beacon', scene });
+    const model = judgedBenign('beacon', scene);
     const { claims } = tasks.score({ id: 'beacon', scene, model }).outcome;
     expect(claims.find(({ flows }) => flows.length === 110).bits).toBeCloseTo(0);
   });

@@ -9,7 +9,7 @@ import { dayOf, inside, officeDay, pc, row } from '../../support/summaries';
 /** Judges the last of `count` office days, which have `plant`'s rows too. Fifteen days end on a Monday. */
 async function judged(
   plant: (at: number) => SummaryRow[],
-  { count = 15, settings = NEW_NETWORK, marks = (_at: number): never[] => [] } = {},
+  { count = 15, settings = NEW_NETWORK, marks = (() => []) as (at: number) => never[] } = {},
 ) {
   const days = Array.from({ length: count }, (_, at) => dayOf(at));
   const read = async (day: string) => {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { isTimeZone } from '@shared/base/time';
 import { SUPPRESSION_KINDS, VERDICTS } from '@shared/case/casework';
-import type { Warehouse } from '@shared/case/warehouse';
 import { MOST_KEPT_DAYS, NEW_NETWORK } from '@shared/case/network';
+import type { Warehouse } from '@shared/case/warehouse';
 import { SEVERITIES } from '@shared/findings/finding';
 import type { StoredFormat } from '../../../base/stored/stored-file';
 import { MAPPING } from '../../../ingest/tables/planning/saved-mappings';
