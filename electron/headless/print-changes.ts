@@ -17,6 +17,8 @@ export function printChanges(changes: Change[], counts: Record<Change['kind'], n
   );
   if (CHANGE_KINDS.some((kind) => counts[kind] > PRINTED_PER_KIND))
     console.log(
-      `In all: ${CHANGE_KINDS.map((kind) => `${formatCount(counts[kind])} ${kind}`).join(', ')}. --json has more.`,
+      `In all: ${CHANGE_KINDS.filter((kind) => counts[kind] > 0)
+        .map((kind) => `${formatCount(counts[kind])} ${kind}`)
+        .join(', ')}. --json has more.`,
     );
 }

@@ -75,7 +75,7 @@ export interface Seen {
 export interface NetworkFinding extends Alarm, Seen {
   key: string;
   verdict?: Verdict;
-  /** The days just before did not list it, or as less grave. */
+  /** None of the days just before showed it by itself, or only as less grave. */
   isNews: boolean;
 }
 

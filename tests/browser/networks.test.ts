@@ -34,6 +34,19 @@ test('the exit status tells of a new finding, and not of one that is still runni
   expect(runs[0].changes[0].title).toMatch(/^Still running since 1 Jan 2024: 10.0.1.2 calls 203.0.113.66/);
 });
 
+test('a day that comes in parts is judged as if it had come whole', { timeout: 120_000 }, () => {
+  const lines = officeLines(5);
+  const [early, late] = [lines.slice(0, 400), lines.slice(400)].map((part, at) =>
+    writeLog(folder, `part-${at}.csv`, part),
+  );
+  const findingsOf = (name: string, path: string) =>
+    oddflow('track', name, path, '--data-dir', join(folder, 'other')).findings;
+  findingsOf('parts', late);
+  const whole = findingsOf('whole', writeLog(folder, 'whole.csv', lines));
+  expect(whole[0].title).toContain('203.0.113.66');
+  expect(findingsOf('parts', early)).toEqual(whole);
+});
+
 test('a baseline that holds an alarm leaves it listed', { timeout: 60_000 }, () => {
   const { findings, changes, explainedByBaseline } = oddflow('analyze', last, '--baseline', week);
   expect(findings.map(({ title }) => title).join()).toContain('203.0.113.66');

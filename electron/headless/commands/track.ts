@@ -1,25 +1,23 @@
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_DATA_FOLDER } from '@engine/base/stored/default-data-folder';
-import { addAnalysis } from '@engine/features/history/add-analysis';
-import { judgeNetwork } from '@engine/features/history/judge-network';
+import { hasNews, judgeNetwork } from '@engine/features/history/judge-network';
 import { judgementJson } from '@engine/features/history/judgement-json';
 import { DAY } from '@engine/features/history/store/day-file';
 import { NetworkStore } from '@engine/features/history/store/network-store';
 import { recordVerdict } from '@engine/features/history/verdicts';
-import { captureJson } from '@engine/features/report/result-json';
 import { UserError } from '@shared/base/errors';
 import { formatDay } from '@shared/base/time';
 import { formatCount, plural } from '@shared/base/units';
 import type { Verdict } from '@shared/case/casework';
 import { MOST_KEPT_DAYS, NAME_RULE, NETWORK_NAME } from '@shared/case/network';
-import type { Day, Judgement, NetworkSettings } from '@shared/case/network';
+import type { Day, Judgement } from '@shared/case/network';
 import { SEVERITIES, type Severity } from '@shared/findings/finding';
-import { gravityOf } from '@shared/findings/ranking';
 import { collect, homeOption, wholeNumber, withReadingOptions } from '../options';
 import { Outputs } from '../outputs';
 import { printChanges } from '../print-changes';
-import { printTable, warn } from '../terminal';
+import { printTable } from '../terminal';
+import { addFiles } from '../track-files';
 import {
   addFromWarehouse,
   checkWarehouseFlags,
@@ -27,7 +25,6 @@ import {
   WAREHOUSE_OPTIONS,
   type WarehouseFlags,
 } from '../track-warehouse';
-import { withAnalysis } from '../with-analysis';
 
 interface Flags extends WarehouseFlags {
   json?: string;
@@ -52,44 +49,13 @@ function networkName(name: string): string {
 }
 
 /** What the flags say of the network is kept, so that later runs need not repeat it. */
-async function keepSettings(
-  network: NetworkStore,
-  { timeZone, home, keepDays }: Flags,
-): Promise<NetworkSettings> {
+async function keepSettings(network: NetworkStore, { timeZone, home, keepDays }: Flags): Promise<void> {
   const given = Object.entries({ timeZone, home, keepDays }).filter(([, value]) => value !== undefined);
-  if (given.length === 0) return (await network.read()).settings;
-  const changed = await network.change((record) => ({
-    ...record,
-    settings: { ...record.settings, ...Object.fromEntries(given) },
-  }));
-  return changed.settings;
-}
-
-/** Gives what the result says of them. */
-async function addFiles(
-  network: NetworkStore,
-  files: string[],
-  flags: Flags,
-  settings: NetworkSettings,
-): Promise<object> {
-  const { timeZone, home, suppressions } = settings;
-  let told = {};
-  await withAnalysis(
-    files,
-    { ...flags, timeZone, home, suppressions, dataDir: undefined },
-    async (analysis, run) => {
-      const added = await addAnalysis(network, analysis, run.database);
-      const kept = new Set((await network.read()).days.map((other) => other.day));
-      const old = added.filter((other) => !kept.has(other));
-      if (added.length === 0) warn(`${files[0]}: no traffic, so no day was added`);
-      if (old.length > 0)
-        warn(
-          `${network.name}: keeps ${plural(settings.keepDays, 'day')}, so ${plural(old.length, 'older day')} went at once`,
-        );
-      told = { capture: captureJson(analysis.traffic), added, timings: run.timings };
-    },
-  );
-  return told;
+  if (given.length > 0)
+    await network.change((record) => ({
+      ...record,
+      settings: { ...record.settings, ...Object.fromEntries(given) },
+    }));
 }
 
 async function judgeFindings(network: NetworkStore, flags: Flags): Promise<void> {
@@ -136,12 +102,12 @@ async function track(name: string, files: string[], flags: Flags, self: Command)
   const isAdding = files.length > 0 || flags.warehouse !== undefined;
   if (!isAdding && !network.exists)
     throw new UserError(`${name}: there is no such network. Give it some files.`);
-  const settings = await keepSettings(network, flags);
+  await keepSettings(network, flags);
   for (const removed of flags.removeDay ?? []) await network.removeDay(removed);
   const told = flags.warehouse
     ? await addFromWarehouse(network, flags)
     : isAdding
-      ? await addFiles(network, files, flags, settings)
+      ? await addFiles(network, files, flags)
       : {};
 
   if ((await network.read()).days.length === 0) {
@@ -158,12 +124,7 @@ async function track(name: string, files: string[], flags: Flags, self: Command)
   const judgement = await judgeNetwork(network, flags.day);
   await outputs.writeJson('result', () => ({ network: name, ...told, ...judgementJson(judgement) }));
   if (!outputs.takeStandardOutput) print(name, judgement);
-  const { failOn } = flags;
-  if (
-    failOn &&
-    judgement.findings.some(({ severity, isNews }) => isNews && gravityOf(severity) >= gravityOf(failOn))
-  )
-    process.exitCode = EXIT_NEW_FINDING;
+  if (flags.failOn && (await hasNews(network, judgement, flags.failOn))) process.exitCode = EXIT_NEW_FINDING;
 }
 
 export const command = withReadingOptions(

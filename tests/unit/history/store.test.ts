@@ -1,10 +1,10 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
 import * as files from '@engine/base/stored/replace-file';
 import { addAnalysis } from '@engine/features/history/add-analysis';
-import { judgedDay, judgeNetwork } from '@engine/features/history/judge-network';
+import { hasNews, judgedDay, judgeNetwork } from '@engine/features/history/judge-network';
 import { NetworkStore } from '@engine/features/history/store/network-store';
 import { keyOf } from '@engine/features/history/summary/rows';
 import { DEFAULT_SETTINGS } from '@shared/case/casework';
@@ -34,6 +34,35 @@ test('days that come twice, out of order or are removed again give the same hist
   expect((await judgedDay(mixed)).sightings).toEqual((await judgedDay(plain)).sightings);
   expect(await judgeNetwork(mixed)).toEqual(await judgeNetwork(plain));
   expect(readdirSync(mixed.folder).sort()).toEqual(readdirSync(plain.folder).sort());
+});
+
+test('what only weeks show is news on one day alone', async () => {
+  const [network, news] = [newNetwork(), [] as boolean[]];
+  for (let at = 0; at < 9; at++) {
+    const summary = officeDay(at);
+    summary.rows.push(row('10.0.1.2', 'leak.example', { sent: 9e5, received: 900 }));
+    await addDay(network, at, summary);
+    news.push(await hasNews(network, await judgeNetwork(network), 'medium'));
+  }
+  expect(news.filter(Boolean)).toHaveLength(1);
+  expect((await judgeNetwork(network)).findings[0]).toMatchObject({ kind: 'slow-leak', first: dayOf(0) });
+  expect(news.at(-1)).toBe(false);
+});
+
+test('a network of version 1 opens whole', async () => {
+  cpSync(join(import.meta.dirname, '../cases/stored/network-1'), join(folder, 'networks/kept'), {
+    recursive: true,
+  });
+  const network = new NetworkStore(folder, 'kept');
+  expect(await network.read()).toEqual(
+    JSON.parse(readFileSync(join(network.folder, 'network.json'), 'utf8')).data,
+  );
+  const { findings } = await judgeNetwork(network);
+  expect(findings[0]).toMatchObject({
+    verdict: 'attack',
+    first: dayOf(0),
+    title: expect.stringContaining('203.0.113.66'),
+  });
 });
 
 test('writers at the same time lose nothing', async () => {

@@ -1,17 +1,20 @@
 import { UserError } from '@shared/base/errors';
 import { mix32 } from '@shared/base/random';
+import { sumOf } from '@shared/base/statistics';
 import type { TimeRange } from '@shared/base/time';
 import type { Day } from '@shared/case/network';
-import { allRows, type Rows } from '../../base/columns/rows';
+import { allRows, sum, type Rows } from '../../base/columns/rows';
 import type { Database } from '../../store/database';
 import type { FlowId } from '../../traffic/ids';
 import type { Traffic } from '../../traffic/traffic';
 import type { Assessed } from '../kit/analysis';
+import type { NetworkRecord } from './store/network-file';
 import { partsOn, type NetworkStore } from './store/network-store';
 import { alarmReader } from './summary/alarms';
 import { dayAt, rangeOfDay } from './summary/rows';
 
 const WITNESS_SECONDS = 60;
+const NEARLY_ALL = 0.99;
 
 interface DayOfFlows extends TimeRange {
   day: Day;
@@ -60,7 +63,12 @@ async function placeAmongParts(
 ): Promise<{ fresh: Rows; seen: string[]; staying: string[] }> {
   const parts = partsOn(await network.read(), day);
   const staying: string[] = [];
-  let fresh = flows;
+  const lasts = traffic.flows.start[flows[flows.length - 1]] - traffic.flows.start[flows[0]];
+  // A warehouse's day has no witnesses. Files take its place, unless they are only a piece of it.
+  const isPiece = parts.some(
+    ({ source, first, last }) => source.kind !== 'files' && 2 * lasts < last - first,
+  );
+  let fresh = isPiece ? new Uint32Array() : flows;
   for (const part of parts.filter(({ source }) => source.kind === 'files')) {
     // A damaged part gives way too.
     const witnesses = new Set((await network.readPart(day, part).catch(() => undefined))?.witnesses);
@@ -78,31 +86,73 @@ async function placeAmongParts(
   return { fresh, seen: parts.map(({ id }) => id), staying };
 }
 
+/** Gives a function that puts some flows of a day into the history. It gives false if another writer came between. */
+async function adderFor(
+  network: NetworkStore,
+  analysis: Assessed,
+  database: Database,
+): Promise<
+  (ofDay: DayOfFlows, flows: Rows, beside: { seen: string[]; staying: string[] }) => Promise<boolean>
+> {
+  const { traffic, scene, failures, evidence } = analysis;
+  const { summariseFlows } = await import('./summary/from-scene');
+  const alarmsAmong = alarmReader(analysis);
+  const source = { kind: 'files' as const, paths: evidence.map(({ path }) => path).sort() };
+  return async (ofDay, flows, beside) => {
+    const isChosen = new Uint8Array(traffic.flows.count);
+    for (const flow of flows) isChosen[flow] = 1;
+    const summary = await summariseFlows(scene, database, flows, ofDay);
+    summary.alarms = alarmsAmong((flow) => isChosen[flow] === 1, ofDay);
+    summary.caveats.push(...failures.map((id) => `The detector ${id} failed on ${ofDay.day}.`));
+    return network.add(summary, { source, witnesses: witnessesOf(traffic, flows), beside });
+  };
+}
+
 /** Adds each day of an analysis to a network's history, and gives those days. */
 export async function addAnalysis(
   network: NetworkStore,
   analysis: Assessed,
   database: Database,
 ): Promise<Day[]> {
-  const { traffic, scene, failures, evidence } = analysis;
+  const { traffic } = analysis;
   if (traffic.flows.count > 0 && !(traffic.provides.times && traffic.provides.addresses))
     throw new UserError(`${traffic.files[0].name}: a history needs flows with times and addresses.`);
-  const { summariseFlows } = await import('./summary/from-scene');
-  const alarmsAmong = alarmReader(analysis);
+  const add = await adderFor(network, analysis, database);
   const days = splitByDay(traffic, (await network.read()).settings.timeZone);
-  const source = { kind: 'files' as const, paths: evidence.map(({ path }) => path) };
-
-  async function add(ofDay: DayOfFlows): Promise<void> {
-    const { fresh, ...beside } = await placeAmongParts(network, traffic, ofDay);
-    if (fresh.length === 0) return;
-    const isFresh = new Uint8Array(traffic.flows.count);
-    for (const flow of fresh) isFresh[flow] = 1;
-    const summary = await summariseFlows(scene, database, fresh, ofDay);
-    summary.alarms = alarmsAmong((flow) => isFresh[flow] === 1, ofDay);
-    summary.caveats.push(...failures.map((id) => `The detector ${id} failed on ${ofDay.day}.`));
-    if (!(await network.add(summary, { source, witnesses: witnessesOf(traffic, fresh), beside })))
-      await add(ofDay);
+  for (const ofDay of days) {
+    for (let isDone = false; !isDone;) {
+      const { fresh, ...beside } = await placeAmongParts(network, traffic, ofDay);
+      isDone = fresh.length === 0 || (await add(ofDay, fresh, beside));
+    }
   }
-  for (const ofDay of days) await add(ofDay);
   return days.map(({ day }) => day);
+}
+
+/** The files of a day that lies in parts. None if one part is nearly all of it, as when a log runs past midnight. */
+export function scatteredFiles(record: NetworkRecord, day: Day): string[] {
+  const parts = partsOn(record, day);
+  const total = sumOf(parts, ({ flows }) => flows);
+  if (parts.some(({ flows }) => flows >= NEARLY_ALL * total)) return [];
+  return [...new Set(parts.flatMap(({ source }) => (source.kind === 'files' ? source.paths : [])))];
+}
+
+/** Puts one analysis of a day's files in the place of its parts, unless the files overlap or have changed. */
+export async function replaceParts(
+  network: NetworkStore,
+  day: Day,
+  analysis: Assessed,
+  database: Database,
+): Promise<void> {
+  const record = await network.read();
+  const parts = partsOn(record, day);
+  const ofDay = splitByDay(analysis.traffic, record.settings.timeZone).find((other) => other.day === day);
+  if (!ofDay) return;
+  const { srcBytes, dstBytes } = analysis.traffic.flows;
+  const bytes = sum(ofDay.flows, (flow) => srcBytes[flow] + dstBytes[flow]);
+  const [keptFlows, keptBytes] = [sumOf(parts, ({ flows }) => flows), sumOf(parts, (part) => part.bytes)];
+  // Flows that were cut where a capture was rotated are one again, so there may be fewer.
+  const isSame = ofDay.flows.length <= keptFlows && (keptBytes > 0 || ofDay.flows.length === keptFlows);
+  if (!isSame || Math.abs(bytes - keptBytes) > keptBytes / 1000) return;
+  const add = await adderFor(network, analysis, database);
+  await add(ofDay, ofDay.flows, { seen: parts.map(({ id }) => id), staying: [] });
 }

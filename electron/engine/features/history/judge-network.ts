@@ -1,5 +1,8 @@
 import { UserError } from '@shared/base/errors';
 import type { Day, Judgement } from '@shared/case/network';
+import type { Severity } from '@shared/findings/finding';
+import { gravityOf } from '@shared/findings/ranking';
+import { isRepeatOf } from './judge/findings';
 import { comparedDays, judgeDay, type Judged } from './judge/judge';
 import { ledgerOf, stampOf } from './ledger';
 import { readDerived, writeDerived } from './store/derived';
@@ -23,13 +26,21 @@ export function basisOf({ settings, days }: NetworkRecord, day: Day): string {
 }
 
 /** By day, the severities of its findings when it was last judged. */
-export type Tallies = Record<Day, Judgement['findings'][number]['severity'][]>;
+export type Tallies = Record<Day, Severity[]>;
+
+const lengthOf = ({ parts }: KeptDay): number =>
+  Math.max(...parts.map(({ last }) => last)) - Math.min(...parts.map(({ first }) => first));
 
 async function judgeAnew(network: NetworkStore, record: NetworkRecord, day: Day): Promise<Judged> {
   const byDay = new Map(record.days.map((kept) => [kept.day, kept]));
+  // Against a few moments of a day, everything would be new.
+  const telling = record.days.filter((kept) => lengthOf(kept) >= lengthOf(byDay.get(day) as KeptDay) / 20);
   const ledger = await ledgerOf(network, record.days);
   const judged = await judgeDay(
-    comparedDays([...byDay.keys()], day),
+    comparedDays(
+      telling.map((kept) => kept.day),
+      day,
+    ),
     (other) => network.readDay(byDay.get(other) as KeptDay),
     record.settings,
     (key) => ledger.get(key)?.[0],
@@ -60,4 +71,22 @@ export function judgedDay(network: NetworkStore, wanted?: Day): Promise<Judged> 
 
 export async function judgeNetwork(network: NetworkStore, day?: Day): Promise<Judgement> {
   return (await judgedDay(network, day)).judgement;
+}
+
+/** Whether a finding of this gravity is listed that the day before did not list, or as less grave. */
+export async function hasNews(
+  network: NetworkStore,
+  { findings, days }: Judgement,
+  least: Severity,
+): Promise<boolean> {
+  const news = findings.filter(({ severity, isNews }) => isNews && gravityOf(severity) >= gravityOf(least));
+  if (news.length === 0 || news.some(({ first, last }) => first === last)) return news.length > 0;
+  // What only weeks show is kept in no day, so it takes the judgement of the day before to tell.
+  const before = days.length > 1 ? (await judgeNetwork(network, days.at(-2))).findings : [];
+  return news.some(
+    (finding) =>
+      !before.some(
+        (other) => isRepeatOf(finding, other) && gravityOf(other.severity) >= gravityOf(finding.severity),
+      ),
+  );
 }

@@ -21,7 +21,7 @@ import { keyOf } from '../summary/rows';
 import { isSameFinding, isWide, overlapOf } from '../summary/signatures';
 import { filterOf, type Found } from './draft';
 import type { Past } from './past';
-import { thingKey } from './things';
+import { partyName, thingKey } from './things';
 
 /** A finding that pauses for longer than this has begun again. */
 export const PAUSE_DAYS = 7;
@@ -121,6 +121,9 @@ function placeInTime(
   first = Math.min(first, began ?? now);
   const earlier =
     first < Math.min(now, PAUSE_DAYS) ? alarmKeys(alarm).flatMap((key) => firstSeen(key) ?? []) : [];
+  // A channel that all compared days have may be older, and its party tells how old.
+  if (began === 0 && alarm.members.length === 1)
+    earlier.push(firstSeen(thingKey('party', partyName(alarm.members[0].party))) ?? days[0]);
   const courses = isWide(alarm)
     ? []
     : alarm.members.flatMap((member) => past.behaviours.get(keyOf(member))?.course ?? []);
