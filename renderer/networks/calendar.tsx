@@ -9,7 +9,7 @@ import { hideTip, showTip } from '../widgets/chart-tip';
 import { Legend, Panel } from '../widgets/panel';
 import styles from './networks.module.css';
 
-const FEWEST_WEEKS = 40;
+const FEWEST_WEEKS = 48;
 const MOST_WEEKS = 530;
 const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1, ArrowLeft: -7, ArrowRight: 7 };
 const COLOURS = { High: 'var(--high)', Medium: 'var(--series-5)', 'No alarm': 'var(--traffic)' };

@@ -47,13 +47,17 @@ function DayPage({
 
   const frame = (content: ReactElement): ReactElement => (
     <Panel
-      title={TABS[tab]}
+      title="This day"
       className="grow"
-      note={
-        judgement &&
-        `against ${plural(judgement.days.length - 1, 'earlier day')}${judgement.suppressed > 0 ? `; ${plural(judgement.suppressed, 'finding')} suppressed` : ''}`
+      note={<Segmented label="Part of the day" value={tab} options={TABS} onChange={setTab} />}
+      actions={
+        judgement && (
+          <span className="faint">
+            against {plural(judgement.days.length - 1, 'earlier day')}
+            {judgement.suppressed > 0 && `; ${plural(judgement.suppressed, 'finding')} suppressed`}
+          </span>
+        )
       }
-      actions={<Segmented label="Part of the day" value={tab} options={TABS} onChange={setTab} />}
     >
       {content}
       {!!judgement?.caveats.length && <p className={styles.caveats}>{judgement.caveats.join(' ')}</p>}

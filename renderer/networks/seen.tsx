@@ -9,11 +9,19 @@ import { useEngine } from '../stores/use-engine';
 import { Facts } from '../widgets/panel';
 import type { TableColumn } from '../widgets/table';
 
+const FEWEST_BARS = 14;
+
 export function Trend({ values, width = 84 }: { values: number[]; width?: number }): ReactElement {
   const label = `Flows on each of the last ${plural(values.length, 'day')}: up to ${formatCount(Math.max(...values))}, and ${formatCount(values.at(-1) ?? 0)} on this one`;
   return (
     <span title={label} style={{ display: 'flex' }}>
-      <Sparkline values={values} label={label} width={width} height={18} color="var(--series-1)" />
+      <Sparkline
+        values={[...Array<number>(Math.max(0, FEWEST_BARS - values.length)).fill(0), ...values]}
+        label={label}
+        width={width}
+        height={18}
+        color="var(--series-1)"
+      />
     </span>
   );
 }
