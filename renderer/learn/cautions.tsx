@@ -7,7 +7,7 @@ import { useEngine } from '../stores/use-engine';
 import styles from './learn.module.css';
 import { changeTree } from './study';
 
-function Caution({ children }: { children: ReactNode }): ReactElement {
+export function Caution({ children }: { children: ReactNode }): ReactElement {
   return (
     <li className="row">
       <TriangleAlert size={13} aria-hidden />

@@ -15,6 +15,7 @@ import { Empty, Loaded } from '../widgets/states';
 import { ExportRows, Table, type TableColumn } from '../widgets/table';
 import { BriefTable } from './brief-table';
 import { BudgetSlider } from './budget-slider';
+import { Caution } from './cautions';
 import styles from './learn.module.css';
 import { showPicked, useChoices } from './study';
 
@@ -47,6 +48,11 @@ function Verdicts({ study, tree, view }: { study: Study; tree: TreeView; view: H
     study.teacher?.kind === 'verdicts' ? 'Marked' : tree.checkedOn === 'held-out' ? 'Held out' : 'Labelled';
   return (
     <>
+      {view.misfit && (
+        <ul className={styles.cautions} aria-label="Fit of the anomaly model">
+          <Caution>{view.misfit}</Caution>
+        </ul>
+      )}
       <div className={styles.verdicts}>
         {HYBRID_VERDICTS.map((verdict) => {
           const [{ title, about, colour }, { flows, attacks, normals }] = [

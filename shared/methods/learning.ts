@@ -119,6 +119,8 @@ export type HybridVerdict = (typeof HYBRID_VERDICTS)[number];
 export interface HybridView {
   /** Why there is no anomaly half. */
   abstains?: string;
+  /** Why its normal does not fit this case, and what was done about it. */
+  misfit?: string;
   verdicts: Record<HybridVerdict, { flows: number; attacks: number; normals: number }>;
   /** Flows of each class, as the tree has it. */
   known: number[];

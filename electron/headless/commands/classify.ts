@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { writeCsv, type Cell } from '@engine/base/csv';
 import { WorkerPool } from '@engine/base/pool/pool';
+import { fitted } from '@engine/features/learning/classifier/fit';
 import {
   hybridJudge,
   knownClass,
@@ -77,7 +78,7 @@ async function classify(file: string, flags: Flags): Promise<void> {
     const traffic = await readTraffic([file], { ...options, labelColumn: undefined }, { runner });
     const trained = await train(runner, lesson, traffic, treeSettingsOf(flags));
     const [judged, leaks] = await Promise.all([
-      judge(runner, trained),
+      judge(runner, trained).then((raw) => fitted(raw, traffic)),
       runner.run('learning', 'leaks', {
         traffic: lesson.traffic,
         labels: lesson.labels,
@@ -89,6 +90,7 @@ async function classify(file: string, flags: Flags): Promise<void> {
       if (leak.learnable) warn(`${lesson.traffic.files[0].name}: ${describeLeak(leak)}`);
     if (!judged.strangeness)
       warn(`${lesson.traffic.files[0].name}: ${TOO_FEW_NORMAL}, so the tree judges alone.`);
+    if (judged.misfit) warn(`${traffic.files[0].name}: ${judged.misfit}`);
 
     const { classes } = lesson.labels;
     await outputs.write('verdicts', (out) =>

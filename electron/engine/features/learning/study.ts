@@ -8,6 +8,7 @@ import { fileVersion } from '../../ingest/files/files';
 import { readTraffic } from '../../ingest/read-traffic';
 import type { ReadOptions } from '../../ingest/files/source';
 import type { Traffic } from '../../traffic/traffic';
+import { fitted } from './classifier/fit';
 import type { Judged } from './classifier/hybrid';
 import { featuresOf, judge, train, type Trained } from './classifier/training';
 import type { Lesson } from './labels/examples';
@@ -75,11 +76,10 @@ const strangenessIn = derived(
   (_traffic, { lesson, windows }, { portable, without }) => [lesson, canonical([portable, without, windows])],
 );
 
-const judgedBy = derived(({ tree, leafOfFlow }: Trained, strangeness: Judged['strangeness']): Judged => ({
-  tree,
-  leafOfFlow,
-  strangeness,
-}));
+const judgedBy = derived(
+  ({ tree, leafOfFlow }: Trained, strangeness: Judged['strangeness'], traffic: Traffic) =>
+    fitted({ tree, leafOfFlow, strangeness }, traffic),
+);
 
 const leaksIn = derived(
   async (traffic: Traffic, labels: Labels, trained: Trained | undefined, runner: Runner) => {
@@ -125,7 +125,7 @@ export async function trainedOf(analysis: Analysis, study: PathStudy): Promise<T
 export async function judgedOf(analysis: Analysis, study: PathStudy): Promise<Judged> {
   const trained = await trainedOf(analysis, study);
   const { strangeness } = await strangenessIn(analysis.traffic, trained, study.tree, analysis.runner);
-  return judgedBy(trained, strangeness);
+  return judgedBy(trained, strangeness, analysis.traffic);
 }
 
 /** Among the training flows, or without a teacher among the tested ones. */

@@ -17,6 +17,7 @@ export async function hybridView(analysis: Analysis, study: PathStudy, budget: n
     verdicts: { known: { ...none }, novel: { ...none }, normal: { ...none } },
     known: tree[0].weights.map(() => 0),
     strangest: [],
+    misfit: judged.misfit,
   };
   for (let flow = 0; flow < leafOfFlow.length; flow++) {
     countFlow(view.verdicts[verdictOf(flow)], flow);

@@ -37,7 +37,7 @@ export function knownClass(node: TreeNode): number {
 }
 
 /** Turns a score into bits: how few of the `usual` scores reach it. Past the highest, it goes on rising slowly. */
-function surpriseAmong(usual: Float32Array): (score: number) => number {
+export function surpriseAmong(usual: Float32Array): (score: number) => number {
   const sorted = usual.toSorted();
   const highest = sorted[sorted.length - 1];
   return (score) =>
@@ -84,6 +84,8 @@ export interface Judged {
   leafOfFlow: Int32Array;
   /** Null with too few normal flows to learn from. */
   strangeness: Float32Array | null;
+  /** Says so if the normal of the training data does not fit the judged traffic, and what was done about it. */
+  misfit?: string;
 }
 
 export function hybridJudge(

@@ -104,6 +104,7 @@ export async function evaluate(analysis: Assessed, study: PathStudy): Promise<Ev
     .filter((_, label) => taught?.[label])
     .map((name) => name.toLowerCase());
   const start = traffic.span && (first > 0 ? traffic.flows.start[first] : traffic.span.start);
+  const misfit = trained && (await judgedOf(analysis, study)).misfit;
   const lacksAnomaly = trained && !scorers.some(({ id }) => id === ANOMALY_MODEL.id);
   return {
     attacks,
@@ -124,7 +125,13 @@ export async function evaluate(analysis: Assessed, study: PathStudy): Promise<Ev
         .map(({ id, title, reason }) => ({ id, title, reason })),
       ...(lacksAnomaly ? [{ ...ANOMALY_MODEL, reason: TOO_FEW_NORMAL }] : []),
     ],
-    warnings: [...new Set([...labels.warnings, ...(trained?.warnings ?? [])])],
+    warnings: [
+      ...new Set([
+        ...labels.warnings,
+        ...(trained?.warnings ?? []),
+        ...(misfit ? [`Anomaly model: ${misfit}`] : []),
+      ]),
+    ],
   };
 }
 
