@@ -73,7 +73,7 @@ export const FLOW_FIELDS = {
 export const SCENE_FIELDS = {
   party: field('text', 'Whom the caller meant to reach, by name; empty if only the address is known'),
   way: field('choice', 'How it reached its party', { choices: numbered(WAY_NAMES) }),
-  failed: field('flag', 'Refused or never answered'),
+  failed: field('flag', 'Refused or never answered; not multicast or broadcast'),
   inbound: field('flag', 'From outside to a home network'),
   outbound: field('flag', 'From a home network to outside'),
   internal: field('flag', 'Within the home networks, their multicast and broadcast included'),

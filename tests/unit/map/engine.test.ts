@@ -71,6 +71,7 @@ const parse = (text) => (parsed[text] ??= networks(text)[0]);
 const isIn = (block, address) => networkContains(parse(block), parse(address).words);
 const realmOf = (address) =>
   isIn('224.0.0.0/4', address) ? 'group' : HOME.some((home) => isIn(home, address)) ? 'home' : 'outside';
+const hasFailed = ({ state, dst }: FlowSpec) => state === 'S0' && !isIn('224.0.0.0/4', dst);
 const endsOf = (flow, { realm, end }) =>
   (end === 'host' ? [flow.src, flow.dst] : [flow[end]]).filter((address) => realmOf(address) === realm);
 
@@ -80,7 +81,7 @@ function naiveTotals(flows: FlowSpec[], side, belongs: (address: string) => bool
   return {
     hosts: new Set(kept.flatMap((flow) => endsOf(flow, side).filter(belongs))).size,
     flows: kept.length,
-    failures: kept.filter(({ state }) => state === 'S0').length,
+    failures: kept.filter(hasFailed).length,
     bytes: kept.reduce((sum, flow) => sum + Number(flow.srcBytes) + Number(flow.dstBytes), 0),
     surprise: kept.some(({ start }) => SURPRISING.includes(start)) ? 40 : 0,
   };
@@ -149,7 +150,7 @@ test('counts sources, destinations and flows', async () => {
     sources: new Set(LIT.map(({ src }) => src)).size,
     destinations: new Set(LIT.map(({ dst }) => dst)).size,
     flows: LIT.length,
-    failures: LIT.filter(({ state }) => state === 'S0').length,
+    failures: LIT.filter(hasFailed).length,
     ipv6Flows: LIT.filter(({ src }) => src.includes(':')).length,
   });
   expect((await api.mapOverview({ ...ALL, filter: 'flagged' }))?.flows).toBe(SURPRISING.length);

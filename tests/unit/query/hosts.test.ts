@@ -105,7 +105,7 @@ test('the heaviest are those that a full sort gives', () => {
   });
 });
 
-test('an address in a Host header is no name, and a ping without a reply has failed', async () => {
+test('an address in a Host header is no name, and a ping without a reply has failed, but no multicast', async () => {
   const ping = { src: '10.0.0.1', proto: ICMP, icmpType: 8, state: 'OTH' };
   const odd = trafficOf([
     { start: 0, src: '10.0.0.1', dst: '10.0.0.2', service: 'http', name: '10.000.000.2' },
@@ -113,8 +113,9 @@ test('an address in a Host header is no name, and a ping without a reply has fai
     { start: 2, ...ping, dst: '10.0.0.3', dstPackets: 1 },
     { start: 3, ...ping, dst: '10.0.0.4', dstPackets: 0 },
     { start: 4, ...ping, dst: '10.0.0.5', dstPackets: 0, icmpType: 3 },
+    { start: 5, src: '10.0.0.1', dst: '239.255.255.250', proto: 17, dport: 1900, state: 'S0', dstPackets: 0 },
   ]);
-  const other = analysisOver(odd, findingsOf(5, {}));
+  const other = analysisOver(odd, findingsOf(6, {}));
   const { rows } = await hostsApi(deskOf(other)).hostList('', 'all', '10.0.0.2');
   expect(rows).toMatchObject([{ name: 'shop.example' }]);
   expect([...(await other.store.select('failed'))]).toEqual([3]);

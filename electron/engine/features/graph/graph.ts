@@ -9,6 +9,7 @@ import { NO_ADDRESS } from '../../traffic/address-book';
 import { FAILED } from '../../traffic/behaviours/attempts';
 import { peerGroupsOf } from '../../traffic/behaviours/peer-groups';
 import type { Scene } from '../../traffic/behaviours/scene';
+import { resultsOf } from '../../traffic/fields/results';
 import { textAt } from '../../traffic/text-dictionary';
 import type { Analysis } from '../kit/analysis';
 import { bundleEnds, type Bundle } from './bundles';
@@ -137,6 +138,7 @@ function edgesOf(
   party: Side,
 ): GraphEdge[] {
   const { srcBytes, dstBytes } = scene.traffic.flows;
+  const results = resultsOf(scene);
   const edges = client.labels.flatMap((_, from) =>
     party.labels.map((_, to) => ({
       client: from,
@@ -153,7 +155,7 @@ function edgesOf(
       edges[client.nodeOf[client.ends.of[at]] * party.labels.length + party.nodeOf[party.ends.of[at]]];
     edge.flows++;
     edge.bytes += srcBytes[flow] + dstBytes[flow];
-    if (scene.census.result[flow] === FAILED) edge.failed++;
+    if (results[flow] === FAILED) edge.failed++;
     if (ranks[flow] > 0) edge.ranks.add(ranks[flow]);
   }
   return edges

@@ -3,6 +3,7 @@ import { allOf } from '@shared/filter/write';
 import { ABSENT, protocolName } from '@shared/network/protocols';
 import { portOf, protoOf, SERVICE_COUNT, serviceOf } from '../../network/ports';
 import { FAILED } from '../../traffic/behaviours/attempts';
+import { resultsOf } from '../../traffic/fields/results';
 import { textAt } from '../../traffic/text-dictionary';
 import type { Analysis } from '../kit/analysis';
 import type { Listing } from '../kit/listing';
@@ -16,6 +17,7 @@ function servicesOf({ scene, ranks }: Analysis, rows: Uint32Array, asCaller: boo
   const { flows, texts } = traffic;
   const volumes = new Volumes(SERVICE_COUNT, flows, ranks);
   const [peers, failed, named] = [0, 1, 2].map(() => new Uint32Array(SERVICE_COUNT));
+  const results = resultsOf(scene);
   const isSeen = new Uint8Array(conversations.count);
   for (let at = 0; at < rows.length; at++) {
     const flow = rows[at];
@@ -23,7 +25,7 @@ function servicesOf({ scene, ranks }: Analysis, rows: Uint32Array, asCaller: boo
     volumes.add(service, flow, asCaller);
     peers[service] += 1 - isSeen[conversations.of[flow]];
     isSeen[conversations.of[flow]] = 1;
-    if (scene.census.result[flow] === FAILED) failed[service]++;
+    if (results[flow] === FAILED) failed[service]++;
     named[service] ||= flows.service[flow];
   }
   const nameOf = (service: number): string => textAt(texts, named[service]);

@@ -7,6 +7,7 @@ import type { Runner } from '../../base/pool/runner';
 import type { AddressOrder } from '../../store/address-order';
 import type { AddressBook } from '../../traffic/address-book';
 import type { Scene } from '../../traffic/behaviours/scene';
+import { resultsOf } from '../../traffic/fields/results';
 import type { FlowTable } from '../../traffic/flow-table';
 import type { Analysis } from '../kit/analysis';
 import type { EndIndex } from './end-index';
@@ -36,22 +37,17 @@ export interface Shown {
   scores: Float32Array;
 }
 
-const atlasIn = derived(
-  async (
-    { traffic: { flows, addresses }, sides, census: { result: results } }: Scene,
-    order: AddressOrder,
-    runner: Runner,
-  ) => {
-    const index = await runner.run('map', 'indexEnds', {
-      flows,
-      results,
-      addresses,
-      places: order.places,
-      sides,
-    });
-    return { ...index, flows, results, addresses, order };
-  },
-);
+const atlasIn = derived(async (scene: Scene, order: AddressOrder, runner: Runner) => {
+  const [{ flows, addresses }, results] = [scene.traffic, resultsOf(scene)];
+  const index = await runner.run('map', 'indexEnds', {
+    flows,
+    results,
+    addresses,
+    places: order.places,
+    sides: scene.sides,
+  });
+  return { ...index, flows, results, addresses, order };
+});
 
 export async function atlasOf({ scene, store, runner }: Analysis): Promise<Atlas> {
   return atlasIn(scene, await store.addressOrder(), runner);
