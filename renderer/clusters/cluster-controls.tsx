@@ -1,6 +1,11 @@
 import { RotateCcw } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import { CLUSTER_DEFAULTS, CLUSTER_RANGES, type ClusterParameters } from '@shared/methods/clusters';
+import {
+  CLUSTER_DEFAULTS,
+  CLUSTER_RANGES,
+  type ClusterLevel,
+  type ClusterParameters,
+} from '@shared/methods/clusters';
 import { api } from '../engine/connection';
 import { attempt } from '../stores/toasts';
 import { IconButton } from '../widgets/button';
@@ -27,7 +32,7 @@ const tuningOf = ({ method, k, eps, minPts, prototypes }: ClusterParameters): Tu
   prototypes,
 });
 
-export function ClusterControls({ count }: { count?: string }): ReactElement {
+function FlowTuning({ count }: { count?: string }): ReactElement {
   const saved = tuningOf(useClusterParameters());
   // The sliders move at once; the case's settings follow when the engine has taken the change.
   const [draft, setDraft] = useState<Tuning>();
@@ -43,7 +48,7 @@ export function ClusterControls({ count }: { count?: string }): ReactElement {
   const names: SliderName[] = tuning.method === 'snn' ? ['k', 'eps', 'minPts'] : ['prototypes'];
   const defaults = tuningOf(CLUSTER_DEFAULTS);
   return (
-    <div className={styles.controls} role="group" aria-label="Clustering" data-not-in-figure>
+    <>
       <Segmented
         label="Method"
         value={tuning.method}
@@ -71,6 +76,37 @@ export function ClusterControls({ count }: { count?: string }): ReactElement {
       <div className={styles.threshold}>
         <DetectorSlider id="cluster" count={count} height={34} />
       </div>
+    </>
+  );
+}
+
+const ABOUT = {
+  behaviours:
+    'A behaviour is one client, one party and one service. Those with like profiles form a cluster.',
+  hosts:
+    'Inside hosts that act alike form a peer group. One that outdoes its peers or is in a finding sits apart.',
+};
+
+interface ControlsProps {
+  level: ClusterLevel;
+  /** Missing where the input has only one level. */
+  onLevel?: (level: ClusterLevel) => void;
+  /** The clusters of flows that count as evidence. */
+  count?: string;
+}
+
+export function ClusterControls({ level, onLevel, count }: ControlsProps): ReactElement {
+  return (
+    <div className={styles.controls} role="group" aria-label="Clustering" data-not-in-figure>
+      {onLevel && (
+        <Segmented<ClusterLevel>
+          label="Cluster"
+          value={level}
+          options={{ behaviours: 'Behaviours', hosts: 'Hosts', flows: 'Flows' }}
+          onChange={onLevel}
+        />
+      )}
+      {level === 'flows' ? <FlowTuning count={count} /> : <span className="soft">{ABOUT[level]}</span>}
     </div>
   );
 }

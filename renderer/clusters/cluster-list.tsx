@@ -1,9 +1,9 @@
 import { FilterX } from 'lucide-react';
 import { useMemo, type ReactElement } from 'react';
-import { formatCount, formatShare, plural } from '@shared/base/units';
+import { formatBits, formatCount, plural } from '@shared/base/units';
 import { useKept } from '../stores/kept';
 import { setFocus } from '../stores/selection';
-import { Badge } from '../widgets/badge';
+import { Badge, SeverityBadge } from '../widgets/badge';
 import { Panel } from '../widgets/panel';
 import { Empty } from '../widgets/states';
 import { ExportRows, Table, type TableColumn } from '../widgets/table';
@@ -13,13 +13,12 @@ import { titleOf, type ShownCluster } from './standing';
 const ROW_HEIGHT = 62;
 
 function Summary({ cluster }: { cluster: ShownCluster }): ReactElement {
-  const { description, flagged, flows, known, matching } = cluster;
+  const { description, flows, known, matching } = cluster;
   return (
     <div className={styles.summary} title={description}>
       <div className="row" style={{ gap: 6 }}>
         <strong className="ellipsis">{titleOf(cluster)}</strong>
         {known && <Badge tone="good">Known</Badge>}
-        {flagged > 0 && <Badge tone="flagged">{formatShare(flagged / matching)} flagged</Badge>}
         {matching < flows && <small className="faint">{formatCount(matching)} match</small>}
       </div>
       <small className="soft">{description}</small>
@@ -34,11 +33,16 @@ const COLUMNS: TableColumn<ShownCluster>[] = [
     cell: (cluster) => <Summary cluster={cluster} />,
   },
   {
-    title: 'Bits',
-    width: 50,
+    title: 'Evidence',
+    width: 76,
     numeric: true,
-    value: ({ bits }) => bits,
-    cell: ({ bits, odd }) => <span className={odd ? styles.odd : 'faint'}>{bits.toFixed(1)}</span>,
+    value: ({ evidence }) => evidence,
+    cell: ({ evidence, finding }) => (
+      <div className={styles.behaviour}>
+        {finding && <SeverityBadge severity={finding.severity} />}
+        <div className="faint">{formatBits(evidence)}</div>
+      </div>
+    ),
   },
 ];
 
@@ -50,6 +54,8 @@ const EXPORTED: TableColumn<ShownCluster>[] = [
   { title: 'flows', value: ({ flows }) => flows },
   { title: 'matching', value: ({ matching }) => matching },
   { title: 'flagged', value: ({ flagged }) => flagged },
+  { title: 'finding', value: ({ finding }) => finding?.rank ?? '' },
+  { title: 'evidence', value: ({ evidence }) => Math.round(evidence * 10) / 10 },
   { title: 'bits', value: ({ bits }) => Math.round(bits * 10) / 10 },
   { title: 'known', value: ({ known }) => (known ? 'yes' : 'no') },
 ];
@@ -72,7 +78,7 @@ export function ClusterList({
   }, [clusters, search]);
   return (
     <Panel
-      title="Oddest first"
+      title="Worth a look first"
       note={
         rows.length < total
           ? `${formatCount(rows.length)} of ${formatCount(total)}`

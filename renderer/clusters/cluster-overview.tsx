@@ -1,89 +1,24 @@
-import { interpolateLab, max } from 'd3';
-import { memo, useEffect, useEffectEvent, useMemo, type PointerEvent, type ReactElement } from 'react';
+import { polygonContains } from 'd3';
+import { Lasso } from 'lucide-react';
+import { useEffect, useEffectEvent, useMemo, useState, type ReactElement } from 'react';
 import type { Circle, ClusterLayout } from '@shared/api/clusters';
-import { formatBits, formatCompact, formatCount, plural } from '@shared/base/units';
-import { bubbleRadius } from '@shared/methods/clusters';
-import { setFocus } from '../stores/selection';
-import { usePalette } from '../stores/theme';
-import { hideTip, showTip } from '../widgets/chart-tip';
+import { plural } from '@shared/base/units';
+import { oneOf, quote } from '@shared/filter/write';
+import { addClause } from '../stores/selection';
+import { IconButton } from '../widgets/button';
 import type { Size } from '../widgets/sized';
 import { useZoom } from '../widgets/use-zoom';
 import { ZoomButtons } from '../widgets/zoom-buttons';
+import { BubbleLegend, Bubbles, LEGEND_HEIGHT } from './bubbles';
 import styles from './clusters.module.css';
 import { SERIES, titleOf, type ShownCluster } from './standing';
+import { useLasso } from './use-lasso';
 
-const MARGIN = 22;
-const LEGEND_HEIGHT = 44;
-const LEGEND_RADIUS = 18;
+const MARGIN = 30;
 /** Pixels per unit of the layout, so that a few clusters are not blown up to fill the panel. */
-const MOST_ENLARGED = 7;
+const MOST_ENLARGED = 9;
 const LETTER_WIDTH = 6;
 const LINE_HEIGHT = 13;
-
-type Shade = (bits: number) => string;
-
-function tipOf(cluster: ShownCluster): ReactElement {
-  const { description, bits, known, odd, matching, flows, flagged } = cluster;
-  const facts = [
-    formatBits(bits),
-    known ? 'known' : odd && 'counts as evidence',
-    matching < flows && `${formatCount(matching)} match the filter`,
-    flagged > 0 && `${formatCount(flagged)} flagged`,
-  ];
-  return (
-    <>
-      <b>{titleOf(cluster)}</b>
-      <p>{description}</p>
-      <p className="faint">{facts.filter(Boolean).join(' · ')}</p>
-    </>
-  );
-}
-
-/** Stays as it is while the picture is panned and zoomed. */
-const Bubbles = memo(function Bubbles({
-  layout,
-  clusters,
-  shade,
-}: {
-  layout: ClusterLayout;
-  clusters: ShownCluster[];
-  shade: Shade;
-}): ReactElement {
-  return (
-    <>
-      {layout.islands.map(({ label, x, y, r }) => (
-        <circle key={label} cx={x} cy={y} r={r} fill="var(--line)" fillOpacity={0.55} />
-      ))}
-      {layout.bubbles.map(({ id, x, y, r }) => {
-        const cluster = clusters[id - 1];
-        const { key, bits, matching, flows, known, odd } = cluster;
-        const fill = known ? 'var(--surface)' : shade(bits);
-        const stroke = known ? 'var(--good)' : odd ? 'var(--text)' : 'none';
-        return (
-          <g
-            key={key}
-            className={styles.bubble}
-            data-cluster={key}
-            onClick={() => setFocus(key)}
-            onPointerMove={(event: PointerEvent) => showTip(event, tipOf(cluster))}
-            onPointerLeave={hideTip}
-          >
-            {matching < flows && <circle cx={x} cy={y} r={r} fill={shade(bits)} fillOpacity={0.16} />}
-            {matching > 0 && (
-              <circle
-                cx={x}
-                cy={y}
-                r={bubbleRadius(matching)}
-                {...{ fill, stroke }}
-                vectorEffect="non-scaling-stroke"
-              />
-            )}
-          </g>
-        );
-      })}
-    </>
-  );
-});
 
 interface Label {
   text: string;
@@ -105,53 +40,8 @@ function uncrowded<Kind extends Label>(labels: Kind[], { width, height }: Size):
   return kept;
 }
 
-function OverviewLegend({
-  shade,
-  mostBits,
-  unit,
-  y,
-}: {
-  shade: Shade;
-  mostBits: number;
-  unit: number;
-  y: number;
-}): ReactElement {
-  const steps = [...Array(10).keys()];
-  const sizes = [10, 1000].filter((flows) => bubbleRadius(flows) * unit < LEGEND_RADIUS);
-  return (
-    <g transform={`translate(12,${y})`} fontSize={10.5} fill="var(--text-soft)">
-      <text y={15}>Surprise</text>
-      {steps.map((step) => (
-        <rect key={step} x={step * 9} y={20} width={9.5} height={6} fill={shade((mostBits * step) / 9)} />
-      ))}
-      <text y={38}>0</text>
-      <text x={90} y={38} textAnchor="end">
-        {formatBits(mostBits)}
-      </text>
-      <circle cx={112} cy={14} r={4.5} fill={shade(mostBits)} stroke="var(--text)" />
-      <text x={121} y={18}>
-        Evidence
-      </text>
-      <circle cx={112} cy={31} r={4.5} fill="none" stroke="var(--good)" />
-      <text x={121} y={35}>
-        Known
-      </text>
-      {sizes.map((flows, at) => {
-        const [x, r] = [195 + 86 * at, bubbleRadius(flows) * unit];
-        return (
-          <g key={flows}>
-            <circle cx={x} cy={23} r={r} fill="none" stroke="var(--text-faint)" />
-            <text x={x + r + 4} y={27}>
-              {at === 0 ? plural(flows, 'flow') : formatCompact(flows)}
-            </text>
-          </g>
-        );
-      })}
-    </g>
-  );
-}
-
 interface OverviewProps {
+  level: string;
   layout: ClusterLayout;
   clusters: ShownCluster[];
   /** The selected cluster, and the one that it is compared with. */
@@ -159,16 +49,11 @@ interface OverviewProps {
   size: Size;
 }
 
-export function ClusterOverview({ layout, clusters, chosen, size }: OverviewProps): ReactElement {
+export function ClusterOverview({ level, layout, clusters, chosen, size }: OverviewProps): ReactElement {
   const [width, height] = [size.width, Math.max(1, size.height - LEGEND_HEIGHT)];
-  const zoom = useZoom({ name: 'clusters', width, height, maxScale: 40 });
+  const zoom = useZoom({ name: `clusters of ${level}`, width, height, maxScale: 40 });
   const { transform } = zoom;
-  const palette = usePalette();
-  const mostBits = Math.ceil(Math.max(8, max(clusters, ({ bits }) => bits) ?? 0));
-  const shade = useMemo<Shade>(() => {
-    const blend = interpolateLab(palette.color('traffic'), palette.color('flagged'));
-    return (bits) => blend((bits / mostBits) ** 4);
-  }, [palette, mostBits]);
+  const clusterOf = useMemo(() => new Map(clusters.map((cluster) => [cluster.id, cluster])), [clusters]);
 
   const fit = Math.max(
     0.01,
@@ -190,19 +75,46 @@ export function ClusterOverview({ layout, clusters, chosen, size }: OverviewProp
   const selectedKey = chosen.at(0)?.key;
   useEffect(() => reveal(), [selectedKey]);
 
+  const [isArmed, setArmed] = useState(false);
+  const { loop, handlers } = useLasso(isArmed, (drawn) => {
+    const keys = layout.bubbles
+      .filter(({ x, y }) => polygonContains(drawn, placed.apply([x, y])))
+      .flatMap(({ id }) => clusterOf.get(id) ?? [])
+      .filter(({ matching }) => matching > 0)
+      .map(({ key }) => quote(key));
+    if (keys.length === 0) return;
+    setArmed(false);
+    addClause({ text: oneOf('cluster', keys), label: plural(keys.length, 'cluster'), origin: 'lasso' });
+  });
+
+  // No text is cut, so that a report can still recognise and pseudonymise it.
   const labelOf = (text: string, circle: Circle, named: boolean): Label & { named: boolean; r: number } => {
     const { x, y, r } = onScreen(circle);
-    return { text: text.length > 28 ? `${text.slice(0, 27)}…` : text, x, y: y - r - 2, r, named };
+    const half = (text.length * LETTER_WIDTH) / 2 + 1;
+    const isInView = x > 0 && x < width;
+    return { text, x: isInView ? Math.max(half, Math.min(width - half, x)) : x, y: y - r - 4, r, named };
   };
+  const islands = layout.islands
+    .map((island) => labelOf(island.label, island, false))
+    .sort((a, b) => b.r - a.r);
+  const bubbleOf = new Map(layout.bubbles.map((bubble) => [bubble.id, bubble]));
+  const labelsOf = (some: ShownCluster[]): typeof islands =>
+    some.flatMap((cluster) => {
+      const bubble = bubbleOf.get(cluster.id);
+      return bubble && cluster.matching > 0 ? labelOf(titleOf(cluster), bubble, true) : [];
+    });
+  const isGrave = ({ finding, known }: ShownCluster): boolean =>
+    !known && !!finding && finding.severity !== 'low';
+  const isApart = (cluster: ShownCluster): boolean => !!cluster.isApart;
   const labels = uncrowded(
     [
-      ...layout.bubbles.flatMap((bubble) =>
-        clusters[bubble.id - 1].name ? labelOf(titleOf(clusters[bubble.id - 1]), bubble, true) : [],
-      ),
-      ...layout.islands
-        .map((island) => labelOf(island.label, island, false))
-        .filter(({ r }) => r >= 13)
-        .sort((a, b) => b.r - a.r),
+      ...labelsOf(clusters.filter(({ name }) => name)),
+      ...(level === 'hosts'
+        ? [...labelsOf(chosen.filter(isApart)), ...islands, ...labelsOf(clusters.filter(isApart))]
+        : [
+            ...(level === 'behaviours' ? labelsOf(clusters.filter(isGrave).slice(0, 4 * transform.k)) : []),
+            ...islands.filter(({ r }) => r >= 13),
+          ]),
     ],
     { width, height },
   );
@@ -215,12 +127,14 @@ export function ClusterOverview({ layout, clusters, chosen, size }: OverviewProp
         aria-label="Overview of the clusters. Arrow keys pan; plus and minus zoom."
         tabIndex={0}
         onKeyDown={zoom.onKeyDown}
+        className={isArmed ? styles.armed : undefined}
+        {...handlers}
       >
         <svg width={width} height={height}>
           <g ref={zoom.attach} className={styles.canvas}>
             <rect width={width} height={height} fill="var(--surface)" />
             <g transform={placed.toString()}>
-              <Bubbles {...{ layout, clusters, shade }} />
+              <Bubbles {...{ layout, clusterOf }} />
             </g>
           </g>
           <g pointerEvents="none" fontSize={10.5} textAnchor="middle">
@@ -251,12 +165,27 @@ export function ClusterOverview({ layout, clusters, chosen, size }: OverviewProp
                 {text}
               </text>
             ))}
+            {loop && (
+              <polygon
+                points={loop.join(' ')}
+                fill="var(--accent)"
+                fillOpacity={0.12}
+                stroke="var(--accent)"
+                strokeDasharray="4 3"
+              />
+            )}
           </g>
         </svg>
         <path d={`M0,${height + 0.5}H${width}`} stroke="var(--line)" />
-        <OverviewLegend {...{ shade, mostBits }} unit={placed.k} y={height} />
+        <BubbleLegend y={height} />
       </svg>
       <div className={styles.zoom} data-not-in-figure>
+        <IconButton
+          icon={Lasso}
+          label="Lasso clusters (or drag with Shift)"
+          aria-pressed={isArmed}
+          onClick={() => setArmed(!isArmed)}
+        />
         <ZoomButtons zoom={zoom} />
       </div>
     </>

@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import type { CountedCluster } from '@shared/api/clusters';
 import type { Target } from '@shared/case/casework';
 import { quote } from '@shared/filter/write';
-import { CLUSTER_DEFAULTS, type Cluster, type ClusterParameters } from '@shared/methods/clusters';
+import { CLUSTER_DEFAULTS, levelOfKey, type Cluster, type ClusterParameters } from '@shared/methods/clusters';
 import { useCase, useDetector, useParameters } from '../stores/case';
 
 /** The origin of the filter clause that this view sets, and so does not follow itself. */
@@ -15,7 +15,7 @@ export const SERIES = ['var(--series-1)', 'var(--series-4)'];
 export interface ShownCluster extends CountedCluster {
   name?: string;
   known: boolean;
-  /** It passes the detector's threshold, and so counts as evidence. */
+  /** A cluster of flows that passes the detector's threshold, and so counts as evidence. */
   odd: boolean;
 }
 
@@ -46,7 +46,7 @@ export function useShownClusters(clusters: CountedCluster[]): ShownCluster[] {
         ...cluster,
         name: names.get(cluster.key),
         known: isKnown,
-        odd: !isKnown && cluster.bits >= threshold,
+        odd: levelOfKey(cluster.key) === 'flows' && !isKnown && cluster.bits >= threshold,
       };
     });
   }, [clusters, annotations, known, threshold]);

@@ -1,5 +1,6 @@
 import type { Unit } from '../base/units';
-import type { Cluster } from '../methods/clusters';
+import type { Cluster, ClusterLevel } from '../methods/clusters';
+import type { FlowRow } from './flows';
 
 export interface Circle {
   x: number;
@@ -11,20 +12,25 @@ export interface Circle {
 export interface ClusterLayout {
   width: number;
   height: number;
-  /** Of very many clusters, only the most surprising and the largest are placed. */
+  /** Of very many clusters, only the first and the largest are placed. */
   bubbles: (Circle & { id: number })[];
-  /** Each holds the clusters that share a label. The largest come first. */
+  /** Each holds the clusters that share a service or peer group. The largest come first. */
   islands: (Circle & { label: string })[];
 }
 
 export interface CountedCluster extends Cluster {
-  /** Its flows that the filter matches, and those of them that belong to a listed finding. */
+  /** Its flows that the filter matches. */
   matching: number;
+  /** Its flows that belong to a listed finding, and the gravest of those findings. */
   flagged: number;
+  finding: FlowRow['finding'];
+  /** The mean score of its flows, in bits. */
+  evidence: number;
 }
 
 export interface ClusterOverview {
-  /** All of them. Cluster `id` is at position `id - 1`. */
+  level: ClusterLevel;
+  /** All of them, in the order in which they deserve a look. */
   clusters: CountedCluster[];
   /** Matching flows that are in no cluster. */
   noise: number;
@@ -73,8 +79,20 @@ export interface ClusterProfile {
   graphs: HostGraph[];
 }
 
+export type Member = Pick<FlowRow, 'finding'> & { flows: number };
+
+/** The first of each: those in findings, then the busiest. */
+export interface ClusterMembers {
+  hosts: { total: number; rows: (Member & { address: string; name: string })[] };
+  behaviours: {
+    total: number;
+    rows: (Member & { client: string; party: string; service: string; filter: string })[];
+  };
+}
+
 export interface ClustersApi {
-  clusterOverview(filter: string): ClusterOverview;
+  clusterOverview(level: ClusterLevel, filter: string): ClusterOverview;
   /** Of the flows of one or two clusters that the filter matches. */
-  clusterProfile(keys: string[], filter: string): ClusterProfile;
+  clusterProfile(level: ClusterLevel, keys: string[], filter: string): ClusterProfile;
+  clusterMembers(level: ClusterLevel, key: string, filter: string): ClusterMembers;
 }

@@ -27,21 +27,38 @@ export const CLUSTER_RANGES = {
   prototypes: { min: 2, max: 40 },
 } as const;
 
+export type ClusterLevel = 'behaviours' | 'hosts' | 'flows';
+
+export const KEY_PREFIX = { behaviours: 'b-', hosts: 'h-' };
+
+export function levelOfKey(key: string): ClusterLevel {
+  return key.startsWith(KEY_PREFIX.behaviours)
+    ? 'behaviours'
+    : key.startsWith(KEY_PREFIX.hosts)
+      ? 'hosts'
+      : 'flows';
+}
+
 export interface Cluster {
-  /** From 1, the most surprising first. */
+  /** From 1, within its level. */
   id: number;
   /** Made from the content, so that names outlive a rerun. */
   key: string;
   flows: number;
   /** "412 flows, one host to 9 inside hosts, TCP 8200, about 90 B" */
   description: string;
-  /** Two or three words: "TCP 8200". */
+  /** A few words: "example.org, TCP 8200". */
   label: string;
-  /** -log2 of the share of the traffic that is in this cluster or close to it. */
+  /** The service or peer group that it is drawn with, if that is not its label. */
+  island?: string;
+  /** In a cluster of hosts, how many; and whether it is one host that sits apart from its peers. */
+  hosts?: number;
+  isApart?: boolean;
+  /** Of flows: -log2 of the share of the traffic that is in it or close to it. Otherwise the mean score of its flows. */
   bits: number;
 }
 
 /** A bubble's radius in the overview. Were its area to grow with the flows, the small odd clusters would vanish. */
-export function bubbleRadius(flows: number): number {
-  return flows ** 0.25;
+export function bubbleRadius({ flows, hosts }: Pick<Cluster, 'flows' | 'hosts'>): number {
+  return hosts === undefined ? (flows + 4) ** 0.25 : 2 * hosts ** 0.25;
 }

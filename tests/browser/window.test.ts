@@ -147,6 +147,8 @@ describe.skipIf(!BROWSER)('the window', () => {
 
   test('a chip whose cluster is gone says so', async () => {
     await app.show('Clusters');
+    await role('group', 'Clustering').getByRole('radio', { name: 'Flows' }).click();
+    await app.page.getByRole('region', { name: /^Flow cluster/ }).waitFor();
     await role('region', 'Clusters').getByRole('button', { name: 'Filter', exact: true }).click();
     expect(await chips().getByRole('status').count()).toBe(0);
     await role('radio', 'k-prototypes').click();
@@ -249,7 +251,7 @@ describe.skipIf(!BROWSER)('the window', () => {
   test('an export holds what is scrolled out of sight', async () => {
     await app.page.setViewportSize({ width: 1280, height: 650 });
     await app.show('Clusters');
-    const detail = app.page.getByRole('region', { name: /^Cluster \d+$/ });
+    const detail = app.page.getByRole('region', { name: /cluster \d+$/i });
     const last = detail.locator('figcaption').last();
     await last.waitFor();
     const [pane, caption] = [(await detail.boundingBox())!, (await last.boundingBox())!];

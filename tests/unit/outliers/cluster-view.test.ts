@@ -3,6 +3,7 @@ import { clusterDetector, type ClusterDetail } from '@engine/detect/detectors/cl
 import { portraitPainter } from '@engine/detect/detectors/cluster/describe';
 import type { Assessment } from '@engine/detect/kit/detector';
 import { tasks } from '@engine/features/clusters/tasks';
+import { centresOf } from '@engine/mining/clusters/k-prototypes';
 import { columnNamed } from '@engine/mining/dataset';
 import { projectPoints } from '@engine/mining/distance/projection';
 import { FEATURE } from '@engine/traffic/features';
@@ -14,6 +15,7 @@ const scene = sceneOf(campusFlows(3000));
 const { detail } = clusterDetector.score(scene, {
   parameters: clusterDetector.defaults,
 }) as Assessment<ClusterDetail>;
+const centres = centresOf(detail.groundwork.points, detail.clusterOfPoint, detail.clusters.length + 1);
 const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
@@ -29,7 +31,7 @@ test('points that lie in a plane keep their distances when projected', () => {
 });
 
 test('every cluster lies on the island of its service, clear of the others', () => {
-  const { bubbles, islands } = tasks.layout({ ...detail, points: detail.groundwork.points });
+  const { bubbles, islands } = tasks.layout({ clusters: detail.clusters, centres });
   expect(bubbles).toHaveLength(detail.clusters.length);
   for (const bubble of bubbles) {
     const island = islands.find(({ label }) => label === detail.clusters[bubble.id - 1].label)!;
@@ -40,8 +42,7 @@ test('every cluster lies on the island of its service, clear of the others', () 
 });
 
 test('traffic that is all noise has an empty layout', () => {
-  const { points } = detail.groundwork;
-  const layout = tasks.layout({ clusters: [], points, clusterOfPoint: new Int32Array(points.count) });
+  const layout = tasks.layout({ clusters: [], centres });
   expect(layout).toMatchObject({ bubbles: [], islands: [] });
 });
 
@@ -86,4 +87,21 @@ test('a description states as a fact only what holds for every flow', () => {
   expect(describe(all.filter((flow) => mixed.traffic.flows.dport[flow] === 443))).toMatch(
     /TCP 443, unanswered, about \d+ B/,
   );
+});
+
+test('multicast goes to a group: it is not outbound, and has not failed', () => {
+  const search = (start) => ({ ...UNANSWERED, start, src: '10.0.0.1', proto: 17, dport: 1900 });
+  const ssdp = sceneOf(
+    Array.from({ length: 20 }, (_, at) => ({ ...search(at), dst: at % 2 ? '239.255.255.250' : '224.0.0.1' })),
+  );
+  const { data, space } = (
+    clusterDetector.score(ssdp, { parameters: clusterDetector.defaults }) as Assessment<ClusterDetail>
+  ).detail.groundwork;
+  const all = Uint32Array.from(ssdp.traffic.flows.dport.keys());
+  const { categories } = tasks.profile({ scene: ssdp, traits: data, groups: [all] });
+  expect(['Direction', 'Outcome'].map((name) => columnNamed(categories, name).values[0].text)).toEqual([
+    'to a group',
+    'no answer due',
+  ]);
+  expect(portraitPainter(ssdp, data, space)(all).description).toMatch(/to 2 groups, UDP 1900, about/);
 });

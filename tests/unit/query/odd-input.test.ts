@@ -35,10 +35,7 @@ test('a byte that is not UTF-8 breaks no filter, query, rule or suppression', as
 });
 
 describe('a filter that cannot match says why', () => {
-  const fields = { cluster: { groupOfFlow: Int32Array.of(1), groups: [{ id: 1, key: 'c1f' }] } };
-  const { store } = analysisOver(trafficOf([web]), {
-    outcomes: { cluster: { flowScores: new Float32Array(1), fields } },
-  });
+  const { store } = analysisOver(trafficOf([web]), findingsOf(1, {}));
   test.each([
     ['cluster = 9999', 'There is no cluster 9999: this case has 1.'],
     ['cluster = "0ld"', 'The cluster "0ld" is gone'],

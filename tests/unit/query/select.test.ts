@@ -51,7 +51,7 @@ const products = findingsOf(5, {
 });
 const cluster = {
   flowScores: new Float32Array(5),
-  fields: { cluster: { groupOfFlow: Int32Array.of(0, 1, 1, 0, 0), groups: [{ id: 1, key: 'c1f' }] } },
+  detail: { clusterOfFlow: Int32Array.of(0, 1, 1, 0, 0), clusters: [{ id: 1, key: 'c1f' }] },
 };
 const analysis = analysisOver(traffic, { ...products, outcomes: { ...products.outcomes, cluster } });
 const selectIn =
@@ -85,7 +85,8 @@ test.each([
   ['file = "TEST" and record = 2', [1]],
   ['finding = "weak"', [0, 4]],
   ['finding = 1 and severity = high', [2]],
-  ['cluster = "c1f" and cluster = 1', [1, 2]],
+  ['cluster = "c1f"', [1, 2]],
+  ['cluster = 1', [2]],
   ['score_lof = 5.1', [0, 4]],
   ['not score_lof > 0', [1, 3]],
   ['score_pending > 0 or finding = "gone"', []],

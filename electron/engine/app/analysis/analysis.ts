@@ -5,6 +5,7 @@ import type { Suppressed, Thresholds } from '@shared/findings/finding';
 import { listFindings, type RankedFinding } from '@shared/findings/ranking';
 import { derived } from '../../base/derived';
 import type { FindingTable } from '../../detect/findings/assemble';
+import { clusterFields, clusterLookup } from '../../features/clusters/levels';
 import { selectOwnFlows, withLastWord } from '../../features/findings/last-word';
 import {
   assessed,
@@ -15,7 +16,7 @@ import {
   type OwnFlows,
   type Suppressing,
 } from '../../features/kit/analysis';
-import { groupingsOf, resultFields, resultLookups } from '../../features/kit/result-fields';
+import { resultFields, resultLookups } from '../../features/kit/result-fields';
 import { setLookup } from '../../features/kit/sets';
 import { payloadLookup } from '../../features/payload-search/searches';
 import { regionLookups } from '../../features/regions/lookups';
@@ -72,15 +73,11 @@ const ranksOf = derived(({ flows }: Traffic, findings: CaseFindings | undefined,
   return ranks;
 });
 
-function vocabularyOf({ settings, scene, outcomes }: Parts): Vocabulary {
+function vocabularyOf({ settings, scene }: Parts): Vocabulary {
   const columns = Object.entries(tableFields(scene.traffic));
   return {
     timeZone: settings.timeZone,
     columns: columns.map(([name, { type }]) => ({ name, type: type === 'text' ? type : 'number' })),
-    groupings: Object.entries(groupingsOf(outcomes)).map(([name, grouping]) => ({
-      name,
-      about: grouping?.about ?? '',
-    })),
   };
 }
 
@@ -99,12 +96,14 @@ export function analysisOf(parts: Parts): Analysis {
       ...flagFields(traffic),
       ...sceneFields(scene),
       ...resultFields(results),
+      ...clusterFields(results),
     },
     columns: tableFields(traffic),
     lookups: {
       ...resultLookups(results),
       ...ruleLookups(() => analysis),
       ...regionLookups(parts, () => analysis.store.addressOrder()),
+      cluster: clusterLookup(results),
       set: setLookup(traffic),
       payload: payloadLookup(traffic, parts.runner),
     },

@@ -22,15 +22,6 @@ export interface Claim extends Account {
   reasons: Reason[];
 }
 
-/** A further field of the flows, which puts each in at most one numbered group. */
-export interface Grouping {
-  about: string;
-  /** Shared memory. Per flow, its group from 1, or 0. */
-  groupOfFlow: Int32Array;
-  /** Group `id` is at position `id - 1`. Its key outlives a rerun. */
-  groups: readonly { id: number; key: string; description: string; flows: number }[];
-}
-
 export interface Assessment<Detail = unknown> {
   /** Shared memory. Higher is stranger; NaN where the detector has nothing to judge. */
   flowScores: Float32Array;
@@ -40,8 +31,6 @@ export interface Assessment<Detail = unknown> {
   claims?: Claim[];
   /** Shared memory. Surprise of each flow, which supports whatever finding the flow falls into. */
   flowBits?: Float32Array;
-  /** By name. The filter, SQL and the exports offer them. */
-  fields?: Record<string, Grouping>;
   /** What the detector's own view needs. Keep what is large in shared memory. */
   detail: Detail;
 }

@@ -1,62 +1,82 @@
 import type { Handlers } from '@shared/api';
 import type { ClustersApi } from '@shared/api/clusters';
-import { sharedColumn } from '@shared/base/memory';
+import { UserError } from '@shared/base/errors';
+import { resized } from '@shared/base/memory';
+import type { ClusterLevel } from '@shared/methods/clusters';
 import { derived } from '../../base/derived';
 import type { Runner } from '../../base/pool/runner';
-import type { ClusterDetail } from '../../detect/detectors/cluster';
-import { assessmentOf } from '../kit/analysis';
+import { assessed, assessmentOf, type Analysis } from '../kit/analysis';
 import type { Desk } from '../kit/desk';
+import type { Clustering } from './clustering';
+import { clusteringOf } from './levels';
+import { membersBehind } from './members';
+import { standingsOf } from './standings';
 
-function membersAmong(
-  selected: Uint32Array,
-  { clusters, clusterOfFlow }: ClusterDetail,
-  key: string,
-): Uint32Array {
-  const cluster = clusters.find((candidate) => candidate.key === key);
-  if (!cluster) return new Uint32Array();
-  const members = sharedColumn(Uint32Array, cluster.flows);
-  let count = 0;
-  for (let at = 0; at < selected.length; at++)
-    if (clusterOfFlow[selected[at]] === cluster.id) members[count++] = selected[at];
-  return members.subarray(0, count);
+function clusteringAt(analysis: Analysis, level: ClusterLevel): Clustering {
+  const clustering = clusteringOf(analysis, level);
+  if (!clustering) throw new UserError(`There are no clusters of ${level} in this case.`);
+  return clustering;
 }
 
-const layoutOf = derived(({ clusters, clusterOfPoint, groundwork }: ClusterDetail, runner: Runner) =>
-  runner.run('clusters', 'layout', { clusters, clusterOfPoint, points: groundwork.points }),
+const idOf = ({ clusters }: Clustering, key: string): number =>
+  clusters.find((cluster) => cluster.key === key)?.id ?? -1;
+
+function flowsAmong(selected: Uint32Array, { ofFlow, ofOtherEnd }: Clustering, id: number): Uint32Array {
+  const flows = selected.filter((flow) => ofFlow[flow] === id || ofOtherEnd?.[flow] === id);
+  return resized(flows, flows.length);
+}
+
+/** The first clusters are the ones that are drawn. They stay the same while the thresholds move. */
+const layoutOf = derived(
+  (clustering: Clustering, runner: Runner, order: { id: number }[]) =>
+    runner.run('clusters', 'layout', {
+      clusters: order.map(({ id }) => clustering.clusters[id - 1]),
+      centres: clustering.centres(),
+    }),
+  (clustering, runner) => [clustering, runner],
 );
 
 export function clustersApi(desk: Desk): Handlers<ClustersApi> {
   return {
-    async clusterOverview(filter) {
-      const analysis = desk.analysis();
+    async clusterOverview(level, filter) {
+      const analysis = assessed(desk.analysis());
       const selected = await analysis.store.select(filter);
-      const { detail } = assessmentOf(analysis.outcomes.cluster);
-      const { clusters, clusterOfFlow } = detail;
-      const { ranks } = analysis;
-      const [matching, flagged] = [
-        new Uint32Array(clusters.length + 1),
-        new Uint32Array(clusters.length + 1),
-      ];
+      const clustering = clusteringAt(analysis, level);
+      const { ofFlow, ofOtherEnd } = clustering;
+      const matching = new Uint32Array(clustering.clusters.length + 1);
       for (let at = 0; at < selected.length; at++) {
-        matching[clusterOfFlow[selected[at]]]++;
-        if (ranks[selected[at]] > 0) flagged[clusterOfFlow[selected[at]]]++;
+        matching[ofFlow[selected[at]]]++;
+        if (ofOtherEnd?.[selected[at]]) matching[ofOtherEnd[selected[at]]]++;
       }
-      const layout = await layoutOf(detail, analysis.runner);
-      const counted = clusters.map((cluster) => ({
-        ...cluster,
-        matching: matching[cluster.id],
-        flagged: flagged[cluster.id],
-      }));
-      return { clusters: counted, noise: matching[0], layout };
+      const standings = standingsOf(clustering, analysis);
+      return {
+        level,
+        clusters: standings.map((cluster) => ({ ...cluster, matching: matching[cluster.id] })),
+        noise: matching[0],
+        layout: await layoutOf(clustering, analysis.runner, standings),
+      };
     },
 
-    async clusterProfile(keys, filter) {
+    async clusterProfile(level, keys, filter) {
       const analysis = desk.analysis();
       const selected = await analysis.store.select(filter);
-      const { detail } = assessmentOf(analysis.outcomes.cluster);
-      const groups = keys.map((key) => membersAmong(selected, detail, key));
-      const job = { scene: analysis.scene, traits: detail.groundwork.data, groups };
+      const clustering = clusteringAt(analysis, level);
+      const groups = keys.map((key) => flowsAmong(selected, clustering, idOf(clustering, key)));
+      const { data: traits } = assessmentOf(analysis.outcomes.cluster).detail.groundwork;
+      const job = { scene: analysis.scene, traits, groups };
       return { keys, ...(await analysis.runner.run('clusters', 'profile', job)) };
+    },
+
+    async clusterMembers(level, key, filter) {
+      const analysis = desk.analysis();
+      const selected = await analysis.store.select(filter);
+      const clustering = clusteringAt(analysis, level);
+      const [id, { ofHost }] = [idOf(clustering, key), clustering];
+      return membersBehind(
+        analysis,
+        flowsAmong(selected, clustering, id),
+        ofHost && ((host) => ofHost[host] === id),
+      );
     },
   };
 }

@@ -1,11 +1,10 @@
 import { forceCollide, forceSimulation, forceX, forceY, groups, max, min, packEnclose, range, sum } from 'd3';
 import type { Circle, ClusterLayout } from '@shared/api/clusters';
 import { bubbleRadius, type Cluster } from '@shared/methods/clusters';
-import { centresOf } from '../../mining/clusters/k-prototypes';
 import type { Points } from '../../mining/distance/collapse';
 import { projectPoints } from '../../mining/distance/projection';
 
-const MOST_SURPRISING = 900;
+const FIRST = 900;
 const LARGEST = 300;
 const TICKS = 60;
 const ISLAND_MARGIN = 0.9;
@@ -18,6 +17,8 @@ interface Spacing {
 }
 
 const BUBBLES: Spacing = { roomOf: ({ r }) => r + 0.2, looseness: 0.7 };
+/** Hosts that sit apart are drawn apart, and have labels. */
+const HOSTS: Spacing = { roomOf: ({ r }) => r + 2.5, looseness: 0.7 };
 /** Large islands are the ones with a label, which needs room too. */
 const ISLANDS: Spacing = { roomOf: ({ r }) => r + Math.min(3.5, 0.3 * r), looseness: 1.25 };
 
@@ -57,29 +58,30 @@ function shift(circles: Circle[], x: number, y: number): void {
   for (const circle of circles) Object.assign(circle, { x: circle.x + x, y: circle.y + y });
 }
 
-/** Clusters of one service form an island. Islands, and the clusters within each, lie near those like them. */
+/**
+ * Clusters of one service or peer group form an island. Islands, and the clusters within each, lie near those like
+ * them. `clusters` are in the order in which they deserve a look, and `centres` by id.
+ */
 export function layOutClusters({
   clusters,
-  points,
-  clusterOfPoint,
+  centres,
 }: {
   clusters: Cluster[];
-  points: Points;
-  clusterOfPoint: Int32Array;
+  centres: Points;
 }): ClusterLayout {
-  const centres = centresOf(points, clusterOfPoint, clusters.length + 1);
+  const first = new Set(clusters.slice(0, FIRST));
   const shown = clusters
-    .toSorted((a, b) => b.flows - a.flows)
-    .filter(({ id }, rank) => rank < LARGEST || id <= MOST_SURPRISING);
-  const islands = groups(shown, ({ label }) => label).map(([label, members]) => {
-    const bubbles = members.map(({ id, flows }) => ({ id, x: 0, y: 0, r: bubbleRadius(flows) }));
+    .toSorted((a, b) => bubbleRadius(b) - bubbleRadius(a))
+    .filter((cluster, rank) => rank < LARGEST || first.has(cluster));
+  const islands = groups(shown, ({ island, label }) => island ?? label).map(([label, members]) => {
+    const bubbles = members.map((cluster) => ({ id: cluster.id, x: 0, y: 0, r: bubbleRadius(cluster) }));
     arrange(
       bubbles,
       projectPoints(
         centres,
         members.map(({ id }) => id),
       ),
-      BUBBLES,
+      members[0].hosts ? HOSTS : BUBBLES,
     );
     const { x, y, r } = packEnclose(bubbles);
     shift(bubbles, -x, -y);

@@ -5,7 +5,6 @@ import { flowFields } from '../../traffic/fields/flow-fields';
 import type { Traffic } from '../../traffic/traffic';
 import { flaggingOf, type Assessed } from '../kit/analysis';
 import { csvColumn } from '../kit/csv-columns';
-import { groupingsOf } from '../kit/result-fields';
 
 /** Header, to the cell of a flow. */
 export type FlowColumns = Record<string, CsvColumn>;
@@ -46,7 +45,7 @@ export function trafficColumns(traffic: Traffic): FlowColumns {
 }
 
 export function analysisColumns(analysis: Assessed): FlowColumns {
-  const { findings, suppressing, outcomes, store } = analysis;
+  const { findings, suppressing, store } = analysis;
   const { fields } = store.catalogue;
   const columnsOf = (names: string[]): FlowColumns =>
     Object.fromEntries(names.map((name) => [name, name in fields ? csvColumn(fields[name]) : () => '']));
@@ -62,6 +61,6 @@ export function analysisColumns(analysis: Assessed): FlowColumns {
       for (const { id, scores, bar } of flagging) if (scores[flow] >= bar) text += text ? `;${id}` : id;
       return text;
     },
-    ...columnsOf([...ids.map((id) => SCORE_PREFIX + id), 'cluster', ...Object.keys(groupingsOf(outcomes))]),
+    ...columnsOf([...ids.map((id) => SCORE_PREFIX + id), 'cluster']),
   };
 }

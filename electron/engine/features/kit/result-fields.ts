@@ -4,7 +4,7 @@ import { SCORE_PREFIX, SEVERITY_CODES } from '@shared/filter/fields';
 import { shown } from '@shared/filter/values';
 import type { RankedFinding } from '@shared/findings/ranking';
 import { derived } from '../../base/derived';
-import { hasRun, type Grouping, type Outcomes } from '../../detect/kit/detector';
+import { hasRun } from '../../detect/kit/detector';
 import { keysOf, points, type Lookup, type Meaning } from '../../store/catalogue';
 import { storedField, type Field, type Fields } from '../../traffic/fields/field';
 import type { Traffic } from '../../traffic/traffic';
@@ -16,13 +16,8 @@ type Results = Omit<Analysis, 'store'>;
 const NEVER: Field = { type: 'flag', at: () => 0 };
 const NOTHING: Field = { type: 'number', at: () => NaN };
 
-/** By the name of their field. */
-export function groupingsOf(outcomes: Outcomes): Partial<Record<string, Grouping>> {
-  return Object.assign({}, ...Object.values(outcomes).map((outcome) => hasRun(outcome) && outcome.fields));
-}
-
 /** Of ranks and groups, which count from 1. */
-const ordinal = (column: Uint16Array | Int32Array): Field => ({
+export const ordinal = (column: Uint16Array | Int32Array): Field => ({
   type: 'number',
   at: (flow) => column[flow] || NaN,
   inputs: [column],
@@ -36,8 +31,6 @@ export function resultFields({ outcomes, findings, ranks, suppressing }: Results
   };
   for (const [id, outcome] of Object.entries(outcomes))
     if (hasRun(outcome)) fields[SCORE_PREFIX + id] = storedField('number', outcome.flowScores);
-  for (const [name, grouping] of Object.entries(groupingsOf(outcomes)))
-    if (grouping) fields[name] = ordinal(grouping.groupOfFlow);
   return fields;
 }
 
@@ -57,19 +50,8 @@ function amongKeys(
   return [...among(keys.flatMap((key) => find(key) ?? [])), ...unknown.map((key) => ({ doubt: doubt(key) }))];
 }
 
-function groupLookup(name: string, { groups, groupOfFlow }: Grouping): Lookup {
-  const idOf = (wanted: string): number | undefined =>
-    (groups.find(({ key }) => key === wanted) ?? groups.find(({ id }) => String(id) === wanted))?.id;
-  const doubt = (key: string): string =>
-    /^\d{1,9}$/.test(key)
-      ? `There is no ${name} ${key}: this case has ${groups.length}.`
-      : `The ${name} ${shown(key)} is gone, as the flows have been grouped anew. Pick it again.`;
-  const among = (ids: number[]): Meaning[] => [{ name, field: ordinal(groupOfFlow), intervals: points(ids) }];
-  return (condition) => amongKeys(keysOf(condition), idOf, among, doubt);
-}
-
 export function resultLookups(results: Results): Record<string, Lookup> {
-  const { traffic, outcomes, findings, listed, suppressing, work } = results;
+  const { traffic, findings, listed, suppressing, work } = results;
   // By place in the set rather than by rank, so that a slider loads no column.
   const inFindings = (places: number[]): Meaning[] =>
     findings
@@ -95,7 +77,7 @@ export function resultLookups(results: Results): Record<string, Lookup> {
     return { name: SCORE_PREFIX + id, field: storedField('number', flagging.scores), intervals };
   }
 
-  const lookups: Record<string, Lookup> = {
+  return {
     flagged: () => inListed(() => true),
     marked: () => [{ flows: markedFlows(traffic, work.annotations) }],
     detector: (condition) => keysOf(condition).map(flaggedBy),
@@ -114,7 +96,4 @@ export function resultLookups(results: Results): Record<string, Lookup> {
       return amongKeys(keysOf(condition), placeOf, inFindings, (key) => `There is no finding ${shown(key)}.`);
     },
   };
-  for (const [name, grouping] of Object.entries(groupingsOf(outcomes)))
-    if (grouping) lookups[name] = groupLookup(name, grouping);
-  return lookups;
 }

@@ -5,8 +5,9 @@ import type { Summary } from '@shared/methods/patterns';
 import { maskUris } from '../../network/masking';
 import type { Traffic } from '../../traffic/traffic';
 import { baselineChanges } from '../baselines/changes';
+import { mainClustering } from '../clusters/levels';
+import { standingsOf } from '../clusters/standings';
 import type { Assessed } from '../kit/analysis';
-import { groupingsOf } from '../kit/result-fields';
 
 export function captureJson({ packetCount, flows, span, health, files }: Traffic): object {
   return {
@@ -39,7 +40,8 @@ export function analysisJson(
 ): object {
   const { extent, limits, doubt, peaks } = analysis.findings.set.examined;
   const baseline = baselineChanges(analysis);
-  const clusters = groupingsOf(analysis.outcomes).cluster?.groups ?? [];
+  const clustering = mainClustering(analysis);
+  const clusters = clustering ? standingsOf(clustering, analysis) : [];
   return {
     capture: captureJson(analysis.traffic),
     homeNetworks: analysis.scene.homeNetworks,
@@ -75,7 +77,12 @@ export function analysisJson(
       bits: Math.round(bits * 10) / 10,
       findings: classes.map(({ place }) => place),
     })),
-    clusters: clusters.map(({ id, flows, description }) => ({ id, flows, description })),
+    clusters: clusters.map(({ id, flows, description, finding }) => ({
+      id,
+      flows,
+      description,
+      finding: finding?.rank,
+    })),
     detectors: analysis.findings.set.detectors.map((status) =>
       status.ran ? { id: status.id, ran: true } : { id: status.id, ran: false, reason: status.reason },
     ),

@@ -4,8 +4,8 @@ import type { TableSource } from '../../store/duckdb/arrow-tables';
 import { textColumn } from '../../store/duckdb/text-column';
 import type { Scope, Statement } from '../../store/statement';
 import { SIDE } from '../../traffic/sides';
+import { mainClustering } from '../clusters/levels';
 import type { Analysis } from '../kit/analysis';
-import { groupingsOf } from '../kit/result-fields';
 import { addressTable, ColumnWriter } from './column-writer';
 import { localTime } from './local-time';
 
@@ -79,7 +79,7 @@ function findingTable(statement: Statement, { listed }: Analysis): string {
 }
 
 function flowView(scope: Scope, { analysis, wants }: ViewRequest): ReturnType<SqlView['write']> {
-  const { traffic, outcomes, store } = analysis;
+  const { traffic, store } = analysis;
   const { fields, columns: own } = store.catalogue;
   const writer = new ColumnWriter(scope, analysis);
   function write(name: string): string {
@@ -89,7 +89,7 @@ function flowView(scope: Scope, { analysis, wants }: ViewRequest): ReturnType<Sq
     return name in fields ? writer.write(name, fields[name]) : 'NULL::BIGINT';
   }
   const first = traffic.table ? Object.keys(own) : FLOW_COLUMNS;
-  const names = new Set([...first, ...RECORD_COLUMNS, ...Object.keys(groupingsOf(outcomes))]);
+  const names = new Set([...first, ...RECORD_COLUMNS]);
   const columns = ['flow', ...[...names].filter(wants)].map((name) => [name, write(name)]);
   return { columns: Object.fromEntries(columns), from: writer.from };
 }
@@ -160,10 +160,10 @@ export const SQL_VIEWS: Readonly<Record<string, SqlView>> = {
   clusters: {
     about: 'The clusters; flows.cluster is their id',
     write({ statement }, { analysis }) {
-      const clustering = groupingsOf(analysis.outcomes).cluster;
+      const clustering = mainClustering(analysis);
       const source = (): TableSource =>
         tableOf(
-          clustering?.groups ?? [],
+          clustering?.clusters ?? [],
           { key: (row) => row.key, description: (row) => row.description },
           { id: (row) => row.id, flows: (row) => row.flows },
         );

@@ -24,7 +24,7 @@ function surpriseOfCentres(centres: Points, rows: number, reach: number): Float6
 }
 
 /** Takes the coarsest identity that is still free. Larger clusters choose first, so theirs are the steadiest keys. */
-function keyMaker(): (portrait: Portrait) => string {
+export function keyMaker(): (portrait: Pick<Portrait, 'identity'>) => string {
   const uses = new Map<string, number>();
   return ({ identity: [coarse, fine] }) => {
     const identity = uses.has(coarse) ? `${coarse};${fine}` : coarse;

@@ -7,6 +7,7 @@ import { knownMedian, pickValues } from '../../../mining/reference';
 import { addressText } from '../../../traffic/address-book';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { FEATURE, WINDOW_SECONDS } from '../../../traffic/features';
+import { SIDE } from '../../../traffic/sides';
 import { categoryText } from '../../kit/outliers/phrases';
 import { DIRECTION, OUTCOME } from './traits';
 
@@ -23,6 +24,12 @@ const SAMPLED_FLOWS = 63;
 const MOSTLY = 0.7;
 /** A number is "about" its median if this share lies within a factor of two of it. */
 const NEARLY_ALL = 0.95;
+
+const SIDE_NOUNS: Record<number, string> = {
+  [SIDE.outside]: 'outside host',
+  [SIDE.inside]: 'inside host',
+  [SIDE.group]: 'group',
+};
 
 /** How a number that is high for a cluster is put, and the least that is worth saying. */
 const WHEN_HIGH = new Map<string, { least: number; put: (value: number) => string }>([
@@ -109,7 +116,7 @@ type Painter = (
   numbers: Typical[],
 ) => Omit<Portrait, 'identity'> & { identity: string };
 
-function flowPainter({ traffic: { flows, addresses, provides }, inside }: Scene, data: Dataset): Painter {
+function flowPainter({ traffic: { flows, addresses, provides }, sides }: Scene, data: Dataset): Painter {
   const countDistinct = distinctCounter(Math.max(addresses.count, 65536));
   const [directions, outcomes] = [DIRECTION, OUTCOME].map(
     (name) => columnNamed(data.categorical, name).codes,
@@ -118,10 +125,10 @@ function flowPainter({ traffic: { flows, addresses, provides }, inside }: Scene,
   const hostsText = (codes: Uint32Array, members: Uint32Array): string => {
     const count = countDistinct(codes, members);
     if (count === 1) return addressText(addresses, codes[members[0]]);
-    const side = inside[codes[members[0]]];
+    const side = sides[codes[members[0]]];
     let alike = 0;
-    while (alike < members.length && inside[codes[members[alike]]] === side) alike++;
-    return plural(count, alike < members.length ? 'host' : side ? 'inside host' : 'outside host');
+    while (alike < members.length && sides[codes[members[alike]]] === side) alike++;
+    return plural(count, alike < members.length ? 'host' : SIDE_NOUNS[side]);
   };
 
   const serviceText = (members: Uint32Array, sample: Uint32Array): [service: string, detail: string] => {

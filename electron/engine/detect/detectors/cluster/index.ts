@@ -51,12 +51,7 @@ export const clusterDetector: Detector<null, ClusterParameters, ClusterDetail> =
     // Known clusters stay among the usual scores, so that marking one does not bring the next over the threshold.
     const calibrated = calibrateOutliers(scores, usual, LEAST_ODD);
     for (let flow = 0; flow < scores.length; flow++) if (clusterOfFlow[flow] === 0) scores[flow] = NaN;
-    const cluster = {
-      about: 'Part of this cluster, by key or number',
-      groupOfFlow: clusterOfFlow,
-      groups: clusters,
-    };
-    return { ...calibrated, fields: { cluster }, detail: { ...found, groundwork } };
+    return { ...calibrated, detail: { ...found, groundwork } };
   },
 
   explain(_scene, { detail: { clusterOfFlow, clusters } }, flow) {

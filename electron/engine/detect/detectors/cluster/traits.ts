@@ -1,13 +1,16 @@
 import { sharedColumn } from '@shared/base/memory';
 import type { CategoricalColumn, Dataset } from '../../../mining/dataset';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import { DIRECTIONS, directionReader } from '../../../traffic/directions';
 import { FEATURE } from '../../../traffic/features';
 import { hasFailed } from '../../../traffic/flow-table';
+import { SIDE } from '../../../traffic/sides';
 
 export const DIRECTION = 'Direction';
 export const OUTCOME = 'Outcome';
-const DIRECTIONS = ['external', 'inbound', 'outbound', 'internal'];
-const OUTCOMES = ['answered', 'failed'];
+/** The last of each is for what is sent to a group, which lies on neither side and never answers. */
+const HEADINGS = [...DIRECTIONS, 'to a group'];
+const OUTCOMES = ['answered', 'failed', 'no answer due'];
 
 /** What flows are clustered by. */
 export interface Traits {
@@ -37,23 +40,24 @@ function labelledColumn(
  * A cluster is a kind of traffic, whoever sends it. So direction and outcome take the place of the addresses,
  * except where there are no ports, and a destination is all that tells one service from another.
  */
-export function traitsOf({ traffic: { table, flows, provides }, features, inside }: Scene): Traits {
+export function traitsOf({ traffic: { table, flows, provides }, features, sides }: Scene): Traits {
   if (table) {
     const columns = table.numeric.length + table.categorical.length;
     return { data: table, weights: {}, reach: Math.max(1, TABLE_REACH_PER_COLUMN * columns) };
   }
   const { rows, numeric } = features;
+  const directionOf = directionReader(flows, sides);
+  const isToGroup = (flow: number): boolean => sides[flows.dst[flow]] === SIDE.group;
   const categorical = [
     ...features.categorical.filter(
       ({ name }) => name !== FEATURE.src && (name !== FEATURE.dst || !provides.ports),
     ),
-    labelledColumn(
-      DIRECTION,
-      DIRECTIONS,
-      rows,
-      (flow) => 2 * inside[flows.src[flow]] + inside[flows.dst[flow]],
+    labelledColumn(DIRECTION, HEADINGS, rows, (flow) =>
+      isToGroup(flow) ? HEADINGS.length - 1 : directionOf(flow),
     ),
-    labelledColumn(OUTCOME, OUTCOMES, rows, (flow) => +hasFailed(flows, flow)),
+    labelledColumn(OUTCOME, OUTCOMES, rows, (flow) =>
+      isToGroup(flow) ? OUTCOMES.length - 1 : +hasFailed(flows, flow),
+    ),
   ];
   const weights = Object.fromEntries([
     ...categorical.map(({ name }) => [name, FLOW_REACH]),
