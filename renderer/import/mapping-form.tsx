@@ -6,8 +6,12 @@ import { Button } from '../widgets/button';
 import { zonesWith } from '../widgets/time-zones';
 import styles from './import.module.css';
 
-const ROW_KINDS = { 'two-way': 'A whole flow', 'one-way': 'One direction of a flow', packet: 'A packet' };
-const DURATION_UNITS = {
+export const ROW_KINDS = {
+  'two-way': 'A whole flow',
+  'one-way': 'One direction of a flow',
+  packet: 'A packet',
+};
+export const DURATION_UNITS = {
   h: 'Hours',
   min: 'Minutes',
   s: 'Seconds',
@@ -28,7 +32,7 @@ interface ChoiceProps<Value extends string> {
   wanted?: boolean;
 }
 
-function Choice<Value extends string>({
+export function Choice<Value extends string>({
   label,
   value,
   options,

@@ -17,6 +17,7 @@ import { DayFindings, type DayProps } from './day-findings';
 import { Changes, Sightings } from './day-tables';
 import styles from './networks.module.css';
 import { SettingsDialog } from './settings-dialog';
+import { SliceDialog } from './warehouse/slice-dialog';
 
 const TABS = { findings: 'Findings', changes: 'Changes', things: 'Hosts and parties' };
 
@@ -35,7 +36,10 @@ function DayPage({
 }: Props & { overview: NetworkOverview; kept: CalendarDay; onChoose: (day: Day) => void }): ReactElement {
   const { day } = kept;
   const [tab, setTab] = useState<keyof typeof TABS>('findings');
-  const [dialog, setDialog] = useState<'settings' | 'removal'>();
+  const [dialog, setDialog] = useState<'settings' | 'removal' | 'slice'>();
+  const warehouse = kept.isFetched ? overview.warehouse : undefined;
+  // A case from a warehouse may be any slice of its day.
+  const isOpen = open?.day === day && !warehouse;
   const { data, error } = useEngine(() => api.networkDay(network, day), [network, day]);
   const judgement = data?.day === day ? data : undefined;
   const severities = judgement?.findings.map(({ severity }) => severity) ?? kept.severities;
@@ -96,10 +100,12 @@ function DayPage({
             <Button
               look="primary"
               icon={FolderOpen}
-              disabled={open?.day === day}
-              onClick={() => void attempt(api.openNetworkDay(network, day), 'Opening')}
+              disabled={isOpen}
+              onClick={() =>
+                warehouse ? setDialog('slice') : void attempt(api.openNetworkDay(network, day), 'Opening')
+              }
             >
-              {open?.day === day ? 'This is the open case' : 'Open as a case'}
+              {isOpen ? 'This is the open case' : `Open as a case${warehouse ? '…' : ''}`}
             </Button>
             <span className="grow" />
             <IconButton icon={Trash2} label="Remove this day" onClick={() => setDialog('removal')} />
@@ -123,6 +129,13 @@ function DayPage({
       </div>
       {dialog === 'settings' && (
         <SettingsDialog network={network} settings={overview.settings} onClose={() => setDialog(undefined)} />
+      )}
+      {dialog === 'slice' && warehouse && (
+        <SliceDialog
+          {...{ network, warehouse, day }}
+          suspects={judgement?.findings.map(({ subject }) => subject) ?? []}
+          onClose={() => setDialog(undefined)}
+        />
       )}
       {dialog === 'removal' && (
         <ConfirmLoss

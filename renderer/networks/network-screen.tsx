@@ -5,6 +5,7 @@ import { Button, IconButton } from '../widgets/button';
 import { ConfirmLoss } from './confirm';
 import { NetworkPage } from './network-page';
 import styles from './networks.module.css';
+import { WarehouseButton } from './warehouse/warehouse-button';
 
 export const HINT =
   'Pick a day to see it against the weeks before. An alarm stays listed until you judge it benign.';
@@ -20,6 +21,7 @@ export function NetworkScreen({ network, onLeave }: { network: string; onLeave: 
         </Button>
         <h1>{network}</h1>
         <p className="grow ellipsis faint">{HINT}</p>
+        <WarehouseButton network={network} />
         <IconButton icon={Trash2} label="Delete this network" onClick={() => setDeleting(true)} />
       </header>
       <NetworkPage network={network} />

@@ -1,6 +1,7 @@
 import { FileUp, FlaskConical, FolderOpen, Lock } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { NetworkScreen } from '../networks/network-screen';
+import { WarehouseButton } from '../networks/warehouse/warehouse-button';
 import { openFiles, openFolder, openSample } from '../stores/actions';
 import { Button } from '../widgets/button';
 import { Logo } from '../widgets/logo';
@@ -38,6 +39,7 @@ export function StartScreen(): ReactElement {
             <Button icon={FlaskConical} onClick={openSample}>
               Open the sample
             </Button>
+            <WarehouseButton onAdded={setNetwork} />
           </div>
           <p className="faint">The sample is a synthetic office day with a few planted incidents.</p>
         </section>

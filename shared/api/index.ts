@@ -21,6 +21,7 @@ import type { SimplicityApi } from './simplicity';
 import type { SuppressionsApi } from './suppressions';
 import type { TablesApi } from './tables';
 import type { TimelineApi } from './timeline';
+import type { WarehouseApi } from './warehouse';
 
 /** Everything that the window can ask of the engine. Arguments and results are plain data and typed arrays. */
 export type Api = BaselinesApi &
@@ -47,7 +48,8 @@ export type Api = BaselinesApi &
   SqlApi &
   SuppressionsApi &
   TablesApi &
-  TimelineApi;
+  TimelineApi &
+  WarehouseApi;
 
 /** The engine's side of a part of the API. */
 export type Handlers<Part> = {

@@ -1,5 +1,6 @@
 import type { Verdict } from '../case/casework';
 import type { Day, Judgement, NetworkSettings, Sighting, Thing } from '../case/network';
+import type { Warehouse } from '../case/warehouse';
 import type { Severity } from '../findings/finding';
 
 export interface NetworkEntry {
@@ -16,10 +17,13 @@ export interface CalendarDay {
   bytes: number;
   /** Of its findings: all of them once it has been judged, and until then those that it shows by itself. */
   severities: Severity[];
+  /** It was summed up in the warehouse. */
+  isFetched: boolean;
 }
 
 export interface NetworkOverview {
   settings: NetworkSettings;
+  warehouse?: Warehouse;
   /** Oldest first. */
   calendar: CalendarDay[];
   /** The day that is judged unless another is asked for. */

@@ -1,3 +1,5 @@
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { keyOf, rangeOfDay } from '@engine/features/history/summary/rows';
 import { summariseDay } from '@engine/features/history/summary/summarise';
 import { warehouseSource } from '@engine/features/history/warehouse/source';
@@ -66,6 +68,25 @@ export const reading = (
     { ...READER, timeZone: 'UTC', ...(access as object) },
     use,
   );
+
+export const ENDLESS =
+  'SELECT sum(sleep(0.05)) FROM (SELECT number FROM system.numbers) WHERE number % 65536 = 0';
+
+/** Passes the queries on, as `change` leaves them. Null drops the line. */
+export const relayTo = (server: ClickHouse, change: (sql: string) => string | null) =>
+  createServer((request, reply) => {
+    const pass = async () => {
+      const body = change(await text(request));
+      if (body === null) return reply.destroy();
+      const answer = await fetch(server.url + request.url, {
+        method: 'POST',
+        body,
+        headers: { authorization: request.headers.authorization },
+      });
+      reply.writeHead(answer.status).end(await answer.text());
+    };
+    pass().catch(() => reply.destroy());
+  });
 
 export const inOrder = (rows) =>
   rows.toSorted((a, b) => `${keyOf(a)} ${a.direction}`.localeCompare(`${keyOf(b)} ${b.direction}`));

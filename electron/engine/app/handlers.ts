@@ -7,6 +7,7 @@ import { findingsApi } from '../features/findings/handlers';
 import { flowsApi } from '../features/flows/handlers';
 import { graphApi } from '../features/graph/handlers';
 import { networksApi } from '../features/history/handlers';
+import { warehouseApi } from '../features/history/warehouse/handlers';
 import { hostsApi } from '../features/hosts/handlers';
 import { inventoryApi } from '../features/inventory/handlers';
 import type { CaseSettings, Desk } from '../features/kit/desk';
@@ -72,5 +73,10 @@ export function createHandlers(workspace: Workspace): Handlers<Api> {
     ...suppressionsApi(desk),
     ...tablesApi(desk, settings, reading),
     ...timelineApi(desk),
+    ...warehouseApi(workspace.dataFolder, {
+      newPath: (name) => workspace.uploads.newPath(name),
+      open: (path, overlay) => workspace.openPaths([path], overlay),
+      release: (path) => (workspace.uploads.taken(path), workspace.uploads.release([path])),
+    }),
   };
 }

@@ -7,13 +7,12 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
-import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { WarehouseClient } from '@engine/ingest/warehouse/client';
 import { identifier, literal } from '@engine/ingest/warehouse/sql';
 import { isExposed, warehouseUrl } from '@shared/case/warehouse';
 import { CLICKHOUSE, freePorts, READER, startClickHouse, type ClickHouse } from '../../support/clickhouse';
-import { BEACON, createFlows, MIDNIGHT, reading, siteFlows } from '../../support/warehouse';
+import { BEACON, createFlows, ENDLESS, MIDNIGHT, reading, relayTo, siteFlows } from '../../support/warehouse';
 
 const folder = mkdtempSync(join(tmpdir(), 'oddflow-warehouse-'));
 const standIns: Server[] = [];
@@ -103,7 +102,6 @@ describe('a server that misbehaves', () => {
 
 describe.skipIf(!CLICKHOUSE)('a real server', () => {
   let server: ClickHouse;
-  const ENDLESS = 'SELECT sum(sleep(0.05)) FROM (SELECT number FROM system.numbers) WHERE number % 65536 = 0';
   const running = async () =>
     Number(await server.run("SELECT count() FROM system.processes WHERE query_id LIKE 'oddflow-%'"));
   const untilRunning = (count: number) => expect.poll(running, { timeout: 60_000 }).toBe(count);
@@ -142,23 +140,7 @@ describe.skipIf(!CLICKHOUSE)('a real server', () => {
     return Object.assign(ended, { child });
   }
 
-  /** Passes the queries on, as `change` leaves them. Null drops the line. */
-  const relay = (change: (sql: string) => string | null) =>
-    listening(
-      createServer((request, reply) => {
-        const pass = async () => {
-          const body = change(await text(request));
-          if (body === null) return reply.destroy();
-          const answer = await fetch(server.url + request.url, {
-            method: 'POST',
-            body,
-            headers: { authorization: request.headers.authorization },
-          });
-          reply.writeHead(answer.status).end(await answer.text());
-        };
-        pass().catch(() => reply.destroy());
-      }),
-    );
+  const relay = (change) => listening(relayTo(server, change));
 
   it('takes any name or value as it is', async () => {
     const hostile = '\'`"\\\0\n; -- /* {x:String} 😀';

@@ -63,10 +63,9 @@ async function placeAmongParts(
 ): Promise<{ fresh: Rows; seen: string[]; staying: string[] }> {
   const parts = partsOn(await network.read(), day);
   const staying: string[] = [];
-  const lasts = traffic.flows.start[flows[flows.length - 1]] - traffic.flows.start[flows[0]];
-  // A warehouse's day has no witnesses. Files take its place, unless they are only a piece of it.
+  // A warehouse's day has no witnesses. Files take its place, unless they are only a slice of it.
   const isPiece = parts.some(
-    ({ source, first, last }) => source.kind !== 'files' && 2 * lasts < last - first,
+    (part) => part.source.kind !== 'files' && flows.length < NEARLY_ALL * part.flows,
   );
   let fresh = isPiece ? new Uint32Array() : flows;
   for (const part of parts.filter(({ source }) => source.kind === 'files')) {

@@ -78,9 +78,15 @@ export function networksApi(
         day,
         flows: sumOf(parts, ({ flows }) => flows),
         bytes: sumOf(parts, ({ bytes }) => bytes),
+        isFetched: parts.some(({ source }) => source.kind === 'warehouse'),
         severities: tallies?.[day] ?? parts.flatMap(({ severities }) => severities ?? []),
       }));
-      return { settings: record.settings, calendar, newest: newestDay(record) ?? null };
+      return {
+        settings: record.settings,
+        warehouse: record.warehouse,
+        calendar,
+        newest: newestDay(record) ?? null,
+      };
     },
 
     networkDay: async (name, day) => (await networks.judged(name, day)).judgement,

@@ -28,7 +28,7 @@ export interface WarehouseTable {
 /** The server looks at this many rows to tell how they are meant. Only counts come back. */
 const SAMPLE_ROWS = 100_000;
 const NEEDED = ['src', 'dst', 'start'] as const;
-const HOW_TO_MAP = 'name the columns with --map';
+export const HOW_TO_MAP = 'name the columns with --map';
 
 export async function describeColumns(client: WarehouseTable['client'], table: string): Promise<Column[]> {
   const described = await client.rows(`DESCRIBE TABLE ${tableName(table)}`, MOMENT);

@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, UserError } from '@shared/base/errors';
 import { sumOf } from '@shared/base/statistics';
-import { NAME_RULE, NETWORK_NAME, type Day } from '@shared/case/network';
+import { NAME_RULE, NETWORK_NAME, type Alarm, type Day } from '@shared/case/network';
 import { namesIn, removeFolder } from '../../../base/stored/leftovers';
 import { whileLocked } from '../../../base/stored/lock';
 import { replaceFile } from '../../../base/stored/replace-file';
@@ -44,6 +44,8 @@ interface Addition {
   source: Source;
   isWhole?: boolean;
   witnesses?: number[];
+  /** What the calendar shows until the day is judged, if the summary has no alarms of its own. */
+  alarms?: Alarm[];
   /** The ids of the day's parts as the caller saw them, and of those that stay. Without it none stays. */
   beside?: { seen: string[]; staying: string[] };
 }
@@ -108,14 +110,14 @@ export class NetworkStore {
   /** False, with nothing added, if another writer has changed the parts that `beside` saw. */
   async add(
     summary: DaySummary,
-    { source, isWhole = false, witnesses = [], beside }: Addition,
+    { source, isWhole = false, witnesses = [], alarms, beside }: Addition,
   ): Promise<boolean> {
     const { day, rows } = summary;
     const bytes = encodePart({ ...summary, witnesses });
     const part: KeptPart = {
       id: digestOf(bytes),
       source,
-      severities: summary.alarms?.map(({ severity }) => severity),
+      severities: (summary.alarms ?? alarms)?.map(({ severity }) => severity),
       flows: sumOf(rows, ({ flows }) => flows),
       bytes: sumOf(rows, ({ sent, received }) => sent + received),
       first: rows.reduce((least, { first }) => Math.min(least, first), rows[0]?.first ?? 0),
