@@ -54,7 +54,7 @@ describe.skipIf(!BROWSER)(`casework ${NO_BROWSER}`, () => {
         await window.close();
         window = await openWindow({ dataFolder });
         page = window.page;
-        await page.getByRole('button', { name: /^synthetic-office-day/ }).click();
+        await page.getByRole('button', { name: /^synthetic-office/ }).click();
         await window.settled();
         await findings(window).filter({ hasText: '203.0.113.66' }).first().click();
         expect(await page.getByLabel('Note', { exact: true }).inputValue()).toBe(NOTE);
@@ -74,7 +74,7 @@ describe.skipIf(!BROWSER)(`casework ${NO_BROWSER}`, () => {
         await page.getByLabel('Pseudonymise').check();
         const pseudonymised = String(await window.download(() => button(window, 'HTML').click()));
         expect(pseudonymised).toContain('203.0.113.66');
-        expect(pseudonymised).not.toMatch(/10\.20\.\d+\.\d|synthetic-office-day/);
+        expect(pseudonymised).not.toMatch(/10\.20\.\d+\.\d|synthetic-office/);
         expect(window.faults).toEqual([]);
       } finally {
         await window.close();

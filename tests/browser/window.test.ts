@@ -193,7 +193,7 @@ describe.skipIf(!BROWSER)('the window', () => {
   test('the pane belongs to the finding in the list, or says why the one asked for is not there', async () => {
     await rows().filter({ hasText: 'times to log in' }).click();
     await filter('dport = 445');
-    await eventually(inPane).toMatch(/scanned/);
+    await eventually(inPane).toMatch(/created a service/);
     expect(await inList()).toBe(await inPane());
     await goTo('times log in');
     await eventually(inPane).toMatch(/times to log in/);

@@ -27,7 +27,8 @@ import { FileHandles } from './file-handles';
 import { NetworkLink } from './network-link';
 import { OpenCase } from './open-case';
 
-const SAMPLE_NAME = 'synthetic-office-day.pcap';
+/** A sample with other bytes needs another name, or it would replace the evidence of a saved case. */
+const SAMPLE_NAME = 'synthetic-office.pcap';
 
 /** What the API's handlers work on: the data folder, the handles issued, and at most one open case. */
 export class Workspace {

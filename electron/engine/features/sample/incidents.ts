@@ -1,23 +1,18 @@
+import { logOn, sessionWith } from './domain';
 import { arpFrame, hostAt } from './frames';
-import {
-  dnsExchange,
-  ftpDialogue,
-  httpRequest,
-  httpResponse,
-  shortText,
-  smbDialogue,
-  tlsDialogue,
-  type HttpRequest,
-} from './messages';
+import { dnsExchange, ftpDialogue, shortText, tlsDialogue, type HttpRequest } from './messages';
+import { startAsService } from './service-calls';
 import { callShop } from './shop';
 import { FTP, GATEWAY, lookUp, outsideHost, RESOLVER, WORKSTATIONS } from './site';
+import { layout } from './smb';
+import { fetchPdf } from './web';
 import { HOUR, type Wire } from './wire';
 
 /** Flows that belong to an incident, but that nothing could tell from ordinary ones. */
 export const IGNORED = 'ignore';
 
 // Attackers live in the documentation blocks of RFC 5737, so that the sample accuses no real address.
-const DROPPER = outsideHost('198.51.100.23', 'invoice-viewer.example.net');
+const INVOICE = 'http://invoice-viewer.example/files/invoice-0312.pdf';
 const CONTROLLER = outsideHost('203.0.113.66', 'status.example.net');
 const DROP_SITE = outsideHost('198.51.100.200', 'storage.example.org');
 const GUESSER = outsideHost('192.0.2.77');
@@ -25,18 +20,16 @@ const WEB_ATTACKER = outsideHost('203.0.113.9');
 
 const [INFECTED, UPLOADER, TUNNELLER, SPOOFER] = [6, 15, 28, 33].map((desk) => WORKSTATIONS[desk]);
 
+/** The headers of a Windows program and no code, so that a copy saved from the sample can do nothing. */
+const PROGRAM = layout(48_000, {
+  0: Buffer.from('MZ'),
+  60: 128,
+  78: Buffer.from('This program cannot be run in DOS mode.'),
+  128: Buffer.from('PE'),
+});
+
 function download(wire: Wire): void {
-  const { dice } = wire;
-  const time = 10.2 * HOUR;
-  const stub = Buffer.alloc(128);
-  stub.write('MZ');
-  stub.write('This program cannot be run in DOS mode.', 78);
-  const program = Buffer.concat([stub, dice.noise(60_000), dice.noise(60_000), dice.noise(60_000)]);
-  wire.labelled(IGNORED, () => lookUp(wire, time, INFECTED, DROPPER));
-  wire.tcp({ time: time + 0.01, client: INFECTED, server: DROPPER, port: 80 }, [
-    httpRequest(DROPPER.name, { target: '/files/invoice-0312.exe' }, ['Accept: */*']),
-    httpResponse('200 OK', 'application/x-msdownload', program),
-  ]);
+  fetchPdf(wire, 10.2 * HOUR, INFECTED, INVOICE, PROGRAM);
 }
 
 function beacon(wire: Wire): void {
@@ -55,10 +48,23 @@ function smbScan(wire: Wire): void {
   for (let last = 1; last < 255; last++) {
     const server = hostAt(`10.20.8.${last}`);
     const exists = WORKSTATIONS.some(({ address }) => address === server.address);
-    const answer = exists && dice.chance(0.3) ? smbDialogue(dice, [110, 90]) : 'refused';
+    const answer = server.address === UPLOADER.address || dice.chance(0.3) ? [] : 'refused';
     time += dice.between(0.2, 0.6);
     wire.tcp({ time, client: INFECTED, server, port: 445 }, exists ? answer : 'unanswered');
   }
+}
+
+/** With a stolen account, the program is copied to the host that later uploads, and is started there. */
+function remoteService(wire: Wire): void {
+  const server = { ...UPLOADER, name: `${UPLOADER.name}.office.example` };
+  const time = 15.1 * HOUR;
+  wire.labelled(IGNORED, () => logOn(wire, time, INFECTED, 'helpdesk', [server]));
+  const { dialogue } = sessionWith(wire, server)
+    .connect('ADMIN$')
+    .write('updater.exe', PROGRAM)
+    .connect('IPC$')
+    .call('svcctl', startAsService(wire.dice, 'Updater', '%SystemRoot%\\updater.exe'));
+  wire.tcp({ time: time + 1, client: INFECTED, server, port: 445 }, dialogue);
 }
 
 function passwordGuessing(wire: Wire): void {
@@ -121,6 +127,7 @@ export const INCIDENTS: Record<string, (wire: Wire) => void> = {
   download,
   beacon,
   'smb-scan': smbScan,
+  'remote-service': remoteService,
   'password-guessing': passwordGuessing,
   'dns-tunnel': dnsTunnel,
   upload,

@@ -82,18 +82,6 @@ export function tlsDialogue(dice: Dice, name: string, sizes: number[]): Dialogue
   ];
 }
 
-/** Encrypted SMB 3 messages of the given sizes ([MS-SMB2] 2.2.41), the client's first. */
-export function smbDialogue(dice: Dice, sizes: number[]): Dialogue {
-  const session = dice.noise(8);
-  const message = (length: number): Buffer => {
-    const size = Buffer.alloc(4);
-    size.writeUInt32LE(length);
-    const header = join(hex('fd534d42'), dice.noise(32), size, hex('0000 0100'), session);
-    return join(word(0), counted(join(header, dice.noise(length))));
-  };
-  return sizes.map((bytes) => inPieces(bytes, message));
-}
-
 export interface HttpRequest {
   target: string;
   /** Makes it a POST. */

@@ -1,21 +1,26 @@
 import { ICMP } from '@shared/network/protocols';
+import { beginWork, useShare } from './domain';
 import { arpFrame, BROADCAST, hex, hostAt, ipFrame, udpFrame, word, type Host } from './frames';
-import { dhcpExchange, dnsExchange, ftpDialogue, ntpExchange, smbDialogue, tlsDialogue } from './messages';
+import { dhcpExchange, dnsExchange, ftpDialogue, ntpExchange, tlsDialogue } from './messages';
 import {
   busyMoment,
+  DOMAIN_CONTROLLER,
   FILES,
   FTP,
   GATEWAY,
   lookUp,
   MAIL,
   PRINTER,
+  PROXY,
   RESOLVER,
   SHOP,
   stranger,
   WIKI,
   WORKSTATIONS,
   type NamedHost,
+  type Workstation,
 } from './site';
+import { fetchLeaflet, tunnel, visit } from './web';
 import { HOUR, type Dialogue, type Wire } from './wire';
 
 const TOPICS = 'search docs news chat video maps crm travel bank weather jobs photos fonts forum';
@@ -38,7 +43,7 @@ function keepTime(wire: Wire, client: Host, server: Host, from: number, to: numb
   );
 }
 
-function workingDay(wire: Wire, client: NamedHost, sites: NamedHost[]): void {
+function workingDay(wire: Wire, client: Workstation, sites: NamedHost[]): void {
   const { dice } = wire;
   const arrival = dice.between(7, 8.9) * HOUR;
   const departure = arrival + dice.between(9, 10) * HOUR;
@@ -52,14 +57,20 @@ function workingDay(wire: Wire, client: NamedHost, sites: NamedHost[]): void {
   askNeighbour(wire, arrival + 1, client, RESOLVER);
   const proxySearch = dnsExchange(dice, 'wpad.office.example', 'A');
   wire.udp({ time: arrival + 2, client, server: RESOLVER, port: 53 }, ...proxySearch);
+  beginWork(wire, arrival + 3, client);
   every(wire, HOUR, arrival, departure, (time) => askNeighbour(wire, time, client, GATEWAY));
   keepTime(wire, client, RESOLVER, arrival, departure);
 
+  const hasProxy = client.team === 'sales';
+  if (hasProxy) {
+    lookUp(wire, arrival + 4, client, PROXY);
+    repeat(6, (time) => fetchLeaflet(wire, time, client));
+  }
+  const browse = hasProxy ? tunnel : visit;
   repeat(30, (time) => {
     const server = dice.popular(sites);
     const dialogue = tlsDialogue(dice, server.name, [dice.around(150, 0.5), dice.around(550)]);
-    const start = lookUp(wire, time, client, server);
-    wire.tcp({ time: start, client, server, port: 443 }, dialogue, dice.around(400, 1.5) / 1000);
+    browse(wire, { time, client, server }, dialogue, dice.around(400, 1.5) / 1000);
   });
   repeat(7, (time) => {
     const dialogue = tlsDialogue(dice, MAIL.name, [dice.around(90, 0.3), dice.around(400)]);
@@ -71,10 +82,7 @@ function workingDay(wire: Wire, client: NamedHost, sites: NamedHost[]): void {
       tlsDialogue(dice, MAIL.name, [dice.around(1200), 60]),
     );
   });
-  repeat(5, (time) => {
-    const sizes = [110, 90, dice.around(160), dice.around(700)];
-    wire.tcp({ time, client, server: FILES, port: 445 }, smbDialogue(dice, sizes), dice.between(1, 8));
-  });
+  repeat(4, (time) => useShare(wire, time, client));
   repeat(1, (time) => {
     const job = `%!PS-Adobe-3.0\n${'72 720 moveto (Delivery note) show\n'.repeat(dice.around(30, 0.5))}showpage\n`;
     wire.tcp({ time, client, server: PRINTER, port: 9100 }, [job]);
@@ -105,7 +113,7 @@ function serverChores(wire: Wire): void {
   const { dice } = wire;
   const dayEnd = 23.95 * HOUR;
   keepTime(wire, RESOLVER, stranger(dice), 0, dayEnd);
-  for (const server of [FILES, MAIL, FTP, SHOP]) {
+  for (const server of [DOMAIN_CONTROLLER, FILES, MAIL, FTP, SHOP]) {
     keepTime(wire, server, RESOLVER, 0, dayEnd);
     every(wire, 2 * HOUR, 0, dayEnd, (time) => {
       const echo = (type: string): Buffer => Buffer.concat([hex(`${type}00 0000 0001`), word(time / HOUR)]);

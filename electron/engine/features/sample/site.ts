@@ -15,6 +15,9 @@ const server = (name: string, address: string): NamedHost => ({
 export const GATEWAY = server('gateway', '10.20.0.1');
 /** Serves DNS, DHCP and NTP. */
 export const RESOLVER = server('ns', '10.20.0.53');
+export const DOMAIN_CONTROLLER = server('dc', '10.20.0.5');
+/** The sales team browses through it. */
+export const PROXY = server('proxy', '10.20.0.8');
 export const FILES = server('files', '10.20.0.10');
 export const PRINTER = server('printer', '10.20.0.30');
 export const WIKI = server('wiki', 'fd20:0:0:1::10');
@@ -23,10 +26,19 @@ export const MAIL = server('mail', '10.20.1.25');
 export const FTP = server('ftp', '10.20.1.21');
 export const SHOP = { ...hostAt('10.20.1.80'), name: 'shop.example.com' };
 
-export const WORKSTATIONS: NamedHost[] = ['sales', 'finance', 'design'].flatMap((team, index) =>
+export interface Workstation extends NamedHost {
+  team: string;
+  account: string;
+}
+
+const TEAMS = Object.entries({ sales: 'seller', finance: 'accountant', design: 'designer' });
+
+export const WORKSTATIONS: Workstation[] = TEAMS.flatMap(([team, role], index) =>
   Array.from({ length: 12 }, (_, desk) => ({
     ...hostAt(`10.20.${7 + index}.${101 + desk}`),
     name: `${team}-${String(desk + 1).padStart(2, '0')}`,
+    team,
+    account: `${role}${desk + 1}`,
   })),
 );
 
