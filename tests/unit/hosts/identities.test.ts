@@ -93,7 +93,14 @@ test('a NetBIOS registration names the host, and that of its workgroup does not'
       bytesOf(hex('0001 2910 0001 0000 0000 0001 20'), encoded, record),
     );
   };
-  const traffic = await readCapture(framesOf([registration('CORP', '8000'), registration('DESK-7', '0000')]));
+  const masterBrowser = `${'CORP'.padEnd(15)}\x1d`;
+  const traffic = await readCapture(
+    framesOf([
+      registration('CORP', '8000'),
+      registration(masterBrowser, '0000'),
+      registration('DESK-7', '0000'),
+    ]),
+  );
   expect(identitiesOf(traffic).of(findAddress(traffic.addresses, PC)).names).toMatchObject([
     { value: 'desk-7', how: 'NetBIOS' },
   ]);
@@ -108,4 +115,12 @@ test('a proxy is not named after what its clients ask for', async () => {
     return identitiesOf(traffic).nameOf(findAddress(traffic.addresses, LATER));
   };
   expect([await nameOn(80), await nameOn(3128)]).toEqual(['news.example', '']);
+});
+
+test.each(['[fe80::5:ab1e]:5357', '[fe80::a]', '10.0.0.6:80'])('a host is not named %s', async (host) => {
+  const request = `GET / HTTP/1.1\r\nHost: ${host}\r\n\r\n`;
+  const traffic = await readCapture(
+    tcpSession({ src: PC, dst: LATER, dport: 80 }, request, 'HTTP/1.1 204 OK\r\n\r\n'),
+  );
+  expect(identitiesOf(traffic).nameOf(findAddress(traffic.addresses, LATER))).toBe('');
 });

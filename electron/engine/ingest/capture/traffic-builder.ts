@@ -23,6 +23,12 @@ const BYTES_PER_PACKET = 64;
 const BYTES_PER_FLOW = 1000;
 const GLIMPSE_SLICES = 60;
 
+/** No domain ends in a digit, or has a colon near its end, as an IPv6 address does. */
+function endsAsAddress(bytes: Uint8Array, start: number, end: number): boolean {
+  for (let at = Math.max(start, end - 6); at < end; at++) if (bytes[at] === 0x3a) return true;
+  return bytes[end - 1] <= 0x39;
+}
+
 /** Turns the packets of a case, given in order, into its traffic. */
 export class TrafficBuilder {
   readonly health = emptyHealth();
@@ -156,8 +162,8 @@ export class TrafficBuilder {
     for (let flow = 0; flow < flows.count; flow++) {
       const name = flows.name[flow];
       if (name === 0 || flows.dstPackets[flow] === 0 || !this.inspector.namesServer(flow)) continue;
-      // No domain ends in a digit, and a request whose target is no path goes to a proxy.
-      const isAddress = bytes[offsets[name + 1] - 1] <= 0x39;
+      // A request whose target is no path goes to a proxy.
+      const isAddress = endsAsAddress(bytes, offsets[name], offsets[name + 1]);
       const isProxied = flows.url[flow] !== 0 && bytes[offsets[flows.url[flow]]] !== 0x2f;
       if (!isAddress && !isProxied) pairs.add(flows.dst[flow], name);
     }

@@ -42,10 +42,17 @@ function netbiosName(encoded: string): string {
     .toLowerCase();
 }
 
+/** Where the last byte of the first name is, and its letters for a workstation (0x00) and a file server (0x20). */
+const NETBIOS_SERVICE_AT = M.HEADER_BYTES + 31;
+const MACHINE_SERVICES = ['AA', 'CA'];
+
 /** A host that registers or refreshes a name of its own, not a group's, gives its address (RFC 1002, 4.2.2). */
 function readRegistration(bytes: Buffer, at: number, question: Facts): void {
   if (![5, 8, 9, 15].includes((bytes[2] >> 3) & 15)) return;
   question.type = 'REGISTER';
+  // A master browser holds its workgroup's name alone, and the messenger service that of a user.
+  const service = bytes.toString('latin1', NETBIOS_SERVICE_AT, NETBIOS_SERVICE_AT + 2);
+  if (!MACHINE_SERVICES.includes(service)) return;
   if (record.read(bytes, 0, at, bytes.length) > 0 && record.length === 6 && bytes[record.data] < 0x80)
     question.answers = formatIpv4(bytes.readInt32BE(record.data + 2));
 }

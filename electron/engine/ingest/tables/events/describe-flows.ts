@@ -56,8 +56,8 @@ export function describeFlows(traffic: Traffic): Traffic {
     each(table, (_, flow) => {
       const name = flows.name[flow];
       if (name === 0 || flows.dstPackets[flow] === 0 || names.find(flows.dst[flow], name) >= 0) return;
-      // No domain ends in a digit, and a request whose target is no path goes to a proxy.
-      if (!/\d$/.test(texts.textOf(name)) && /^(\/|$)/.test(texts.textOf(flows.url[flow])))
+      // No domain ends in a digit or holds a colon, and a request whose target is no path goes to a proxy.
+      if (!/\d$|:/.test(texts.textOf(name)) && /^(\/|$)/.test(texts.textOf(flows.url[flow])))
         names.add(flows.dst[flow], name);
     });
   }
