@@ -64,8 +64,8 @@ export async function gatherOverview(
       { label: provides.addresses ? 'Flows' : 'Records', value: formatCount(flows) },
       ...(provides.addresses
         ? [
-            { label: 'Packets', value: formatCount(packets) },
-            { label: 'Volume', value: formatBytes(bytes) },
+            ...(packets > 0 ? [{ label: 'Packets', value: formatCount(packets) }] : []),
+            ...(bytes > 0 ? [{ label: 'Volume', value: formatBytes(bytes) }] : []),
             { label: 'Hosts', value: formatCount(hosts) },
           ]
         : []),
