@@ -6,7 +6,7 @@ export const UNTIL_CLOSE = Infinity;
 const MAX_LINE_BYTES = 4096;
 
 /** Finds where a body ends, and takes its chunks apart (RFC 9112, sections 6 and 7). */
-export class Body {
+export class Body<Sink extends Pick<Content, 'add' | 'gap'> = Content> {
   state: 'open' | 'whole' | 'broken' = 'open';
   /** Of the body, or of the present chunk. */
   private left: number;
@@ -15,7 +15,7 @@ export class Body {
   /** `length` is a number of bytes, CHUNKED or UNTIL_CLOSE. */
   constructor(
     readonly length: number,
-    readonly content: Content,
+    readonly content: Sink,
   ) {
     this.left = Math.max(0, length);
   }
