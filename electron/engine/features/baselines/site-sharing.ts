@@ -3,19 +3,19 @@ import { basename } from 'node:path';
 import type { ImportedSite } from '@shared/api/baselines';
 import { UserError } from '@shared/base/errors';
 import { formatBytes } from '@shared/base/units';
-import type { SightingParameters, SummaryPreview } from '@shared/case/baselines';
+import type { SummaryPreview } from '@shared/case/baselines';
 import { annotationOf, type Settings } from '@shared/case/casework';
-import type { PayloadParameters } from '@shared/methods/payloads';
 import { selectRows } from '../../base/columns/rows';
 import { derived } from '../../base/derived';
 import type { Runner } from '../../base/pool/runner';
 import { readStored } from '../../base/stored/stored-file';
-import type { PayloadDetail } from '../../detect/detectors/payload';
+import { payloadDetector, type PayloadDetail } from '../../detect/detectors/payload';
 import { isForeign } from '../../detect/detectors/payload/shareable';
+import { sightingDetector } from '../../detect/detectors/sighting';
 import { hasRun, type Outcomes } from '../../detect/kit/detector';
 import { addressText } from '../../traffic/address-book';
 import type { Scene } from '../../traffic/behaviours/scene';
-import type { Analysis } from '../kit/analysis';
+import { parametersOf, type Analysis } from '../kit/analysis';
 import {
   LARGEST_SUMMARY_BYTES,
   MOST_FRAGMENTS,
@@ -78,22 +78,17 @@ export async function readSummary(path: string): Promise<SiteSummary> {
   return readStored(SUMMARY_FORMAT, path);
 }
 
-const filtersOf = ({ parameters }: Settings): PayloadParameters['sites'] =>
-  (parameters.payload as Partial<PayloadParameters> | undefined)?.sites ?? [];
-const sourcesOf = ({ parameters }: Settings): SightingParameters['sites'] =>
-  (parameters.sighting as Partial<SightingParameters> | undefined)?.sites ?? [];
-
 /** Summaries are kept in the parameters of the two detectors that use them, and so are saved with the case. */
 export function withSites(settings: Settings, added: SiteSummary[], removed?: string): Settings {
   const latest = [...new Map(added.map((summary) => [summary.site, summary])).values()];
   const stays = ({ site }: { site: string }): boolean =>
     site !== removed && !latest.some((summary) => summary.site === site);
   const filters = [
-    ...filtersOf(settings).filter(stays),
+    ...parametersOf(payloadDetector, settings).sites.filter(stays),
     ...latest.map(({ site, filter }) => ({ site, filter })),
   ];
   const sources = [
-    ...sourcesOf(settings).filter(stays),
+    ...parametersOf(sightingDetector, settings).sites.filter(stays),
     ...latest.map(({ site, sources }) => ({ site, sources })),
   ];
   if (filters.length > MOST_SITES)
@@ -113,7 +108,7 @@ export function describeSites({ outcomes }: Analysis, settings: Settings): Impor
   const alerts = (servicesOf(outcomes) ?? []).flatMap(({ notes }) =>
     notes.filter(({ state }) => state === 'alert'),
   );
-  return sourcesOf(settings).map(({ site, sources }) => ({
+  return parametersOf(sightingDetector, settings).sites.map(({ site, sources }) => ({
     site,
     sources: sources.length,
     sighted: hasRun(outcomes.sighting) ? (outcomes.sighting.detail.sighted.get(site) ?? 0) : 0,

@@ -1,16 +1,12 @@
 import type { CountedCluster } from '@shared/api/clusters';
-import type { ClusterParameters } from '@shared/methods/clusters';
 import { derived } from '../../base/derived';
-import { findingAt, type Assessed } from '../kit/analysis';
+import { clusterDetector } from '../../detect/detectors/cluster';
+import { findingAt, parametersOf, type Assessed } from '../kit/analysis';
 import type { Clustering } from './clustering';
 
 export type Standing = Omit<CountedCluster, 'matching'>;
 
-const NO_KEYS: string[] = [];
-
-function knownKeys({ settings }: Assessed): string[] {
-  return (settings.parameters.cluster as Partial<ClusterParameters> | undefined)?.known ?? NO_KEYS;
-}
+const knownKeys = ({ settings }: Assessed): string[] => parametersOf(clusterDetector, settings).known;
 
 function weigh({ clusters, ofFlow }: Clustering, analysis: Assessed): Standing[] {
   const { ranks, findings, suppressing } = analysis;

@@ -7,7 +7,13 @@ import type { Suppressed } from '@shared/findings/finding';
 import { NOTHING_SUPPRESSED, type RankedFinding } from '@shared/findings/ranking';
 import type { Runner } from '../../base/pool/runner';
 import type { FindingTable } from '../../detect/findings/assemble';
-import { hasRun, type Assessment, type Outcome, type Outcomes } from '../../detect/kit/detector';
+import {
+  hasRun,
+  type Assessment,
+  type Detector,
+  type Outcome,
+  type Outcomes,
+} from '../../detect/kit/detector';
 import type { EvidenceFile } from '../../ingest/files/evidence';
 import type { ReadOptions } from '../../ingest/files/source';
 import type { Store } from '../../store/store';
@@ -97,6 +103,14 @@ export function assessmentOf<Detail>(outcome: Outcome<Detail> | undefined): Asse
   if (!outcome) throw new UserError('This detector is not ready yet.');
   if (!hasRun(outcome)) throw new UserError(`Did not run: ${outcome.abstains}.`);
   return outcome;
+}
+
+/** What a detector runs with in a case: its defaults, and what the user changed. */
+export function parametersOf<Parameters extends object>(
+  { id, defaults }: Pick<Detector<unknown, Parameters>, 'id' | 'defaults'>,
+  { parameters }: Settings,
+): Parameters {
+  return { ...defaults, ...parameters[id] };
 }
 
 /** A detector's scores and the least that flags a flow, the user's or the automatic one. Undefined if it has not run. */
