@@ -8,6 +8,7 @@ import { showView, useFilter } from '../stores/selection';
 import { useEngine } from '../stores/use-engine';
 import { Button } from '../widgets/button';
 import { Segmented, Slider } from '../widgets/fields';
+import { Found } from '../widgets/found';
 import { Panel } from '../widgets/panel';
 import { Empty, Loaded } from '../widgets/states';
 import { BriefTable } from './brief-table';
@@ -17,7 +18,7 @@ import { showPicked } from './study';
 
 const EXAMPLES = { marked: 'Flows marked Attack', filter: 'The current filter' };
 
-function Found({
+function Results({
   search,
   found: { examples, traits, count, best },
 }: {
@@ -26,6 +27,7 @@ function Found({
 }): ReactElement {
   return (
     <div className={styles.listLayout}>
+      <Found>{`${count === 0 ? 'No other flow is' : `${plural(count, 'other flow')} ${count === 1 ? 'is' : 'are'}`} like your ${plural(examples, 'example')}.`}</Found>
       <Panel title="What sets them apart" note={plural(examples, 'example')}>
         {traits.length === 0 && (
           <Empty title="Nothing does">These examples are a fair sample of all the traffic.</Empty>
@@ -110,7 +112,7 @@ export function LookalikesTab({ hasAttacks }: { hasAttacks: boolean }): ReactEle
         />
       </div>
       {hasExamples ? (
-        <Loaded query={query}>{(data) => <Found search={data.search} found={data.found} />}</Loaded>
+        <Loaded query={query}>{(data) => <Results search={data.search} found={data.found} />}</Loaded>
       ) : (
         <Empty
           icon={ScanSearch}

@@ -10,6 +10,7 @@ import { useFilter } from '../stores/selection';
 import { attempt } from '../stores/toasts';
 import { useEngine } from '../stores/use-engine';
 import { Button, IconButton } from '../widgets/button';
+import { Found } from '../widgets/found';
 import { HostLink } from '../widgets/host-link';
 import { Menu, type MenuItem } from '../widgets/menu';
 import { Panel } from '../widgets/panel';
@@ -120,6 +121,7 @@ function Result(): ReactElement {
 
 function Views({ onPick }: { onPick: (name: string) => void }): ReactElement {
   const query = useEngine(() => api.sqlViews(), []);
+  const { flows, provides } = useSummary();
   const quoted = (name: string): string =>
     /^[a-z_]\w*$/i.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
   return (
@@ -127,6 +129,7 @@ function Views({ onPick }: { onPick: (name: string) => void }): ReactElement {
       <Loaded query={query}>
         {(views) => (
           <div className="scroll">
+            <Found>{`The ${plural(flows, provides.addresses ? 'flow' : 'record')} of this case, and what was found in them, are in ${plural(views.length, 'table')}.`}</Found>
             {views.map(({ name, about, columns }) => (
               <details key={name} open={name === 'flows'}>
                 <summary>
