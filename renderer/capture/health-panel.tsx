@@ -78,7 +78,7 @@ export function HealthPanel(): ReactElement {
     .filter(({ count }) => count > 0)
     .sort((a, b) => b.count - a.count);
   const totals = provides.addresses
-    ? `${packets > 0 ? `${plural(packets, 'packet')} · ` : ''}${plural(flows, 'flow')} · ${plural(hosts, 'host')}`
+    ? `${packets > 0 ? `${plural(packets, 'packet')} · ` : ''}${plural(flows, 'flow')} · ${plural(hosts, 'address', 'addresses')}`
     : `${formatCount(flows)} records`;
   return (
     <>

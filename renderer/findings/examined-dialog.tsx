@@ -4,7 +4,6 @@ import type { FindingSet, Peak } from '@shared/findings/finding';
 import { describeNames } from '@shared/findings/reasons';
 import { useCase, useListedFindings } from '../stores/case';
 import { setFocus } from '../stores/selection';
-import { Button } from '../widgets/button';
 import { Dialog } from '../widgets/dialog';
 import styles from './findings.module.css';
 
@@ -14,19 +13,20 @@ function PeakLine({ peak, onLeave }: { peak: Peak; onLeave: () => void }): React
   return (
     <li>
       <b>
-        {peak.size} from {formatTime(peak.span.start, zone)}.
+        {peak.size} from {formatTime(peak.span.start, zone)} {zone}.
       </b>{' '}
       {peak.cause}{' '}
       {finding ? (
-        <Button
-          look="quiet"
+        <button
+          type="button"
+          className="link"
           onClick={() => {
             setFocus(finding.key);
             onLeave();
           }}
         >
-          Show its finding
-        </Button>
+          {finding.title}
+        </button>
       ) : (
         peak.explanation
       )}
@@ -43,7 +43,7 @@ export function ExaminedDialog({ set, onClose }: { set: FindingSet; onClose: () 
     <Dialog title="What was examined" description={`${extent} ${doubt ?? ''}`} width={620} onClose={onClose}>
       <div className={styles.examined}>
         {!!home?.length && <p>Home is {describeNames(home)}.</p>}
-        {limits.length > 0 && <h3>What could not be</h3>}
+        {limits.length > 0 && <h3>What could not be examined</h3>}
         <ul>
           {limits.map((limit) => (
             <li key={limit}>{limit}</li>

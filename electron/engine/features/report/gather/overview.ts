@@ -66,7 +66,7 @@ export async function gatherOverview(
         ? [
             ...(packets > 0 ? [{ label: 'Packets', value: formatCount(packets) }] : []),
             ...(bytes > 0 ? [{ label: 'Volume', value: formatBytes(bytes) }] : []),
-            { label: 'Hosts', value: formatCount(hosts) },
+            { label: 'Addresses', value: formatCount(hosts) },
           ]
         : []),
       ...(range ? [{ label: 'Duration', value: formatDuration(range.end - range.start) }] : []),
