@@ -1,12 +1,13 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { readFileSync, rmSync, statSync } from 'node:fs';
-import { copyFile, link, mkdir, rename, stat, statfs, utimes } from 'node:fs/promises';
+import { copyFile, link, mkdir, stat, statfs, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sumOf } from '@shared/base/statistics';
 import { bundledFile } from '../../base/bundle';
 import type { Runner } from '../../base/pool/runner';
 import { openColumnFile, writeColumnFile, type OpenColumnFile } from '../../base/stored/column-file';
 import { namesIn, removeFolder } from '../../base/stored/leftovers';
+import { patientRename } from '../../base/stored/patient-rename';
 import { sweepUnfinished } from '../../base/stored/replace-file';
 import { withHashes, type EvidenceFile } from '../../ingest/files/evidence';
 import { hasPasswords } from '../../ingest/files/passwords';
@@ -128,7 +129,7 @@ export class KeptResults {
       );
       const { sizes, content, untouched } = keysOf(grounds);
       const entry = join(this.folder, [sizes, content, untouched, owner].join('.'));
-      await rename(draft, entry);
+      await patientRename(draft, entry);
       await this.trim();
       return entry;
     } catch {

@@ -1,10 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { createWriteStream, rmSync } from 'node:fs';
-import { realpath, rename, rm, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { realpath, rm, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
+import { UserError } from '@shared/base/errors';
 import { sweepLeftovers } from './leftovers';
+import { isInUse, patientRename } from './patient-rename';
 
 /** All of a file, or a function that writes it and leaves the stream open. */
 export type Content = string | Uint8Array | ((out: Writable) => unknown);
@@ -47,7 +49,11 @@ export async function replaceFile(
   unfinished.add(part);
   try {
     await pour(content, createWriteStream(part, { flags: 'wx', mode, flush }));
-    await rename(part, path);
+    await patientRename(part, path).catch((error: unknown) => {
+      throw isInUse(error)
+        ? new UserError(`${basename(path)}: it is read-only, or open in another program`)
+        : error;
+    });
   } finally {
     await rm(part, { force: true });
     unfinished.delete(part);

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { createReadStream, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '@shared/base/errors';
+import { patientRename } from '../../../base/stored/patient-rename';
 import { fileFault, fileVersion } from '../../files/files';
 import { checkExpansion, KEPT, PrivateCopy } from '../../files/private-copy';
 import type { InputFile } from '../../files/source';
@@ -118,7 +119,7 @@ async function writeCopy(file: InputFile, size: number, convert: Conversion, pat
       checkExpansion(file.name, copy.bytes, size);
       copy.write(typeof data === 'string' ? Buffer.from(data) : data);
     }).finally(() => copy.close());
-    renameSync(draft, fault ? `${path}-faulty` : path);
+    await patientRename(draft, fault ? `${path}-faulty` : path);
     return fault;
   } catch (error) {
     rmSync(draft, { force: true });
