@@ -46,7 +46,11 @@ describe.skipIf(!BROWSER)('the Simplicity view', () => {
 
     expect(await text('Code')).toMatch(new RegExp(`^[01]{${await bits('Cost to generate')}}$`));
     const lit = (name) => page.getByLabel(name, { exact: true }).locator('[aria-current=true]').textContent();
-    expect(await lit('Code tree')).toContain('203.0.113.66');
+    await event()
+      .getByRole('button', { name: /^Destination/ })
+      .first()
+      .click();
+    await soon(() => lit('Code tree')).toContain('203.0.113.66');
     expect(await lit('Memory stack')).toContain('203.0.113.66');
 
     await event()
