@@ -5,6 +5,7 @@ import type { Download } from '@shared/base/handles';
 import { CHANNEL } from './channels';
 import { pickFiles, saveDownload, savePdf } from './dialogs';
 import { WINDOW_ADDRESS } from './pages';
+import { setTheme } from './theme';
 
 const isOurPage = ({ senderFrame }: IpcMainEvent | IpcMainInvokeEvent): boolean =>
   senderFrame?.url === WINDOW_ADDRESS;
@@ -16,7 +17,7 @@ function handle<Argument>(channel: string, answer: (argument: Argument) => unkno
   });
 }
 
-/** Relays the window's calls to the engine unread, and answers those about files. */
+/** Relays the window's calls to the engine unread, and answers those about files and the theme. */
 export function bridgeWindow(engine: Engine): void {
   let line: Line | undefined;
 
@@ -34,6 +35,7 @@ export function bridgeWindow(engine: Engine): void {
   });
   ipcMain.on(CHANNEL.message, (event, text: string) => isOurPage(event) && line?.send(text));
 
+  handle(CHANNEL.theme, setTheme);
   handle(CHANNEL.pickFiles, (options: PickOptions) => pickFiles(engine, options));
   handle(CHANNEL.adoptFiles, (paths: string[]) => engine.control.issueHandles(paths));
   handle(CHANNEL.save, (download: Download) => saveDownload(engine, download));

@@ -7,5 +7,6 @@ export const CHANNEL = {
   adoptFiles: 'files:adopt',
   save: 'files:save',
   savePdf: 'files:save-pdf',
+  theme: 'theme:set',
   menu: 'menu:command',
 } as const;

@@ -1,14 +1,15 @@
-import { readFile, writeFile } from 'node:fs/promises';
 import { createReadStream } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { app, BrowserWindow, dialog, type OpenDialogOptions } from 'electron';
 import type { Engine } from '@engine/app/engine';
-import { replaceFile } from '@engine/base/stored/replace-file';
+import { replaceFile, type Content } from '@engine/base/stored/replace-file';
+import { fileFault } from '@engine/ingest/files/files';
 import type { PickOptions } from '@shared/api/host';
 import { UserError } from '@shared/base/errors';
 import type { Download, FileHandle } from '@shared/base/handles';
 import { SANDBOXED } from './hardening';
+import { recall, remember } from './memory';
 import { printAddress } from './pages';
 import { showWindow } from './window';
 
@@ -19,16 +20,15 @@ const PROPERTIES: Record<PickOptions['choose'], OpenDialogOptions['properties']>
 };
 
 /** Electron's dialogs start in Downloads every time, so the last folder of each kind is kept. */
-const memoryOf = (kind: 'open' | 'save'): string => join(app.getPath('userData'), `last-${kind}-folder`);
-const lastFolder = (kind: 'open' | 'save'): Promise<string> =>
-  readFile(memoryOf(kind), 'utf8').catch(() => app.getPath('documents'));
+const lastFolder = (kind: 'open' | 'save'): string =>
+  recall(`last-${kind}-folder`) ?? app.getPath('documents');
 const rememberFolder = (kind: 'open' | 'save', path: string): Promise<void> =>
-  writeFile(memoryOf(kind), dirname(path)).catch(() => {});
+  remember(`last-${kind}-folder`, dirname(path));
 
 export async function pickFiles(engine: Engine, { title, choose }: PickOptions): Promise<FileHandle[]> {
   const { filePaths } = await dialog.showOpenDialog(showWindow(), {
     title,
-    defaultPath: await lastFolder('open'),
+    defaultPath: lastFolder('open'),
     properties: PROPERTIES[choose],
   });
   if (filePaths.length > 0) await rememberFolder('open', filePaths[0]);
@@ -36,7 +36,7 @@ export async function pickFiles(engine: Engine, { title, choose }: PickOptions):
 }
 
 async function askWhereToSave(engine: Engine, name: string): Promise<string | null> {
-  const defaultPath = join(await lastFolder('save'), basename(name));
+  const defaultPath = join(lastFolder('save'), basename(name));
   const { canceled, filePath } = await dialog.showSaveDialog(showWindow(), {
     defaultPath,
     properties: ['createDirectory', 'showOverwriteConfirmation'],
@@ -51,11 +51,14 @@ async function askWhereToSave(engine: Engine, name: string): Promise<string | nu
   return filePath;
 }
 
+const saveAs = (path: string, content: Content): Promise<void> =>
+  replaceFile(path, content).catch((error: unknown) => Promise.reject(fileFault(basename(path), error)));
+
 export async function saveDownload(engine: Engine, { handle, name }: Download): Promise<boolean> {
   const source = await engine.control.sourceOf(handle);
   const path = await askWhereToSave(engine, name);
   if (path)
-    await replaceFile(
+    await saveAs(
       path,
       typeof source === 'string'
         ? (out): unknown => pipeline(createReadStream(source), out, { end: false })
@@ -70,7 +73,7 @@ export async function savePdf(engine: Engine, { handle, name }: Download): Promi
   const printer = new BrowserWindow({ show: false, webPreferences: { ...SANDBOXED, javascript: false } });
   try {
     await printer.loadURL(printAddress(handle));
-    await replaceFile(
+    await saveAs(
       path,
       await printer.webContents.printToPDF({
         printBackground: true,

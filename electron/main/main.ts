@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { app } from 'electron';
 import { Engine } from '@engine/app/engine';
 import { bridgeWindow } from './bridge';
@@ -7,10 +8,13 @@ import { confineSession, confineWebContents } from './hardening';
 import { parseLaunch } from './launch';
 import { buildMenu } from './menu';
 import { registerScheme, servePages } from './pages';
+import { setTheme } from './theme';
 import { showWindow } from './window';
 
 /** macOS reports files that are opened together one by one, within this time. */
 const GATHER_MS = 100;
+/** Changes are saved as they are made, so an engine that hangs is not worth a process without a window. */
+const STOP_MS = 20_000;
 
 function run(dataFolder: string, launchPaths: string[]): void {
   let quitting = false;
@@ -23,6 +27,7 @@ function run(dataFolder: string, launchPaths: string[]): void {
   confineWebContents();
   const started = app.whenReady().then(() => {
     confineSession();
+    void setTheme();
     servePages(engine);
     bridgeWindow(engine);
     app.on('activate', showWindow);
@@ -47,7 +52,10 @@ function run(dataFolder: string, launchPaths: string[]): void {
     if (quitting) return;
     quitting = true;
     event.preventDefault();
-    void engine.stop().finally(() => app.quit());
+    // Electron ignores a quit until this event has returned, and a dead engine stops sooner than that.
+    void Promise.race([engine.stop().catch(() => {}), sleep(STOP_MS)]).then(() =>
+      setTimeout(() => app.quit()),
+    );
   });
   void open(launchPaths);
 }

@@ -17,9 +17,14 @@ const host: Host = {
     return (text) => ipcRenderer.send(CHANNEL.message, text);
   },
   pickFiles: (options) => invoke(CHANNEL.pickFiles, options),
-  // A file that the page made up has no path.
-  adoptFiles: (dropped) =>
-    invoke(CHANNEL.adoptFiles, dropped.map((file) => webUtils.getPathForFile(file)).filter(Boolean)),
+  async adoptFiles(dropped) {
+    const paths = dropped.map((file) => webUtils.getPathForFile(file));
+    // As when it is dragged out of a mail or a web page.
+    const unsaved = dropped[paths.indexOf('')];
+    if (unsaved) throw new Error(`${unsaved.name}: not a file on disk; save it first`);
+    return invoke(CHANNEL.adoptFiles, paths);
+  },
+  setTheme: (theme) => void invoke(CHANNEL.theme, theme),
   save: (download) => invoke(CHANNEL.save, download),
   savePdf: (download) => invoke(CHANNEL.savePdf, download),
   onMenu: (listener) => void ipcRenderer.on(CHANNEL.menu, (_, command: MenuCommand) => listener(command)),

@@ -72,5 +72,6 @@ export const browserHost: Host = {
     return true;
   },
 
+  setTheme() {},
   onMenu() {},
 };

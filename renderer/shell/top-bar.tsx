@@ -14,6 +14,7 @@ import {
   Undo2,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { Theme } from '@shared/api/host';
 import { formatDuration, plural } from '@shared/base/units';
 import { api } from '../engine/connection';
 import { FilterBar } from '../filter/filter-bar';
@@ -21,7 +22,7 @@ import { addFiles, closeCase, openFiles, save } from '../stores/actions';
 import { useCase, useSummary, useTimeZone } from '../stores/case';
 import { redo, undo } from '../stores/casework';
 import { showView } from '../stores/selection';
-import { useTheme, type Theme } from '../stores/theme';
+import { useTheme } from '../stores/theme';
 import { Button, IconButton, Tip } from '../widgets/button';
 import { Logo } from '../widgets/logo';
 import { Menu, type MenuItem } from '../widgets/menu';

@@ -1,8 +1,8 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-
-export type Theme = 'system' | 'light' | 'dark';
+import type { Theme } from '@shared/api/host';
+import { host } from '../engine/connection';
 
 export const useTheme = create(persist(() => ({ theme: 'system' as Theme }), { name: 'theme' }));
 
@@ -11,6 +11,7 @@ const useScheme = create(() => ({ dark: false }));
 
 function applyTheme(): void {
   const { theme } = useTheme.getState();
+  host.setTheme(theme);
   const dark = theme === 'system' ? systemIsDark.matches : theme === 'dark';
   document.documentElement.style.colorScheme = dark ? 'dark' : 'light';
   useScheme.setState({ dark });

@@ -2,6 +2,9 @@ import type { Download, FileHandle } from '../base/handles';
 
 export type MenuCommand = 'open' | 'open-folder' | 'add' | 'sample' | 'close' | 'report' | 'shortcuts';
 
+export const THEMES = ['system', 'light', 'dark'] as const;
+export type Theme = (typeof THEMES)[number];
+
 export interface PickOptions {
   title: string;
   choose: 'file' | 'files' | 'folder';
@@ -18,5 +21,7 @@ export interface Host {
   save(download: Download): Promise<boolean>;
   /** Prints an HTML download. */
   savePdf(download: Download): Promise<boolean>;
+  /** For what lies around the page: the title bar, menus and dialogs. */
+  setTheme(theme: Theme): void;
   onMenu(listener: (command: MenuCommand) => void): void;
 }

@@ -9,11 +9,17 @@ function createElectron(folder) {
     handlers: new Map(),
     protocols: new Map(),
     session: {},
+    /** The answers that dialogs will get, and the options that they were opened with. */
     dialogs: [],
+    asked: [],
+    popups: [],
+    workArea: { width: 1920, height: 1040 },
+    print: async (page) => Buffer.from(`PDF of ${await page.text()}`),
     recent: [],
     quits: 0,
   };
   let markReady;
+  let isQuitting = false;
   const ready = new Promise((resolve) => (markReady = resolve));
   const needsReady = (what) => {
     if (!seen.isReady) throw new Error(`${what} before the app is ready`);
@@ -28,7 +34,11 @@ function createElectron(folder) {
     requestSingleInstanceLock: (data) => ((seen.lockData = data), true),
     addRecentDocument: (path) => seen.recent.push(path),
     quit() {
+      if (isQuitting) return;
       let prevented = false;
+      isQuitting = true;
+      // As in Electron, the promises that the listeners settle run before the quit is called off.
+      setTimeout(() => (isQuitting = false));
       app.emit('will-quit', { preventDefault: () => (prevented = true) });
       if (!prevented) seen.quits++;
     },
@@ -61,7 +71,7 @@ function createElectron(folder) {
         isDestroyed: () => false,
         isLoading: () => false,
         send: (channel, ...args) => ipcRenderer.emit(channel, {}, ...args),
-        printToPDF: async () => Buffer.from(`PDF of ${await this.page.text()}`),
+        printToPDF: (options) => seen.print(this.page, options),
       });
       seen.windows.push(this);
       app.emit('web-contents-created', {}, this.webContents);
@@ -78,19 +88,26 @@ function createElectron(folder) {
   }
 
   const keep = (name) => (value) => (seen.session[name] = value);
+  const answer = async (_, options) => (seen.asked.push(options), seen.dialogs.shift());
   const electron = {
     app,
     BrowserWindow,
     ipcMain,
     ipcRenderer,
-    nativeTheme: {},
+    nativeTheme: {
+      themeSource: 'system',
+      get shouldUseDarkColors() {
+        return this.themeSource === 'dark';
+      },
+    },
+    screen: { getPrimaryDisplay: () => (needsReady('The screen'), { workAreaSize: seen.workArea }) },
     contextBridge: { exposeInMainWorld: (name, value) => (seen[name] = value) },
     webUtils: { getPathForFile: (file) => file.path ?? '' },
-    Menu: { buildFromTemplate: (template) => template, setApplicationMenu: (menu) => (seen.menu = menu) },
-    dialog: {
-      showOpenDialog: async () => seen.dialogs.shift(),
-      showSaveDialog: async () => seen.dialogs.shift(),
+    Menu: {
+      buildFromTemplate: (template) => Object.assign(template, { popup: () => seen.popups.push(template) }),
+      setApplicationMenu: (menu) => (seen.menu = menu),
     },
+    dialog: { showOpenDialog: answer, showSaveDialog: answer },
     protocol: {
       registerSchemesAsPrivileged(schemes) {
         if (seen.isReady) throw new Error('A scheme after the app is ready');
@@ -116,6 +133,7 @@ function loadWith(electron, path) {
   const load = Module._load;
   Module._load = (request, ...rest) => (request === 'electron' ? electron : load(request, ...rest));
   try {
+    Reflect.deleteProperty(require.cache, require.resolve(path));
     require(path);
   } finally {
     Module._load = load;

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -9,6 +10,9 @@ import { writeFlowLog } from '../support/logs';
 import { newFolder } from '../support/window';
 
 const { createElectron, loadWith } = createRequire(import.meta.url)('./electron-stand-in.cjs');
+
+/** 1080p at 150%, less the taskbar. */
+const LAPTOP = { width: 1280, height: 672 };
 
 describe('the built desktop shell, on a stand-in for Electron', () => {
   const folder = newFolder();
@@ -25,6 +29,7 @@ describe('the built desktop shell, on a stand-in for Electron', () => {
       join(folder, 'data'),
       pathToFileURL(log).href,
     ];
+    seen.workArea = LAPTOP;
     loadWith(electron, bundledFile('main.cjs'));
     becomeReady();
     await vi.waitUntil(() => seen.windows[0]?.page, 60_000);
@@ -95,7 +100,10 @@ describe('the built desktop shell, on a stand-in for Electron', () => {
   test('gives the page handles, never paths', async () => {
     seen.dialogs.push({ filePaths: [log] });
     const picked = await seen.desktopHost.pickFiles({ title: 'Open', choose: 'files' });
-    const dropped = await seen.desktopHost.adoptFiles([{ path: log }, {}]);
+    const dropped = await seen.desktopHost.adoptFiles([{ path: log }]);
+    await expect(seen.desktopHost.adoptFiles([{ path: log }, { name: 'mailed.pcap' }])).rejects.toThrow(
+      'mailed.pcap: not a file on disk',
+    );
     expect([...picked, ...dropped].map(({ name }) => name)).toEqual(['day one.csv', 'day one.csv']);
     expect(JSON.stringify([picked, dropped, await client.api.status()])).not.toContain(folder);
   });
@@ -122,6 +130,31 @@ describe('the built desktop shell, on a stand-in for Electron', () => {
     );
   });
 
+  test('says why an export could not be written', async () => {
+    seen.dialogs.push({ filePath: join(folder, 'gone', 'saved.html') });
+    const saving = seen.desktopHost.save(await client.api.exportFile('note.html', ''));
+    await expect(saving).rejects.toThrow(/^saved.html: no such file/);
+  });
+
+  test('fits a laptop', () => {
+    expect(seen.windows[0].options).toMatchObject({ ...LAPTOP, minWidth: 1100, minHeight: 600 });
+  });
+
+  test.each([
+    [
+      'a field',
+      { isEditable: true, editFlags: { canPaste: true, canSelectAll: true } },
+      [['paste', 'selectAll']],
+    ],
+    ['chosen text', { isEditable: false, editFlags: { canCopy: true, canSelectAll: true } }, [['copy']]],
+    ['anything else', { isEditable: false, editFlags: { canSelectAll: true } }, []],
+  ])('the right button on %s', (_, place, menus) => {
+    seen.windows[0].webContents.emit('context-menu', {}, place);
+    const usable = (menu) =>
+      menu.filter((item) => item.enabled && item.visible !== false).map(({ role }) => role);
+    expect(seen.popups.splice(0).map(usable)).toEqual(menus);
+  });
+
   test('passes menu commands to the page', () => {
     const listener = vi.fn();
     seen.desktopHost.onMenu(listener);
@@ -146,4 +179,18 @@ describe('the built desktop shell, on a stand-in for Electron', () => {
     await vi.waitUntil(() => seen.quits === 1, 30_000);
     expect(client.statuses.at(-1)).toBeNull();
   });
+});
+
+test('the shell quits after its engine has died', async () => {
+  const folder = newFolder();
+  const { electron, seen, becomeReady } = createElectron(folder);
+  process.argv = ['oddflow', '--data-dir', folder];
+  const started = once(process, 'worker');
+  loadWith(electron, bundledFile('main.cjs'));
+  becomeReady();
+  const [[engine]] = await Promise.all([started, vi.waitUntil(() => seen.windows[0]?.page, 60_000)]);
+  await engine.terminate();
+  electron.app.quit();
+  await vi.waitFor(() => expect(seen.quits).toBe(1), 10_000);
+  rmSync(folder, { recursive: true, force: true });
 });

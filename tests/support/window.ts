@@ -34,6 +34,34 @@ export async function stopServer(server: ChildProcess, signal: NodeJS.Signals = 
     await once(server, 'exit');
 }
 
+/** What tests do in the page, whatever hosts it. */
+export function stepsIn(page: Page) {
+  /** Waits until the analysis has ended and no view is loading. */
+  async function settled() {
+    await page.getByRole('navigation', { name: 'Views' }).waitFor();
+    await page.waitForFunction(() => !document.querySelector('[role=progressbar], [aria-busy=true]'));
+  }
+
+  return {
+    settled,
+    async openSample() {
+      await page.getByRole('button', { name: 'Open the sample' }).click();
+      await settled();
+    },
+    async show(view: string) {
+      const navigation = page.getByRole('navigation', { name: 'Views' });
+      const [link, folded] = [
+        navigation.getByRole('button', { name: view, exact: true }),
+        navigation.getByRole('button', { expanded: false }),
+      ];
+      await navigation.waitFor();
+      while ((await link.count()) === 0) await folded.first().click();
+      await link.click();
+      await settled();
+    },
+  };
+}
+
 interface WindowOptions {
   files?: string[];
   /** Given, it outlives the window; otherwise a new one is made and removed. */
@@ -66,32 +94,11 @@ export async function openWindow({ files = [], dataFolder, dark }: WindowOptions
   page.on('filechooser', () => {});
   await page.goto(address);
 
-  /** Waits until the analysis has ended and no view is loading. */
-  async function settled() {
-    await page.getByRole('navigation', { name: 'Views' }).waitFor();
-    await page.waitForFunction(() => !document.querySelector('[role=progressbar], [aria-busy=true]'));
-  }
-
   return {
     page,
     server,
     faults,
-    settled,
-    async openSample() {
-      await page.getByRole('button', { name: 'Open the sample' }).click();
-      await settled();
-    },
-    async show(view: string) {
-      const navigation = page.getByRole('navigation', { name: 'Views' });
-      const [link, folded] = [
-        navigation.getByRole('button', { name: view, exact: true }),
-        navigation.getByRole('button', { expanded: false }),
-      ];
-      await navigation.waitFor();
-      while ((await link.count()) === 0) await folded.first().click();
-      await link.click();
-      await settled();
-    },
+    ...stepsIn(page),
     /** Answers the file dialog that `action` opens. */
     async choose(paths: string[], action: () => Promise<unknown>) {
       const [chooser] = await Promise.all([page.waitForEvent('filechooser'), action()]);
