@@ -23,26 +23,50 @@ electronFuses:
   enableEmbeddedAsarIntegrityValidation: true
   resetAdHocDarwinSignature: true
 
-# Linux needs a MIME type, and one extension per entry.
-fileAssociations:
-  - { ext: pcap, name: pcap capture, mimeType: application/vnd.tcpdump.pcap, role: Viewer, rank: Alternate }
-  - { ext: cap, name: cap capture, mimeType: application/vnd.tcpdump.pcap, role: Viewer, rank: Alternate }
-  - { ext: pcapng, name: pcapng capture, mimeType: application/x-pcapng, role: Viewer, rank: Alternate }
-  - { ext: oddflow, name: Oddflow case, mimeType: application/x-oddflow-case, role: Viewer, rank: Owner }
+# Oddflow never looks for updates.
+publish: null
+# The deb and rpm targets insist on the key. Their address is the manual that they install.
+extraMetadata: { homepage: '' }
+artifactName: ${name}-${version}-${os}-${arch}.${ext}
 
+# Cases are Oddflow's own. For captures it only offers itself, below and in resources/installer.nsh.
+fileAssociations:
+  - ext: oddflow
+    name: Oddflow case
+    description: Oddflow case
+    mimeType: application/x-oddflow-case
+    role: Viewer
+    rank: Owner
+
+# No AppImage: where user namespaces are restricted, its launcher switches the sandbox off.
+# The deb and the rpm install an AppArmor profile that grants them.
 linux:
-  target: AppImage
+  target: [deb, rpm, tar.gz]
   category: Network
   executableName: oddflow-desktop
+  icon: resources/icon.svg
+  extraFiles: [README.md, CHANGELOG.md, docs]
+  syncDesktopName: true
+  maintainer: The Oddflow authors
   synopsis: Finds what is unusual in network traffic
+  mimeTypes: [application/vnd.tcpdump.pcap, application/x-pcapng]
 
-# Left unset, the AppImage launcher would pass --no-sandbox.
-appImage:
-  executableArgs: []
+# Electron links GBM and ALSA, which electron-builder's own lists lack.
+deb:
+  fpm: [--depends=libgbm1, --depends=libasound2t64 | libasound2, --url=file:///opt/Oddflow/README.md]
+rpm:
+  fpm:
+    - --depends=libgbm.so.1()(64bit)
+    - --depends=libasound.so.2()(64bit)
+    - --url=file:///opt/Oddflow/README.md
+    # Those links would clash with any other app on the same Electron.
+    - --rpm-rpmbuild-define=_build_id_links none
 
 mac:
   target: dmg
   category: public.app-category.utilities
+  fileAssociations:
+    - { ext: [pcap, pcapng, cap], name: Packet capture, role: Viewer, rank: Alternate }
 
 win:
   target: nsis
@@ -51,3 +75,4 @@ win:
 nsis:
   perMachine: true
   oneClick: false
+  include: resources/installer.nsh

@@ -17,6 +17,7 @@ const DATA_FILES = {
   'makers.json.gz': packedMakers(),
   'owners.json.gz': packedOwners(),
   'icon.png': 'resources/icon.png',
+  'THIRD-PARTY-DATA.md': 'resources/THIRD-PARTY-DATA.md',
 };
 
 const copyDataFiles: Plugin = {
