@@ -1,6 +1,11 @@
 import type { Provides } from '@shared/traffic/capture';
-import type { Scene } from '../traffic/behaviours/scene';
-import { buildScene } from '../traffic/behaviours/scene';
+import {
+  buildScene,
+  completeScene,
+  outlineScene,
+  type Outline,
+  type Scene,
+} from '../traffic/behaviours/scene';
 import type { Traffic } from '../traffic/traffic';
 import { DETECTORS } from './detectors/registry';
 import { assembleFindings, type FindingTable } from './findings/assemble';
@@ -49,6 +54,7 @@ function infoOf(detector: Detector): DetectorInfo {
     quotesContent,
     learnsWith,
     learnsHabits: detector.learnsHabits,
+    outlineOnly: detector.outlineOnly,
   };
 }
 
@@ -67,10 +73,27 @@ export function assess(job: DetectorJob): Assessment | Abstention {
   return detector.score(job.scene, { model: job.model, parameters, previous: job.previous });
 }
 
+export interface Scored {
+  outcome: Assessment | Abstention;
+  seconds: number;
+}
+
+function score(job: DetectorJob): Scored {
+  const started = performance.now();
+  return { outcome: assess(job), seconds: (performance.now() - started) / 1000 };
+}
+
+interface SceneJob {
+  traffic: Traffic;
+  home: string[];
+}
+
 export const tasks = {
   detectors: (): DetectorInfo[] => DETECTORS.map(infoOf),
 
-  scene: ({ traffic, home }: { traffic: Traffic; home: string[] }): Scene => buildScene(traffic, home),
+  outline: ({ traffic, home }: SceneJob): Outline => outlineScene(traffic, home),
+  completeScene,
+  scene: ({ traffic, home }: SceneJob): Scene => buildScene(traffic, home),
 
   /** `model` is the earlier one, which stands if this scene has nothing to teach the detector. */
   learn(job: DetectorJob): unknown {
@@ -80,10 +103,13 @@ export const tasks = {
       : detector.learn(job.scene, parameters, job.model);
   },
 
-  score(job: DetectorJob): { outcome: Assessment | Abstention; seconds: number } {
-    const started = performance.now();
-    return { outcome: assess(job), seconds: (performance.now() - started) / 1000 };
-  },
+  score,
+  /** For detectors that are `outlineOnly`. */
+  scoreOutline: ({
+    outline,
+    ...job
+  }: Pick<DetectorJob, 'id' | 'parameters'> & { outline: Outline }): Scored =>
+    score({ ...job, scene: outline as Scene }),
 
   findings: ({ scene, outcomes }: { scene: Scene; outcomes: Outcomes }): FindingTable =>
     assembleFindings(scene, outcomes),

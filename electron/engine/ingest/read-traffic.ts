@@ -19,7 +19,7 @@ const bytesOf = (files: InputFile[]): number => sumOf(files, (file) => file.byte
 
 /** Reads files and folders as one case. */
 export async function readTraffic(paths: string[], options: ReadOptions, work: ReadWork): Promise<Traffic> {
-  const { runner, onProgress } = work;
+  const { runner, onProgress, onFlows } = work;
   const { scratchFolder, asFolder } = options;
   const besideFromBytes = runner.threads > 1 ? BESIDE_FROM_BYTES : Infinity;
   let before = 0;
@@ -44,6 +44,7 @@ export async function readTraffic(paths: string[], options: ReadOptions, work: R
     if (readShare < share) warmUpDecoders(runner, bytesOf(files));
     const { traffic: part, ...notes } = await reading;
     if (part?.provides.payload && !options.withoutEvents) {
+      if (files.length === bySource.flat().length) onFlows?.(part);
       await decodeEvents(part, runner, (done) =>
         onProgress?.({ done: before + readShare + (share - readShare) * done }),
       );

@@ -8,7 +8,8 @@ const ESCAPE =
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', apos: "'", amp: '&', n: '\n' };
 /** UTF-8 forbids two bytes for an ASCII character (RFC 3629), but some servers accept them. */
 const OVERLONG = /[\xc0\xc1][\x80-\xbf]/g;
-const BASE64_RUN = /[\w+/-]{16,}={0,2}|^[A-Za-z\d+/]{3,15}={0,2}$/g;
+const BASE64_RUN = /[\w+/-]{16,}={0,2}/g;
+const SHORT_BASE64 = /^[A-Za-z\d+/]{3,15}={0,2}$/;
 const HEX = /^(?:0x)?((?:[2-7][\da-f]){6,})$/i;
 const TEXT = /^[ -~\t\r\n]+$/;
 /** How the serialised objects of Java and .NET begin. */
@@ -42,12 +43,20 @@ export function plainOf(raw: string, isForm: boolean): string {
   return text;
 }
 
+function base64RunsIn(value: string): string[] {
+  if (SHORT_BASE64.test(value)) return [value];
+  const runs: string[] = [];
+  BASE64_RUN.lastIndex = 0;
+  for (let found; runs.length < MOST_RUNS && (found = BASE64_RUN.exec(value));) runs.push(found[0]);
+  return runs;
+}
+
 /** The texts and serialised objects that a value carries in base64 or hexadecimal. */
 export function packedIn(raw: string): string[] {
   const value = raw.includes('%') ? withoutPercents(raw) : raw;
   const hex = HEX.exec(value)?.[1];
   if (hex) return [Buffer.from(hex, 'hex').toString('latin1')];
-  return (value.match(BASE64_RUN) ?? []).slice(0, MOST_RUNS).flatMap((run) => {
+  return base64RunsIn(value).flatMap((run) => {
     const bytes = Buffer.from(run, 'base64').toString('latin1');
     if (SERIALISED.some((start) => bytes.startsWith(start))) return [bytes];
     // PowerShell takes its encoded commands in UTF-16.

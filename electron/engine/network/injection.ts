@@ -198,6 +198,7 @@ const ANY_IN_DOCUMENTS = anyOf(...IN_DOCUMENTS.map(({ pattern }) => pattern));
 /** Every rule needs one of these, and most values have none. */
 const SYNTAX = /[\s'"<`;|&(){[#@\0]|\.\.|\/\*|:\/\/|etc\/|:\\|\.ini|classloader|call_user/i;
 const INNER_LOOKUP = /\$\{(?:[^${}]{0,60}:-|(?:lower|upper|date):)'?([^${}']{0,20})'?\}/g;
+const FILLER = /\/\*!\d{0,6}|\/\*[^*]{0,40}\*\/|\*\/(?<=\w..)(?!\*)|\$\{ifs\}|\$ifs(?:\$\d)?/g;
 const MOST_NESTING = 6;
 /** A text of more lines is a document. */
 const MOST_LINES = 4;
@@ -207,9 +208,9 @@ function normalised(text: string): string {
   let plain = text.toLowerCase();
   for (let depth = 0; depth < MOST_NESTING && plain.includes('${'); depth++)
     plain = plain.replace(INNER_LOOKUP, '$1');
-  return plain
-    .replace(/\/\*!\d{0,6}|\/\*[^*]{0,40}\*\/|(?<=\w)\*\/(?!\*)|\$\{ifs\}|\$ifs(?:\$\d)?/g, ' ')
-    .replace(/\s{2,}|[^\S\n ]/g, (gap) => (gap.includes('\n') || gap === '\r' ? '\n' : ' '));
+  // Looking for one character is many times faster than trying the pattern at each place.
+  if (plain.includes('*') || plain.includes('$')) plain = plain.replace(FILLER, ' ');
+  return plain.replace(/\s{2,}|[^\S\n ]/g, (gap) => (gap.includes('\n') || gap === '\r' ? '\n' : ' '));
 }
 
 export interface Injection {

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { afterAll, describe, expect, test } from 'vitest';
 import { Pipeline } from '@engine/app/analysis/pipeline';
 import { WorkerPool } from '@engine/base/pool/pool';
+import { writeSample } from '@engine/features/sample/write-sample';
 import { DEFAULT_SETTINGS } from '@shared/case/casework';
 import { inlineRunner } from '../../support/inline-runner';
 import { writeFlowLog } from '../../support/logs';
@@ -15,14 +16,14 @@ afterAll(() => rmSync(folder, { recursive: true, force: true }));
 describe('the pipeline', () => {
   const inputs = { paths: [writeFlowLog(folder)], baselinePaths: [], settings: DEFAULT_SETTINGS };
 
-  function recorded(failing?: string) {
+  function recorded(failing?: string, threads = 1) {
     const ran: string[] = [];
     const run = async (module, name, input, report) => {
-      ran.push(name === 'score' ? input.id : name);
+      ran.push(name.startsWith('score') ? input.id : name);
       if (failing && input?.id === failing) throw new Error('out of order');
       return inlineRunner.run(module, name, input, report);
     };
-    return { ran, pipeline: new Pipeline({ runner: { threads: 1, run }, scratchFolder: folder }) };
+    return { ran, pipeline: new Pipeline({ runner: { threads, run }, scratchFolder: folder }) };
   }
 
   test('reruns only what depends on a change', async () => {
@@ -37,9 +38,21 @@ describe('the pipeline', () => {
     expect(await rerun({})).toEqual([]);
     expect(await rerun({ parameters: { cluster: { minPts: 5 } } })).toEqual(['cluster', 'findings']);
     expect(await rerun({ home: ['10.0.0.0/29'] })).toEqual(
-      expect.arrayContaining(['scene', 'lof', 'findings']),
+      expect.arrayContaining(['outline', 'completeScene', 'lof', 'findings']),
     );
     expect(pipeline.products.traffic).toBe(traffic);
+  });
+
+  test('starts the detectors that need no events before decoding ends, with the same outcomes', async () => {
+    const paths = [join(folder, 'sample.pcap')];
+    writeSample(paths[0]);
+    const [alone, beside] = [recorded(), recorded(undefined, 4)];
+    for (const { pipeline } of [alone, beside]) await pipeline.run({ ...inputs, paths });
+    expect(alone.ran.indexOf('lof')).toBeGreaterThan(alone.ran.indexOf('completeScene'));
+    expect(beside.ran.indexOf('lof')).toBeLessThan(beside.ran.indexOf('join'));
+    expect(beside.ran.toSorted()).toEqual(alone.ran.toSorted());
+    expect(beside.pipeline.failures).toEqual([]);
+    expect(isDeepStrictEqual(beside.pipeline.products.outcomes, alone.pipeline.products.outcomes)).toBe(true);
   });
 
   test('learns the baseline again when its columns are mapped differently', async () => {
@@ -72,11 +85,11 @@ describe('the pool', () => {
   const script = join(folder, 'thread.cjs');
   writeFileSync(
     script,
-    `const { parentPort } = require('node:worker_threads');
+    `const { parentPort, threadId } = require('node:worker_threads');
      parentPort.on('message', ({ input }) => {
        if (input === 'die') process.exit(7);
        while (input === 'spin');
-       parentPort.postMessage({ result: input });
+       parentPort.postMessage({ result: input === 'who' ? threadId : input });
      });`,
   );
 
@@ -85,6 +98,14 @@ describe('the pool', () => {
     const [dying, next] = [pool.run('sample', 'write', 'die'), pool.run('sample', 'write', 'next')];
     await expect(dying).rejects.toThrow('A worker thread stopped: it ended with code 7.');
     expect(await next).toBe('next');
+    pool.cancel();
+  });
+
+  test('gives a task to the thread that has run its module', async () => {
+    const pool = new WorkerPool(2, script);
+    const threads = await Promise.all([pool.run('sample', 'write', 'who'), pool.run('files', 'hash', 'who')]);
+    for (const at of [1, 1, 0, 0])
+      expect(await pool.run(['sample', 'files'][at], 'write', 'who')).toBe(threads[at]);
     pool.cancel();
   });
 

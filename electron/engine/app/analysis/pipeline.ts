@@ -12,6 +12,7 @@ import type { ReadOptions } from '../../ingest/files/source';
 import { readTraffic } from '../../ingest/read-traffic';
 import type { Scene } from '../../traffic/behaviours/scene';
 import type { Traffic } from '../../traffic/traffic';
+import { HeadStart, type Entrant } from './head-start';
 
 /** All that the results depend on. */
 export interface Inputs {
@@ -77,13 +78,30 @@ export class Pipeline {
   async run(inputs: Inputs, signal?: AbortSignal): Promise<void> {
     this.runner = signal ? until(signal, this.options.runner) : this.options.runner;
     this.isComplete = false;
-    const traffic = await this.read(inputs);
-    const scene = await this.measure(traffic, inputs);
-    this.options.onScene?.(scene);
-    const detectors = this.products.detectors ?? (await this.runner.run('analysis', 'detectors', null));
-    this.products = { ...this.products, detectors };
-    await this.learnBaseline(inputs);
-    await this.detect(scene, detectors, inputs);
+    let headStart: HeadStart | undefined;
+    const begin = (traffic: Traffic): HeadStart =>
+      (headStart ??= new HeadStart(
+        this.runner,
+        traffic,
+        inputs.settings.home,
+        this.entrants(listing, inputs),
+      ));
+    const reading = this.read(inputs, begin);
+    // This also has an idle thread load the detectors meanwhile.
+    const listing = Promise.resolve(
+      this.products.detectors ?? this.runner.run('analysis', 'detectors', null),
+    );
+    listing.catch(() => {});
+    try {
+      const scene = await this.measure(await reading, inputs, begin);
+      this.options.onScene?.(scene);
+      const detectors = await listing;
+      this.products = { ...this.products, detectors };
+      await this.learnBaseline(inputs);
+      await this.detect(scene, detectors, inputs, headStart);
+    } finally {
+      headStart?.end();
+    }
     this.isComplete = true;
   }
 
@@ -141,7 +159,19 @@ export class Pipeline {
     return anomalyOnly && !this.products.detectors?.find((detector) => detector.id === id)?.general;
   }
 
-  private async read(inputs: Inputs): Promise<Traffic> {
+  /** The detectors that can have a head start. Those that the first findings wait for come first. */
+  private async entrants(
+    listing: Promise<DetectorInfo[]>,
+    { baselinePaths, settings }: Inputs,
+  ): Promise<Entrant[]> {
+    if (baselinePaths.length > 0) return [];
+    return (await listing)
+      .filter(({ outlineOnly, general }) => outlineOnly && (general || !settings.anomalyOnly))
+      .sort((a, b) => Number(!!a.late) - Number(!!b.late))
+      .map(({ id }) => ({ id, parameters: settings.parameters[id] }));
+  }
+
+  private async read(inputs: Inputs, onFlows: (traffic: Traffic) => void): Promise<Traffic> {
     const { traffic: earlier, detectors, baseline } = this.products;
     if (earlier && this.holds(earlier, this.trafficInputs(inputs))) return earlier;
     this.products = { detectors, baseline, outcomes: {} };
@@ -149,6 +179,7 @@ export class Pipeline {
     const traffic = await this.timed('read', () =>
       readTraffic(inputs.paths, this.readOptions(inputs.settings), {
         runner: this.runner,
+        onFlows,
         onProgress: (progress) => this.report({ stage: 'reading', ...progress }),
       }),
     );
@@ -157,12 +188,17 @@ export class Pipeline {
     return traffic;
   }
 
-  private async measure(traffic: Traffic, inputs: Inputs): Promise<Scene> {
+  private async measure(
+    traffic: Traffic,
+    inputs: Inputs,
+    begin: (traffic: Traffic) => HeadStart,
+  ): Promise<Scene> {
     const { scene: earlier, detectors, baseline } = this.products;
     if (earlier && this.holds(earlier, this.sceneInputs(inputs))) return earlier;
     this.report({ stage: 'scoring', done: 0 });
-    const { home } = inputs.settings;
-    const made = await this.timed('features', () => this.runner.run('analysis', 'scene', { traffic, home }));
+    const made = await this.timed('features', async () =>
+      this.runner.run('analysis', 'completeScene', { ...(await begin(traffic).outline), traffic }),
+    );
     // What comes back from a thread is a copy, and whatever was derived from the traffic should still hold.
     const scene = { ...made, traffic };
     this.products = { detectors, traffic, scene, baseline, outcomes: {} };
@@ -192,7 +228,12 @@ export class Pipeline {
     this.note(baseline, this.baselineInputs(inputs));
   }
 
-  private async detect(scene: Scene, detectors: DetectorInfo[], inputs: Inputs): Promise<void> {
+  private async detect(
+    scene: Scene,
+    detectors: DetectorInfo[],
+    inputs: Inputs,
+    headStart?: HeadStart,
+  ): Promise<void> {
     const stale = detectors.filter(
       ({ id }) =>
         this.failed.has(id) || !this.holds(this.products.outcomes[id], this.outcomeInputs(id, inputs)),
@@ -209,7 +250,7 @@ export class Pipeline {
       report();
       await Promise.all(
         group.map(async ({ id }) => {
-          const outcome = await this.score(id, scene, inputs.settings);
+          const outcome = await this.score(id, scene, inputs.settings, headStart);
           this.products = { ...this.products, outcomes: { ...this.products.outcomes, [id]: outcome } };
           this.note(outcome, this.outcomeInputs(id, inputs));
           pending.delete(id);
@@ -229,7 +270,7 @@ export class Pipeline {
   }
 
   /** One detector's failure must not cost the analyst the others' results. */
-  private async score(id: string, scene: Scene, settings: Settings): Promise<Outcome> {
+  private async score(id: string, scene: Scene, settings: Settings, headStart?: HeadStart): Promise<Outcome> {
     this.failed.delete(id);
     if (this.isLeftOut(id, settings)) return { abstains: 'only the general methods were asked for' };
     const parameters = settings.parameters[id];
@@ -238,7 +279,7 @@ export class Pipeline {
     const previous = hasRun(earlier) ? earlier.detail : undefined;
     try {
       const job = { id, scene, parameters, model: baseline?.models[id], previous };
-      const { outcome, seconds } = await this.runner.run('analysis', 'score', job);
+      const { outcome, seconds } = await (headStart?.take(id) ?? this.runner.run('analysis', 'score', job));
       this.timings[`detector:${id}`] = seconds;
       return outcome;
     } catch (error) {

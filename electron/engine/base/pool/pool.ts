@@ -27,7 +27,7 @@ const IDLE_MS = 15_000;
 export class WorkerPool implements Runner {
   private readonly waiting: Job[] = [];
   private readonly busy = new Map<Worker, Job>();
-  private readonly idle = new Map<Worker, NodeJS.Timeout>();
+  private readonly idle = new Map<Worker, { module: TaskModule; timer: NodeJS.Timeout }>();
 
   constructor(
     readonly threads = Math.min(MAX_THREADS, availableParallelism()),
@@ -49,16 +49,28 @@ export class WorkerPool implements Runner {
   }
 
   private dispatch(): void {
-    while (this.busy.size < this.threads) {
-      const job = this.waiting.shift();
-      if (!job) return;
-      const [worker = this.spawn()] = this.idle.keys();
-      clearTimeout(this.idle.get(worker));
+    while (this.busy.size < this.threads && this.waiting.length > 0) {
+      const [worker, place] = this.nextMatch();
+      const [job] = this.waiting.splice(place, 1);
+      clearTimeout(this.idle.get(worker)?.timer);
       this.idle.delete(worker);
       this.busy.set(worker, job);
       worker.ref();
       worker.postMessage(job.request);
     }
+  }
+
+  /**
+   * A thread and the place of a waiting job. Each thread compiles its own code, which costs about as much as running
+   * it, so a thread stays with the module that it ran last.
+   */
+  private nextMatch(): [Worker, number] {
+    for (const [worker, { module }] of this.idle) {
+      const place = this.waiting.findIndex(({ request }) => request.module === module);
+      if (place >= 0) return [worker, place];
+    }
+    const [worker = this.spawn()] = this.idle.keys();
+    return [worker, 0];
   }
 
   private spawn(): Worker {
@@ -79,15 +91,17 @@ export class WorkerPool implements Runner {
     if (!job) return;
     if ('progress' in reply) return job.onProgress?.(reply.progress);
     this.busy.delete(worker);
-    this.idle.set(worker, setTimeout(() => this.retire(worker), IDLE_MS).unref());
+    const timer = setTimeout(() => this.retire(worker), IDLE_MS).unref();
+    this.idle.set(worker, { module: job.request.module, timer });
     worker.unref();
     if ('fault' in reply) job.reject(errorOf(reply.fault));
     else job.resolve(reply.result);
-    this.dispatch();
+    // The job that follows from this result may suit the thread best, and has yet to be asked for.
+    setImmediate(() => this.dispatch());
   }
 
   private retire(worker: Worker): void {
-    clearTimeout(this.idle.get(worker));
+    clearTimeout(this.idle.get(worker)?.timer);
     this.idle.delete(worker);
     this.busy.delete(worker);
     void worker.terminate();

@@ -67,6 +67,8 @@ export interface DetectorInfo {
   needs: (keyof Provides | 'baseline')[];
   /** Slow enough that the window shows findings before it ends. */
   late?: boolean;
+  /** Its `score` takes an `Outline` and reads no events, so it can start before they are decoded. */
+  outlineOnly?: boolean;
   /** It can judge a capture that has no flows, only ARP. */
   withoutFlows?: boolean;
   /** It knows the shape of no attack. */

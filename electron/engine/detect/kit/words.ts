@@ -5,7 +5,7 @@ import { tallyValues, topRow, uniqueRows, type Rows } from '../../base/columns/r
 import { portOf, protoOf, serviceOf } from '../../network/ports';
 import { addressText } from '../../traffic/address-book';
 import { WAY } from '../../traffic/behaviours/parties';
-import type { Scene } from '../../traffic/behaviours/scene';
+import type { Outline, Scene } from '../../traffic/behaviours/scene';
 import type { BehaviourId, FlowId } from '../../traffic/ids';
 import { textAt } from '../../traffic/text-dictionary';
 
@@ -17,7 +17,7 @@ const MOST_NAMED = 4;
 /** All of a few, or else some and a count of the rest, which is never "1 more". */
 const namedOf = (count: number): number => (count > MOST_NAMED ? MOST_NAMED - 1 : count);
 
-export const address = (scene: Scene, code: number): string => addressText(scene.traffic.addresses, code);
+export const address = (scene: Outline, code: number): string => addressText(scene.traffic.addresses, code);
 
 /** "a, b and c" */
 export function listed(items: readonly string[]): string {
@@ -146,14 +146,14 @@ export function endsOf(scene: Scene, behaviours: Rows): Ends {
 export const verb = ({ count }: Side, stem: string): string => (count === 1 ? `${stem}s` : stem);
 
 /** Seconds from the start of the first flow to the end of the last. */
-export function lifetime({ traffic }: Scene, flows: Rows): number {
+export function lifetime({ traffic }: Outline, flows: Rows): number {
   const { start, duration } = traffic.flows;
   const last = topRow(flows, (flow) => start[flow] + duration[flow]);
   return start[last] + duration[last] - start[flows[0]];
 }
 
 /** " over 24 h", or nothing where the input has no times. */
-export function over(scene: Scene, flows: Rows): string {
+export function over(scene: Outline, flows: Rows): string {
   const seconds = lifetime(scene, flows);
   return seconds >= 0.001 ? ` over ${formatDuration(seconds)}` : '';
 }

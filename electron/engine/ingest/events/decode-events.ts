@@ -33,6 +33,7 @@ const WARM_UP_FROM_BYTES = 64 << 20;
 export function warmUpDecoders(runner: Runner, captureBytes: number): void {
   if (captureBytes < WARM_UP_FROM_BYTES) return;
   // Whatever stops these also stops the reading, which reports it.
-  for (let thread = 1; thread < runner.threads; thread++)
+  // One thread reads, and one loads the detectors.
+  for (let thread = 2; thread < runner.threads; thread++)
     runner.run('events', 'warmUp', undefined).catch(() => {});
 }

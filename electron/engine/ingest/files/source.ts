@@ -47,6 +47,8 @@ export interface ReadProgress {
 export interface ReadWork {
   runner: Runner;
   onProgress?: (progress: ReadProgress) => void;
+  /** Gets the traffic before its events are decoded, where its flows are final by then. */
+  onFlows?: (traffic: Traffic) => void;
 }
 
 /** A kind of place that traffic comes from. */

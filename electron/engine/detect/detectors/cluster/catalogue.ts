@@ -5,7 +5,7 @@ import { centresOf } from '../../../mining/clusters/k-prototypes';
 import { hashText } from '../../../mining/dataset';
 import type { Points } from '../../../mining/distance/collapse';
 import { indexPoints, NeighbourSearch } from '../../../mining/distance/neighbours';
-import type { Scene } from '../../../traffic/behaviours/scene';
+import type { Outline } from '../../../traffic/behaviours/scene';
 import { portraitPainter, type Portrait } from './describe';
 import type { Groundwork } from './partition';
 
@@ -38,7 +38,7 @@ export function keyMaker(): (portrait: Pick<Portrait, 'identity'>) => string {
 
 /** Describes the groups of points, and numbers them from the most surprising. */
 export function catalogue(
-  scene: Scene,
+  scene: Outline,
   { data, space, points, pointOfFlow, reach }: Groundwork,
   groupOfPoint: Int32Array,
 ): { clusters: Cluster[]; clusterOfFlow: Int32Array; clusterOfPoint: Int32Array } {

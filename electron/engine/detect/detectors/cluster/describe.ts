@@ -5,7 +5,7 @@ import { columnNamed, countLevels, signedLog, type Dataset } from '../../../mini
 import type { NumberAxis, Space } from '../../../mining/distance/space';
 import { knownMedian, pickValues } from '../../../mining/reference';
 import { addressText } from '../../../traffic/address-book';
-import type { Scene } from '../../../traffic/behaviours/scene';
+import type { Outline } from '../../../traffic/behaviours/scene';
 import { FEATURE, WINDOW_SECONDS } from '../../../traffic/features';
 import { SIDE } from '../../../traffic/sides';
 import { categoryText } from '../../kit/outliers/phrases';
@@ -116,7 +116,7 @@ type Painter = (
   numbers: Typical[],
 ) => Omit<Portrait, 'identity'> & { identity: string };
 
-function flowPainter({ traffic: { flows, addresses, provides }, sides }: Scene, data: Dataset): Painter {
+function flowPainter({ traffic: { flows, addresses, provides }, sides }: Outline, data: Dataset): Painter {
   const countDistinct = distinctCounter(Math.max(addresses.count, 65536));
   const [directions, outcomes] = [DIRECTION, OUTCOME].map(
     (name) => columnNamed(data.categorical, name).codes,
@@ -188,7 +188,7 @@ function flowPainter({ traffic: { flows, addresses, provides }, sides }: Scene, 
   };
 }
 
-function tablePainter(scene: Scene, data: Dataset): Painter {
+function tablePainter(scene: Outline, data: Dataset): Painter {
   const counts = data.categorical.map(countLevels);
   return (members, sample, numbers) => {
     const categories = data.categorical
@@ -221,7 +221,7 @@ function tablePainter(scene: Scene, data: Dataset): Painter {
 
 /** Makes a function that puts a cluster into words, by what sets it apart. */
 export function portraitPainter(
-  scene: Scene,
+  scene: Outline,
   data: Dataset,
   space: Space,
 ): (members: Uint32Array) => Portrait {

@@ -1,6 +1,7 @@
 import { sharedColumn } from '@shared/base/memory';
 import { formatShare } from '@shared/base/units';
 import { CLUSTER_DEFAULTS, type Cluster, type ClusterParameters } from '@shared/methods/clusters';
+import type { Outline } from '../../../traffic/behaviours/scene';
 import type { Detector } from '../../kit/detector';
 import { calibrateOutliers } from '../../kit/outliers/calibration';
 import { catalogue } from './catalogue';
@@ -26,13 +27,14 @@ export const clusterDetector: Detector<null, ClusterParameters, ClusterDetail> =
   unit: 'bits',
   family: 'outlier',
   general: true,
+  outlineOnly: true,
   needs: [],
   late: true,
   defaults: CLUSTER_DEFAULTS,
   /** Clusters describe the capture itself, so a baseline has nothing to teach. */
   learn: () => null,
 
-  score(scene, { parameters, previous }) {
+  score(scene: Outline, { parameters, previous }) {
     const laid = previous?.groundwork ?? layGroundwork(scene);
     if ('abstains' in laid) return laid;
     const { groupOfPoint, groundwork } = partition(laid, parameters);

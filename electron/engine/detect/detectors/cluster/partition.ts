@@ -6,7 +6,7 @@ import { snnClusters, snnGraph, type SnnGraph } from '../../../mining/clusters/s
 import { collapse, pointsOf, type Points } from '../../../mining/distance/collapse';
 import { axisNames, buildSpace, type Space } from '../../../mining/distance/space';
 import { sampleReference } from '../../../mining/reference';
-import type { Scene } from '../../../traffic/behaviours/scene';
+import type { Outline } from '../../../traffic/behaviours/scene';
 import type { Abstention } from '../../kit/detector';
 import { traitsOf, type Traits } from './traits';
 
@@ -26,7 +26,7 @@ const MOST_VALUES = 20_000;
 /** Half a gigabyte. Only a wide table of millions of rows that are all unlike comes to it. */
 const MOST_COORDINATES = 2 ** 26;
 
-export function layGroundwork(scene: Scene): Groundwork | Abstention {
+export function layGroundwork(scene: Outline): Groundwork | Abstention {
   const traits = traitsOf(scene);
   const { data, weights } = traits;
   const poolBelow = (): number => Math.max(LEAST_FLOWS_OF_VALUE, data.rows / MOST_VALUES);

@@ -1,6 +1,6 @@
 import { sharedColumn } from '@shared/base/memory';
 import type { CategoricalColumn, Dataset } from '../../../mining/dataset';
-import type { Scene } from '../../../traffic/behaviours/scene';
+import type { Outline } from '../../../traffic/behaviours/scene';
 import { DIRECTIONS, directionReader } from '../../../traffic/directions';
 import { FEATURE } from '../../../traffic/features';
 import { hasFailed } from '../../../traffic/flow-table';
@@ -40,7 +40,7 @@ function labelledColumn(
  * A cluster is a kind of traffic, whoever sends it. So direction and outcome take the place of the addresses,
  * except where there are no ports, and a destination is all that tells one service from another.
  */
-export function traitsOf({ traffic: { table, flows, provides }, features, sides }: Scene): Traits {
+export function traitsOf({ traffic: { table, flows, provides }, features, sides }: Outline): Traits {
   if (table) {
     const columns = table.numeric.length + table.categorical.length;
     return { data: table, weights: {}, reach: Math.max(1, TABLE_REACH_PER_COLUMN * columns) };

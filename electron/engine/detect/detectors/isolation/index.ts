@@ -1,5 +1,6 @@
 import { isolationCredits, scoreForest, type Forest } from '../../../mining/outliers/isolation-forest';
 import type { Reference } from '../../../mining/reference';
+import type { Outline } from '../../../traffic/behaviours/scene';
 import type { Detector } from '../../kit/detector';
 import { calibrateOutliers } from '../../kit/outliers/calibration';
 import { learnReference, referenceFor } from '../../kit/outliers/model';
@@ -20,11 +21,12 @@ export const isolationDetector: Detector<Reference, object, IsolationDetail> = {
   unit: 'isolation',
   family: 'outlier',
   general: true,
+  outlineOnly: true,
   needs: [],
   defaults: {},
   learn: learnReference,
 
-  score(scene, { model: baseline }) {
+  score(scene: Outline, { model: baseline }) {
     const reference = referenceFor(scene, baseline);
     if ('abstains' in reference) return reference;
     const { scores, forest } = scoreForest(reference, scene.features);

@@ -2,6 +2,7 @@ import type { Dataset } from '../../../mining/dataset';
 import { axisNames, valueAt } from '../../../mining/distance/space';
 import { lofContraster, scoreLof, type LofModel, type LofOptions } from '../../../mining/outliers/lof';
 import type { Reference } from '../../../mining/reference';
+import type { Outline } from '../../../traffic/behaviours/scene';
 import { FEATURE } from '../../../traffic/features';
 import type { Detector } from '../../kit/detector';
 import { calibrateOutliers } from '../../kit/outliers/calibration';
@@ -42,11 +43,12 @@ export const lofDetector: Detector<Reference, { k: number }, LofDetail> = {
   unit: 'LOF',
   family: 'outlier',
   general: true,
+  outlineOnly: true,
   needs: [],
   defaults: { k: 15 },
   learn: learnReference,
 
-  score(scene, { model: baseline, parameters: { k } }) {
+  score(scene: Outline, { model: baseline, parameters: { k } }) {
     const reference = referenceFor(scene, baseline);
     if ('abstains' in reference) return reference;
     const options = { k, ...lofOptions(scene.features, reference) };

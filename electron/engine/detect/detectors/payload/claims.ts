@@ -5,7 +5,7 @@ import { allOf } from '@shared/filter/write';
 import type { Reason, Severity } from '@shared/findings/finding';
 import { CONVINCING_BITS, NOTABLE_BITS } from '@shared/findings/ranking';
 import { distinct, joinRows, splitRows, valuesOf, type Rows } from '../../../base/columns/rows';
-import type { Scene } from '../../../traffic/behaviours/scene';
+import type { Outline } from '../../../traffic/behaviours/scene';
 import { totalBits } from '../../kit/define';
 import type { Claim } from '../../kit/detector';
 import { comparer } from '../../kit/histogram';
@@ -53,7 +53,7 @@ function reasonsFor(alerts: Note[], clients: number, watched: Watched, judged: n
 function severityOf(
   { alerts, reasons, clients }: Group,
   { service, report }: Watched,
-  { inside, traffic }: Scene,
+  { inside, traffic }: Outline,
 ): Severity {
   const bits = totalBits(reasons);
   const isRefused = ({ status }: Note): boolean => status >= 400 && status < 500;
@@ -69,7 +69,7 @@ function severityOf(
   return bits >= CONVINCING_BITS && gotSomewhere ? 'high' : 'medium';
 }
 
-function describe(scene: Scene, watched: Watched, group: Group, flowScores: Float32Array): Claim {
+function describe(scene: Outline, watched: Watched, group: Group, flowScores: Float32Array): Claim {
   const { service, report } = watched;
   const { clients, flows, alerts, reasons } = group;
   const noun = report.http ? 'requests' : 'content';
@@ -109,7 +109,7 @@ function describe(scene: Scene, watched: Watched, group: Group, flowScores: Floa
 
 /** One behaviour for each of the few clients that stand out, and one for all the others. */
 export function describeAlerts(
-  scene: Scene,
+  scene: Outline,
   watched: Watched,
   flowScores: Float32Array,
   judged: number,

@@ -2,6 +2,7 @@ import { sharedColumn } from '@shared/base/memory';
 import { sumOf } from '@shared/base/statistics';
 import { plural } from '@shared/base/units';
 import { PAYLOAD_DEFAULTS, type PayloadParameters, type Unjudged } from '@shared/methods/payloads';
+import type { Outline } from '../../../traffic/behaviours/scene';
 import type { Detector } from '../../kit/detector';
 import { describeAlerts } from './claims';
 import { learnPayloads } from './learn';
@@ -30,13 +31,14 @@ export const payloadDetector: Detector<PayloadModel, PayloadParameters, PayloadD
   unit: '× alert threshold',
   family: 'payload',
   general: true,
+  outlineOnly: true,
   quotesContent: true,
   learnsWith: ['voting', 'outsideServers'],
   needs: ['payload'],
   defaults: PAYLOAD_DEFAULTS,
   learn: learnPayloads,
 
-  score(scene, { model, parameters }) {
+  score(scene: Outline, { model, parameters }) {
     const flowScores = sharedColumn(Float32Array, scene.traffic.flows.count).fill(NaN);
     const signaturesOf = signatureFinder(scene.traffic);
     const services: Watched[] = [];

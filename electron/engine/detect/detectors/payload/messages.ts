@@ -90,8 +90,15 @@ export function digestOf(serviceKey: string, bytes: Buffer): string {
 
 /** As many distinct bytes as chance would give, and about half of them with the top bit set. */
 function looksRandom(bytes: Uint8Array): boolean {
-  const high = bytes.reduce((count, byte) => count + (byte >>> 7), 0) / bytes.length;
-  return new Set(bytes).size > 0.85 * 256 * (1 - Math.exp(-bytes.length / 256)) && high > 0.3 && high < 0.7;
+  const isSeen = new Uint8Array(256);
+  let [distinct, topBits] = [0, 0];
+  for (let at = 0; at < bytes.length; at++) {
+    distinct += 1 - isSeen[bytes[at]];
+    isSeen[bytes[at]] = 1;
+    topBits += bytes[at] >>> 7;
+  }
+  const high = topBits / bytes.length;
+  return distinct > 0.85 * 256 * (1 - Math.exp(-bytes.length / 256)) && high > 0.3 && high < 0.7;
 }
 
 /** What a service's clients send, judged by how some of its flows begin. */

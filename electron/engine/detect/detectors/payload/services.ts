@@ -3,7 +3,7 @@ import { protocolName, TCP, UDP } from '@shared/network/protocols';
 import { selectRows, splitRows, sum, type Rows } from '../../../base/columns/rows';
 import { DNS, portOf, protoOf, serviceOf } from '../../../network/ports';
 import { findAddress } from '../../../traffic/address-book';
-import type { Scene } from '../../../traffic/behaviours/scene';
+import type { Outline } from '../../../traffic/behaviours/scene';
 import { hasFailed } from '../../../traffic/flow-table';
 import { findText } from '../../../traffic/text-dictionary';
 import { address, serviceWords } from '../../kit/words';
@@ -43,7 +43,7 @@ const ENCRYPTED_SERVICES = ['tls', 'dtls', 'quic', 'ssh'];
  * `leastPackets` from its clients is left out, unless the baseline knows it.
  */
 export function findServices(
-  scene: Scene,
+  scene: Outline,
   options: { outsideServers: boolean; leastPackets: number; knownKeys: Set<string> },
 ): { services: Service[]; unjudged: UnjudgedCounts } {
   const { flows, texts } = scene.traffic;

@@ -1,6 +1,6 @@
 import type { PayloadParameters } from '@shared/methods/payloads';
 import { openPackets } from '../../../ingest/capture/packet-store';
-import type { Scene } from '../../../traffic/behaviours/scene';
+import type { Outline } from '../../../traffic/behaviours/scene';
 import { trustedSites } from './abnormal';
 import { MessageReader, probeContent } from './messages';
 import { sampleMessages } from './sample';
@@ -12,7 +12,7 @@ const SITE_TRIAL_MESSAGES = 1000;
 
 /** Opens each service that has cleartext enough to learn from, or a model already, and counts the flows of the others. */
 export function visitSubjects(
-  scene: Scene,
+  scene: Outline,
   parameters: PayloadParameters,
   model: PayloadModel | undefined,
   visit: (subject: Subject) => void,

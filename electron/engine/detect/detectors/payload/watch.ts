@@ -1,7 +1,7 @@
 import { totalOf } from '@shared/base/statistics';
 import type { NotedMessage, PayloadParameters, ServiceReport } from '@shared/methods/payloads';
 import { KeyIndex } from '../../../base/columns/key-index';
-import type { Scene } from '../../../traffic/behaviours/scene';
+import type { Outline } from '../../../traffic/behaviours/scene';
 import { address } from '../../kit/words';
 import { matchingSpans } from './abnormal';
 import { digestOf, type Message } from './messages';
@@ -47,7 +47,7 @@ function strengthOf(remarks: Remark[]): number {
 
 /** Judges every message of a service, and raises the scores of its flows. */
 export function watchService(
-  scene: Scene,
+  scene: Outline,
   subject: Subject,
   parameters: PayloadParameters,
   flowScores: Float32Array,

@@ -1,6 +1,7 @@
 import { totalOf } from '@shared/base/statistics';
 import { formatNumber, plural } from '@shared/base/units';
 import { selectRows, splitRows, topRow, valuesOf } from '../../../base/columns/rows';
+import { derived } from '../../../base/derived';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import type { BehaviourId } from '../../../traffic/ids';
@@ -83,17 +84,19 @@ export function findExcesses(scene: Scene): Map<BehaviourId, Excess> {
   return excesses;
 }
 
+const descending = derived((values: Float32Array) => values.toSorted().reverse());
+
 /** A host's spread against those of the other inside hosts, leaving aside the few that come next. */
 export function hostExcess(
   scene: Scene,
   { members, measured: [{ measure, value, ofInsideHosts }] }: Profile,
 ): Clue {
   const { activeHosts, src } = scene.census;
-  const others = ofInsideHosts()
-    .filter((_, host) => host !== src[members[0]])
-    .sort()
-    .reverse();
-  const rival = Math.max(1, others[Math.floor(activeHosts * RIVAL_SHARE)] ?? 0);
+  const highest = ofInsideHosts();
+  const ranked = descending(highest);
+  const place = Math.floor(activeHosts * RIVAL_SHARE);
+  // The host itself is no rival, so those behind it move up.
+  const rival = Math.max(1, ranked[highest[src[members[0]]] >= ranked[place] ? place + 1 : place] ?? 0);
   const isComparable = activeHosts > FEWEST_PEERS && measure !== 'rush' && value >= LEAST_RATIO * rival;
   return clue(
     isComparable ? Math.log2(value / rival) : 0,

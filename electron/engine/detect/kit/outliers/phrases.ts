@@ -3,7 +3,7 @@ import { ABSENT, protocolName } from '@shared/network/protocols';
 import { columnNamed, keyOfLevel } from '../../../mining/dataset';
 import type { Reference } from '../../../mining/reference';
 import { addressText } from '../../../traffic/address-book';
-import type { Scene } from '../../../traffic/behaviours/scene';
+import type { Outline } from '../../../traffic/behaviours/scene';
 import { FEATURE, hasEphemeralSource, WINDOW_FLOWS, WINDOW_SECONDS } from '../../../traffic/features';
 
 const LATELY = `in the last ${formatDuration(WINDOW_SECONDS)}`;
@@ -32,7 +32,7 @@ const NUMBER_PHRASES = new Map<string, (value: number) => string>([
 ]);
 
 /** The value of a categorical feature, as people write it. */
-export function categoryText({ traffic, features }: Scene, name: string, flow: number): string {
+export function categoryText({ traffic, features }: Outline, name: string, flow: number): string {
   const { codes, labels } = columnNamed(features.categorical, name);
   if (labels || traffic.table) return labels?.[codes[flow]] ?? String(codes[flow]);
   if (name === FEATURE.src || name === FEATURE.dst) return addressText(traffic.addresses, codes[flow]);
@@ -43,7 +43,7 @@ export function categoryText({ traffic, features }: Scene, name: string, flow: n
 }
 
 function categoryPhrase(
-  scene: Scene,
+  scene: Outline,
   { reference, fromBaseline }: Compared,
   name: string,
   flow: number,
@@ -59,7 +59,7 @@ function categoryPhrase(
 }
 
 function numberPhrase(
-  { features, traffic }: Scene,
+  { features, traffic }: Outline,
   { name, usual }: Cause,
   flow: number,
   others: string,
@@ -88,7 +88,7 @@ export interface Cause {
 
 /** One sentence on the two or three features that set a flow apart most. */
 export function explainCauses(
-  scene: Scene,
+  scene: Outline,
   compared: Compared,
   causes: Cause[],
   flow: number,

@@ -11,22 +11,25 @@ export function lengthNormality(length: number, mean: number, variance: number):
   return length <= mean ? 1 : Math.min(1, Math.max(variance, LEAST_VARIANCE) / (length - mean) ** 2);
 }
 
-const counts = new Uint32Array(256);
+const [counts, present] = [new Uint32Array(256), new Uint32Array(256)];
 
 /** How many of a value's characters are its commonest one, its next three, and so on. */
 export function characterBins(value: string): number[] {
-  const present: number[] = [];
+  let distinct = 0;
   for (let at = 0; at < value.length; at++)
-    if (counts[value.charCodeAt(at)]++ === 0) present.push(value.charCodeAt(at));
+    if (counts[value.charCodeAt(at)]++ === 0) present[distinct++] = value.charCodeAt(at);
+  // Each code gives way to its count, since typed arrays sort fast only without a comparator.
+  for (let at = 0; at < distinct; at++) {
+    const code = present[at];
+    present[at] = counts[code];
+    counts[code] = 0;
+  }
+  const ascending = present.subarray(0, distinct).sort();
   const bins = BIN_ENDS.map(() => 0);
-  let bin = 0;
-  present
-    .sort((a, b) => counts[b] - counts[a])
-    .forEach((code, rank) => {
-      if (rank > BIN_ENDS[bin]) bin++;
-      bins[bin] += counts[code];
-      counts[code] = 0;
-    });
+  for (let rank = 0, bin = 0; rank < distinct; rank++) {
+    if (rank > BIN_ENDS[bin]) bin++;
+    bins[bin] += ascending[distinct - 1 - rank];
+  }
   return bins;
 }
 
@@ -76,8 +79,9 @@ export function classesOf(value: string): number[] {
   const classes: number[] = [];
   for (let at = 0; at < value.length; at++) {
     const own = characterClass(value.charCodeAt(at));
-    if (!classes.includes(own)) classes.push(own);
+    if (counts[own]++ === 0) classes.push(own);
   }
+  for (const own of classes) counts[own] = 0;
   return classes;
 }
 
