@@ -1,7 +1,7 @@
 // Tracks some days of a table, against the server's time for a bare GROUP BY of the same rows.
 // usage: npx tsx tests/benchmarks/warehouse.ts [--days 30] [--flows 10000000] [--one-way]
 import { execFile } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -50,15 +50,22 @@ function dayOfRows(day: number): string {
     FROM (${dayOfFlows(day)}) ARRAY JOIN [0, 1] AS back WHERE packets > 0`;
 }
 
-async function seconds(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
-}
-
 if (!CLICKHOUSE) throw new Error('This needs clickhouse-server.');
 const [server] = await startClickHouse();
 const folder = mkdtempSync(join(tmpdir(), 'oddflow-bench-'));
+
+/** On Linux, in seconds. Unlike the clock, it means something on a busy machine. */
+function serverCpu(): number {
+  const [user, system] = readFileSync(`/proc/${server.pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11);
+  return (Number(user) + Number(system)) / 100;
+}
+
+async function seconds(work: () => Promise<unknown>) {
+  const [start, cpu] = [performance.now(), serverCpu()];
+  await work();
+  return { wall: (performance.now() - start) / 1000, cpu: serverCpu() - cpu };
+}
+
 try {
   const [rowsOf, keys] = options['one-way']
     ? [dayOfRows, 'src, dst, dport']
@@ -85,15 +92,19 @@ try {
     const { stderr } = await promisify(execFile)(process.execPath, ['--require', peak, ODDFLOW, ...track]);
     usage = JSON.parse(stderr.trim().split('\n').at(-1));
   });
-  console.table({
-    ClickHouse: server.version,
-    rows: await server.run('SELECT count() FROM flows'),
-    'bare GROUP BY, s': bare.toFixed(1),
-    'oddflow track, s': tracked.toFixed(1),
-    ratio: (tracked / bare).toFixed(2),
-    'Oddflow’s own CPU, s': ((usage.userCPUTime + usage.systemCPUTime) / 1e6).toFixed(1),
-    'Oddflow’s memory, MB': Math.round(usage.maxRSS / 1024),
+  const own = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
+  const line = (one: number, other: number) => ({
+    'bare GROUP BY': +one.toFixed(1),
+    'oddflow track': +other.toFixed(1),
+    ratio: +(other / one).toFixed(2),
   });
+  console.log(`ClickHouse ${server.version}, ${await server.run('SELECT count() FROM flows')} rows`);
+  console.table({
+    'wall, s': line(bare.wall, tracked.wall),
+    'CPU of the server, s': line(bare.cpu, tracked.cpu),
+    'CPU with Oddflow’s, s': line(bare.cpu, tracked.cpu + own),
+  });
+  console.log(`Oddflow’s memory: ${Math.round(usage.maxRSS / 1024)} MB`);
 } finally {
   await server.stop();
   rmSync(folder, { recursive: true });

@@ -60,7 +60,7 @@ async function startServer(httpPort: number, more: string) {
   };
   for (let tries = 0; tries < 600 && child.exitCode === null; tries++) {
     const version = await run('SELECT version()').catch(() => sleep(100));
-    if (version) return { url, run, stop, version, hasAddressTypes: parseInt(version) >= 21 };
+    if (version) return { url, run, stop, version, pid: child.pid, hasAddressTypes: parseInt(version) >= 21 };
   }
   await stop();
   throw new Error('ClickHouse did not start');
