@@ -34,7 +34,7 @@ function dayOfFlows(day: number): string {
   return `SELECT toDateTime(${FIRST_DAY + 86_400 * day} + intDiv(number * 86400, ${flows})) AS ts,
     IPv4NumToString(toUInt32(if(${probe}, 0x40000000 + ${draw(4, 2 ** 29)}, ${inside}))) AS src_ip, toUInt16(32768 + ${draw(5, 28_000)}) AS src_port,
     IPv4NumToString(toUInt32(if(${probe}, ${inside}, ${party}))) AS dst_ip, toUInt16(if(${probe}, 20 + ${draw(6, 100)}, 443)) AS dst_port,
-    'tcp' AS proto, if(${probe}, 'S0', 'SF') AS conn_state,
+    'tcp' AS proto, ${draw(9, 9000)} / 1000 AS duration, if(${probe}, 'S0', 'SF') AS conn_state,
     toUInt64(if(${probe}, 1, 8)) AS orig_pkts, toUInt64(if(${probe}, 60, 700 + ${draw(7, 2000)})) AS orig_ip_bytes,
     toUInt64(if(${probe}, 0, 12)) AS resp_pkts, toUInt64(if(${probe}, 0, 4000 + ${draw(8, 50_000)})) AS resp_ip_bytes
     FROM numbers(${flows})`;

@@ -25,7 +25,7 @@ export function row(client: string, party: string, more: Partial<SummaryRow> = {
       first: 0,
       last: 86_000,
     },
-    ...{ behaviours: 1, tried: [], period: 0, jitter: 0, ...more },
+    ...{ minutes: 0, behaviours: 1, tried: [], period: 0, jitter: 0, ...more },
   };
 }
 

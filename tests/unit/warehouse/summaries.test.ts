@@ -140,6 +140,57 @@ describe.skipIf(!CLICKHOUSE)('summaries in ClickHouse', () => {
     expect(await summaryIn(server, 'states')).toEqual(await summaryOfText(csvOf(rows)));
   });
 
+  it('time a visitor, keep a flood and a long connection, and take no notice or repeated SYN for a call', async () => {
+    const [call] = flows;
+    const vain = {
+      ...call,
+      conn_state: 'S0',
+      orig_pkts: 1,
+      orig_ip_bytes: 60,
+      resp_pkts: 0,
+      resp_ip_bytes: 0,
+    };
+    const each = (count: number, make) => Array.from({ length: count }, (_, n) => make(n));
+    const rows = [
+      ...each(50, (n) => ({
+        ...call,
+        ts: MIDNIGHT + 600 * n,
+        src_ip: '192.0.2.7',
+        src_port: 40_000 + n,
+        dst_ip: '10.0.0.80',
+      })),
+      ...each(120, (n) => ({
+        ...vain,
+        ts: MIDNIGHT + 200 * (n >> 2) + [0, 7, 15, 31][n & 3],
+        src_port: 40_000 + (n >> 2),
+      })),
+      ...each(30, (n) => ({
+        ...vain,
+        proto: 'icmp',
+        conn_state: 'OTH',
+        src_port: 3,
+        dst_port: 3,
+        dst_ip: `192.0.2.${n + 1}`,
+      })),
+      { ...vain, src_ip: '10.0.0.8', proto: 'udp', orig_pkts: 1e6, orig_ip_bytes: 1e9 },
+      { ...call, src_ip: '10.0.0.9', duration: 7230 },
+    ];
+    await createFlows(server, 'kinds', rows);
+    const summary = await summaryIn(server, 'kinds');
+    expect(summary).toMatchObject([
+      { client: '', flows: 30, failed: 0 },
+      { ...BEACON, failed: 120, period: 200 },
+      { client: '10.0.0.8', party: BEACON.party, sent: 1e9 },
+      { client: '10.0.0.9', minutes: 120 },
+      { client: '192.0.2.7', period: 600 },
+    ]);
+    const zeek = csvOf(rows).replace(
+      'src_ip,src_port,dst_ip,dst_port',
+      'id.orig_h,id.orig_p,id.resp_h,id.resp_p',
+    );
+    expect(summary).toEqual(await summaryOfText(zeek));
+  });
+
   it('are the same from two shards under a Distributed table', async () => {
     for (const [at, shard] of shards.entries())
       await createFlows(

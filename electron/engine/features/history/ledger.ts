@@ -1,5 +1,5 @@
 import type { Day } from '@shared/case/network';
-import { alarmsInRows } from './judge/day-alarms';
+import { alarmsInRows } from './judge/day/alarms';
 import { alarmKeys } from './judge/findings';
 import { thingsOf } from './judge/things';
 import { readDerived, writeDerived } from './store/derived';

@@ -75,7 +75,7 @@ export class FlowColumns {
     this.proto = !proto ? `${ABSENT}` : isNumeric(proto) ? `toInt16(${proto.sql})` : protocolIn(proto.sql);
     [this.sport, this.dport] = [count(columns.sport), count(columns.dport)];
     this.flags = flags ? flagsIn(flags) : null;
-    this.icmpType = columns.icmpType ? numberIn(columns.icmpType) : null;
+    this.icmpType = columns.icmpType ? numberIn(columns.icmpType) : icmpTypeIn(this.sport, this.dport);
     this.state = state?.sql ?? null;
     this.isBlocked = action ? `match(lower(${action.sql}), ${literal(BLOCKING.source)})` : null;
     this.name = name ? `if(${name.sql} = '-', '', lower(${name.sql}))` : null;
@@ -127,6 +127,12 @@ export class FlowColumns {
     if (kind !== 'text') return `toInt64(intDiv(${countIn(column)}, ${this.ticksOf(column)}))`;
     return `toInt64(toUInt32(parseDateTimeBestEffortOrZero(${sql}, ${literal(this.reading.timeZone)})))`;
   }
+}
+
+/** NetFlow writes the type and code as the destination port, and Zeek the type as the source port. */
+function icmpTypeIn(sport: string | null, dport: string | null): string | null {
+  if (sport === null || dport === null) return null;
+  return `if(${dport} > 255, toInt16(intDiv(${dport}, 256)), if(${sport} > 0 AND ${sport} < 256, toInt16(${sport}), ${ABSENT}))`;
 }
 
 function protocolIn(text: string): string {

@@ -36,8 +36,8 @@ export interface Grouped {
 export type Counted = Grouped & { census: Census };
 
 /** One page in a browser brings about this many parties. */
-const FEW_PARTIES = 25;
-const CHORES = servicesNamed('dns', 'ntp', 'dhcp');
+export const FEW_PARTIES = 25;
+export const CHORES = servicesNamed('dns', 'ntp', 'dhcp');
 
 function countUsers(
   { traffic, sides, parties, behaviours }: Grouped,

@@ -50,6 +50,9 @@ const SWARM_PEERS = 10;
 /** Fewer answers than this, and the host is searching rather than sharing. */
 const SWARM_ANSWER_SHARE = 0.1;
 
+export const isSwarm = (tried: number, peers: number, ports: number): boolean =>
+  peers >= Math.max(SWARM_PEERS, SWARM_ANSWER_SHARE * tried) && ports >= SWARM_PEERS / 2;
+
 function markSwarms(role: Uint8Array, hosts: number, { src, dst, service, served, direction }: Totals): void {
   const onUserPort = (behaviour: BehaviourId): boolean =>
     role[behaviour] === ROLE.plain &&
@@ -69,8 +72,7 @@ function markSwarms(role: Uint8Array, hosts: number, { src, dst, service, served
     if (seen.size === seen.add(host, dst[behaviour], 0)) peers[host]++;
     if (seen.size === seen.add(host, service[behaviour], 1)) ports[host]++;
   }
-  const swarms = (host: number): boolean =>
-    peers[host] >= Math.max(SWARM_PEERS, SWARM_ANSWER_SHARE * tried[host]) && ports[host] >= SWARM_PEERS / 2;
+  const swarms = (host: number): boolean => isSwarm(tried[host], peers[host], ports[host]);
   for (let behaviour = 0; behaviour < role.length; behaviour++) {
     if (direction[behaviour] === DIRECTION.internal) continue;
     const host = direction[behaviour] === DIRECTION.outbound ? src[behaviour] : dst[behaviour];

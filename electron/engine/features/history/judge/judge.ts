@@ -37,7 +37,7 @@ function caveatsOf({ summary: { rows, alarms, caveats }, now, hours, likeDays }:
     isShort && `Only ${formatDuration(lengthOf(hours[now]))} of this day are in the history.`,
     others > 0 && 'Most flows have neither end in a home network, and are left out. Name the home networks.',
     !alarms &&
-      'Only summaries were judged: for timers, uploads, scans and changes. Open the day for the other detectors.',
+      'Only summaries were judged: for timers, dead addresses, long connections, bulk, scans and changes. Open the day for the other detectors.',
   ].filter((caveat) => caveat !== false);
 }
 

@@ -3,7 +3,7 @@ import type { Alarm, Day, NetworkVerdict, Signature, Thing } from '@shared/case/
 import { isNoise, keyOf, type DaySummary, type SummaryRow } from '../summary/rows';
 import { verdictAmong } from '../summary/signatures';
 import { FEW_CLIENTS } from '../summary/summarise';
-import { alarmsInRows } from './day-alarms';
+import { alarmsInRows } from './day/alarms';
 import { isOutbound, partyName, thingKey, thingsOf, type Tally } from './things';
 
 const MEASURES = ['flows', 'sent', 'received', 'hosts', 'first', 'last', 'flagged'] as const;

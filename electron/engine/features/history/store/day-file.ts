@@ -14,7 +14,7 @@ export interface Part extends DaySummary {
 const TEXTS = ['client', 'party', 'server'] as const;
 const NUMBERS = [
   ...(['service', 'direction', 'flows', 'served', 'failed', 'sent', 'received'] as const),
-  ...(['first', 'last', 'behaviours', 'period', 'jitter'] as const),
+  ...(['first', 'last', 'minutes', 'behaviours', 'period', 'jitter'] as const),
 ];
 const LARGEST_BYTES = 2 ** 28;
 
@@ -115,6 +115,7 @@ export async function readPart(path: string): Promise<Part> {
     received: of.received[at],
     first: of.first[at],
     last: of.last[at],
+    minutes: of.minutes[at],
     behaviours: of.behaviours[at],
     tried: texts[of.tried[at]] ? texts[of.tried[at]].split(' ') : NONE_TRIED,
     period: of.period[at],

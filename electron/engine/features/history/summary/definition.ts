@@ -13,12 +13,13 @@ import { ANY_SERVICE, HEADING } from './rows';
  * - `f_service`: as `serviceOf` packs it
  * - `f_flows`: how many flows the row stands for; `f_served`, `f_failed`: how many of those were which
  * - `f_sent`, `f_received`: bytes
+ * - `f_duration`: seconds
  * - `f_direction`: a HEADING, unless the relation has `direction`
  * - `f_last`: when the last of the row's flows began, if that is not `f_second`
  * - `f_call`: what the rows of one call have in common, if that is not `f_second`
  */
 type FlowColumn =
-  `f_${'second' | 'client' | 'server' | 'party' | 'service' | 'flows' | 'served' | 'failed' | 'sent' | 'received' | 'direction' | 'last' | 'call'}`;
+  `f_${'second' | 'client' | 'server' | 'party' | 'service' | 'flows' | 'served' | 'failed' | 'sent' | 'received' | 'duration' | 'direction' | 'last' | 'call'}`;
 
 export interface FlowRows {
   /** A table or a bracketed query. */
@@ -30,7 +31,7 @@ export interface FlowRows {
 
 /** The flows that begin on one day, and the few things that each database spells in its own way. */
 export interface FlowRelation extends FlowRows {
-  /** Where the rows are sums already: the single ones. */
+  /** The single rows, where the others are sums already or hold more than calls. */
   calls?: FlowRows;
   /** A HEADING from two addresses. It is worked out once per behaviour, not per flow. */
   direction?(client: string, server: string, isServed: string): string;
@@ -50,6 +51,8 @@ export const MOST_TRIED = 32;
 const MOST_CALLS = 1000;
 /** A handshake and a banner. */
 const KNOCK_BYTES = 2000;
+/** Whoever sends more without an answer is not looking for one. */
+const TRY_BYTES = 1_000_000;
 
 const { inbound, group, external } = HEADING;
 const IDENTITY: FlowColumn[] = ['f_client', 'f_party', 'f_service'];
@@ -67,7 +70,7 @@ function behaviours(relation: FlowRelation): string {
   return `SELECT ${keys.map((key) => (of(key) === key ? key : `${of(key)} AS ${key}`)).join(', ')},
       ${server} AS b_server, sum(${of('f_flows')}) AS b_flows, sum(${of('f_served')}) AS b_served,
       sum(${of('f_failed')}) AS b_failed, sum(${of('f_sent')}) AS b_sent, sum(${of('f_received')}) AS b_received,
-      min(${of('f_second')}) AS b_first, max(${of('f_last')}) AS b_last
+      min(${of('f_second')}) AS b_first, max(${of('f_last')}) AS b_last, max(${of('f_duration')}) AS b_longest
     FROM ${from} ${where ? `WHERE ${where}` : ''} GROUP BY ${keys.join(', ')}`;
 }
 
@@ -80,7 +83,7 @@ function behaviours(relation: FlowRelation): string {
 export function summarySql(relation: FlowRelation): string {
   const { text, hash, digits, lowest } = relation;
   const direction = relation.direction?.('f_client', 'b_server', 'b_served > 0') ?? 'f_direction';
-  const sums = 'b_flows, b_served, b_failed, b_sent, b_received, b_first, b_last';
+  const sums = 'b_flows, b_served, b_failed, b_sent, b_received, b_first, b_last, b_longest';
   const placed = `SELECT ${text('f_client', 'client')} AS p_client, ${text('f_party', 'party')} AS p_party,
       ${text('b_server', 'server')} AS p_server, ${hash(IDENTITY)} AS p_id, ${direction} AS p_direction, f_service, ${sums}
     FROM (${behaviours(relation)})`;
@@ -89,7 +92,7 @@ export function summarySql(relation: FlowRelation): string {
   const isVoid = `(p_direction = ${external} OR (p_direction = ${inbound} AND b_served = 0)
     OR (p_direction != ${group} AND b_served + b_failed = 0))`;
   const isKnock = `(p_direction = ${inbound} AND ${isFew} AND b_sent > 0 AND b_sent + b_received < ${KNOCK_BYTES})`;
-  const isTry = `(p_direction != ${group} AND NOT ${isVoid} AND b_served = 0 AND ${isFew})`;
+  const isTry = `(p_direction != ${group} AND NOT ${isVoid} AND b_served = 0 AND ${isFew} AND b_sent < ${TRY_BYTES})`;
   const losesParty = `(${isVoid} OR ${isTry} OR p_direction = ${group})`;
   const folded = `SELECT if(${isVoid} OR ${isKnock}, '', p_client) AS client, if(${losesParty}, '', p_party) AS party,
       if(${isVoid} AND f_service >= ${FIRST_USER_PORT}, ${ANY_SERVICE}, f_service) AS service, p_direction AS direction,
@@ -99,7 +102,7 @@ export function summarySql(relation: FlowRelation): string {
   return `SELECT client, party, service, direction, min(n_server) AS server, ${digits('min(p_id)')} AS id,
       sum(b_flows) AS flows, sum(b_served) AS served, sum(b_failed) AS failed, sum(b_sent) AS sent,
       sum(b_received) AS received, min(b_first) AS first_second, max(b_last) AS last_second,
-      count(*) AS behaviours, ${lowest('n_tried', MOST_TRIED)} AS tried
+      max(b_longest) AS longest, count(*) AS behaviours, ${lowest('n_tried', MOST_TRIED)} AS tried
     FROM (${folded}) GROUP BY client, party, service, direction
     ORDER BY (direction = ${inbound} AND client != ''), sent + received DESC, id LIMIT ${MOST_ROWS}`;
 }
@@ -109,13 +112,11 @@ export function callTimesSql(relation: FlowRelation, ids: string[]): string {
   const { hash, digits, lowest, calls = relation } = relation;
   const of = valuesIn(calls);
   const id = hash(IDENTITY.map(of));
-  const conditions = [
-    calls.where,
-    `${id} IN (${ids.map(BigInt).join(', ')})`,
-    `${of('f_served')} + ${of('f_failed')} > 0`,
-  ];
+  const conditions = [calls.where, `${id} IN (${ids.map(BigInt).join(', ')})`];
+  // Under HAVING, only the candidates' rows are judged.
+  const isCall = `max(${of('f_served')} + ${of('f_failed')}) > 0`;
   return `SELECT ${digits('c_id')} AS id, ${lowest('c_second', MOST_CALLS)} AS seconds
     FROM (SELECT ${id} AS c_id, min(${of('f_second')}) AS c_second FROM ${calls.from}
-      WHERE ${conditions.filter(Boolean).join(' AND ')} GROUP BY c_id, ${of('f_call')})
+      WHERE ${conditions.filter(Boolean).join(' AND ')} GROUP BY c_id, ${of('f_call')} HAVING ${isCall})
     GROUP BY c_id`;
 }

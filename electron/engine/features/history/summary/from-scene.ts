@@ -49,6 +49,8 @@ function relationOf(
     f_direction: whole((flow) => (isOthers(flow) ? HEADING.external : census.direction[behaviours.of[flow]])),
     f_served: whole((flow) => Number(resultOf(flow) !== FAILED && resultOf(flow) !== STRAY)),
     f_failed: whole((flow) => Number(resultOf(flow) === FAILED)),
+    f_duration: whole((flow) => flows.duration[flow]),
+    f_continues: whole((flow) => census.continues[flow]),
     f_sent: fill(sharedColumn(Float64Array, chosen.length), (flow) => flows.srcBytes[flow]),
     f_received: fill(sharedColumn(Float64Array, chosen.length), (flow) => flows.dstBytes[flow]),
   };
@@ -109,6 +111,7 @@ export async function summariseFlows(
   const texts: string[] = [];
   const summary = await summariseDay(day, {
     from: '(SELECT *, 1 AS f_flows FROM store.day_flows)',
+    calls: { from: 'store.day_flows', where: 'f_continues = 0' },
     text: (value) => `CAST(${value} AS VARCHAR)`,
     digits: (value) => `CAST(${value} AS VARCHAR)`,
     hash: (values) => `hash(${values.join(', ')})`,

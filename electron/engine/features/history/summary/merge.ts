@@ -16,6 +16,7 @@ function addRows(one: SummaryRow, other: SummaryRow): SummaryRow {
     received: one.received + other.received,
     first: Math.min(one.first, other.first),
     last: Math.max(one.last, other.last),
+    minutes: Math.max(one.minutes, other.minutes),
     behaviours: one.client && one.party ? 1 : one.behaviours + other.behaviours - twice,
     tried: tried.slice(0, MOST_TRIED),
     period,
@@ -34,6 +35,15 @@ export function addedUp<Item>(
     sums.set(key(item), sum ? add(sum, item) : item);
   }
   return [...sums.values()];
+}
+
+export function grouped<Item>(items: Item[], key: (item: Item) => unknown): Item[][] {
+  const groups = new Map<unknown, Item[]>();
+  for (const item of items) {
+    const own = key(item);
+    if (!groups.get(own)?.push(item)) groups.set(own, [item]);
+  }
+  return [...groups.values()];
 }
 
 function mergeAlarms(alarms: Alarm[]): Alarm[] {

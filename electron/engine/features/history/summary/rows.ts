@@ -25,6 +25,8 @@ export interface SummaryRow extends Member {
   /** When its first and last flows began, in seconds from the start of the day. */
   first: number;
   last: number;
+  /** How long its longest connection lasted, in whole minutes. */
+  minutes: number;
   /** How many behaviours the row stands for, and some of the parties that an inside client tried in vain. */
   behaviours: number;
   tried: string[];

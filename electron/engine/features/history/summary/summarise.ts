@@ -1,5 +1,6 @@
 import { formatCount } from '@shared/base/units';
 import type { Day } from '@shared/case/network';
+import { PROGRAM_LOGIN, REMOTE_LOGIN } from '../../../network/ports';
 import { FEWEST_CALLS, findRhythm, isJitter, TIMER_BITS } from '../../../traffic/behaviours/rhythm';
 import { callTimesSql, MOST_ROWS, summarySql, type FlowRelation } from './definition';
 import { HEADING, isNoise, type DaySummary, type SummaryRow } from './rows';
@@ -19,6 +20,8 @@ export const FEW_CLIENTS = 3;
 /** Connections closer together than this are one call. */
 const ONE_CALL_SECONDS = 2;
 const FEWEST_JITTERED = 24;
+/** A handshake and a goodbye, with nothing between them. */
+const EMPTY_CALL_BYTES = 180;
 
 function rowOf(record: Record<string, unknown>, { read }: SummarySource): SummaryRow {
   const text = (value: unknown): string => (value === '' ? '' : read(value as string));
@@ -35,6 +38,7 @@ function rowOf(record: Record<string, unknown>, { read }: SummarySource): Summar
     received: Number(record.received),
     first: Number(record.first_second),
     last: Number(record.last_second),
+    minutes: Math.floor(Number(record.longest) / 60) || 0,
     behaviours: Number(record.behaviours),
     tried: (record.tried as string).split(' ').filter(Boolean).map(text).sort(),
     period: 0,
@@ -52,13 +56,23 @@ export function clientCounter(rows: SummaryRow[]): (row: SummaryRow) => number {
   return ({ party }) => clients.get(party)?.size ?? 0;
 }
 
-/** The behaviours whose call times are worth fetching: frequent calls out, to parties that few hosts use. */
+/** From outside, steady knocking is probing or guessing. */
+const isExchange = ({ flows, served, sent, service }: SummaryRow): boolean =>
+  2 * served >= flows &&
+  sent >= EMPTY_CALL_BYTES * flows &&
+  !REMOTE_LOGIN.has(service) &&
+  !PROGRAM_LOGIN.has(service);
+
+/** The behaviours whose call times are worth fetching: frequent calls out to parties that few hosts use, then calls in. */
 function candidatesAmong(rows: SummaryRow[]): SummaryRow[] {
   const clientsOf = clientCounter(rows);
-  return rows
-    .filter((row) => row.direction === HEADING.outbound && !isNoise(row))
-    .filter((row) => row.flows >= FEWEST_CALLS && clientsOf(row) <= FEW_CLIENTS)
+  const frequent = rows
+    .filter((row) => row.flows >= FEWEST_CALLS && !isNoise(row))
     .sort((a, b) => b.flows - a.flows);
+  return [
+    ...frequent.filter((row) => row.direction === HEADING.outbound && clientsOf(row) <= FEW_CLIENTS),
+    ...frequent.filter((row) => row.direction === HEADING.inbound && isExchange(row)),
+  ];
 }
 
 /** Among many candidates some look regular by chance, so each must show more. */
@@ -83,10 +97,16 @@ export async function summariseDay(day: Day, source: SummarySource): Promise<Day
   const candidates = new Map(wanted.slice(0, MOST_CANDIDATES).map((row) => [ids.get(row) as string, row]));
   if (candidates.size > 0) {
     for (const { id, seconds } of await source.query(callTimesSql(source, [...candidates.keys()])))
-      Object.assign(candidates.get(id as string) ?? {}, rhythmIn((seconds as string).split(' ').map(Number), candidates.size));
+      Object.assign(
+        candidates.get(id as string) ?? {},
+        rhythmIn((seconds as string).split(' ').map(Number), candidates.size),
+      );
   }
   const cut = `Only the ${formatCount(MOST_ROWS)} largest behaviours of ${day} were kept.`;
   const untimed = `Of ${formatCount(wanted.length)} behaviours of ${day} that might be timers, the ${formatCount(MOST_CANDIDATES)} busiest were timed.`;
-  const caveats = [...(rows.length >= MOST_ROWS ? [cut] : []), ...(wanted.length > MOST_CANDIDATES ? [untimed] : [])];
+  const caveats = [
+    ...(rows.length >= MOST_ROWS ? [cut] : []),
+    ...(wanted.length > MOST_CANDIDATES ? [untimed] : []),
+  ];
   return { day, rows, marks: [], alarms: null, caveats };
 }

@@ -4,7 +4,7 @@ import { formatCount } from '@shared/base/units';
 import type { Day } from '@shared/case/network';
 import type { WarehouseTable } from '../../../ingest/warehouse/open-table';
 import { anyOf } from '../../../ingest/warehouse/sql';
-import { alarmsInRows } from '../judge/day-alarms';
+import { alarmsInRows } from '../judge/day/alarms';
 import type { KeptDay, NetworkRecord } from '../store/network-file';
 import type { NetworkStore } from '../store/network-store';
 import { dayAt, daysBetween, HEADING, rangeOfDay, type DaySummary } from '../summary/rows';

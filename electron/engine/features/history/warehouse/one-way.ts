@@ -88,6 +88,7 @@ export function oneWayRows(
       f_served: served,
       f_failed: `if(w_attempt AND w_calls > ${served}, toUInt64(w_calls - ${served}), 0)`,
       f_last: 'w_last',
+      f_duration: `if(${flows} = 1, w_last - f_second, 0)`,
     },
     calls: {
       from,

@@ -1,7 +1,9 @@
 import type { TimeRange } from '@shared/base/time';
 import { formatAddress, parseAddress } from '@shared/network/addresses';
+import { FAILED_STATES, TCP } from '@shared/network/protocols';
 import type { WarehouseTable } from '../../../ingest/warehouse/open-table';
 import { outcomeOf } from '../../../ingest/warehouse/outcomes';
+import { isAmong } from '../../../ingest/warehouse/sql';
 import type { FlowRows } from '../summary/definition';
 import type { SummarySource } from '../summary/summarise';
 import { headingsIn } from './headings';
@@ -16,6 +18,9 @@ function twoWayRows(
   const { served, failed } = outcomeOf(flow, isOneSided);
   const { name, dport, dst } = flow;
   const asked = `if(${dport ?? 0} = ${DNS_PORT}, cutToFirstSignificantSubdomain(concat('http://', ${name})), ${name})`;
+  // A sensor logs a repeated SYN, and each piece of a connection with long pauses, as a flow from the same port.
+  const isUnopened = flow.state ? isAmong(flow.state, [...FAILED_STATES, 'OTH', '']) : '1';
+  const isPiece = `${flow.proto} = ${TCP} AND ${flow.sport ?? 0} > 0 AND ${isUnopened}`;
   return {
     from,
     where,
@@ -28,6 +33,8 @@ function twoWayRows(
       f_flows: '1',
       f_served: served,
       f_failed: failed,
+      f_duration: flow.duration ?? '0',
+      f_call: `if(${isPiece}, -toInt64(${flow.sport ?? 0}), toInt64(${second}))`,
       f_sent: flow.whole(flow.srcBytes),
       f_received: flow.whole(flow.dstBytes),
     },

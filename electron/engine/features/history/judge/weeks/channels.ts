@@ -1,6 +1,6 @@
-import { formatDay } from '@shared/base/time';
 /** Outbound behaviours that say little on any one day: a first upload, a slow leak, a call a day. */
 import { largest, median, sumOf } from '@shared/base/statistics';
+import { formatDay } from '@shared/base/time';
 import { formatBytes, formatDuration, plural } from '@shared/base/units';
 import { clue, type Clue } from '../../../../detect/kit/define';
 import { DISCOUNT_BITS } from '../../../../detect/kit/setting';
@@ -9,7 +9,7 @@ import { serviceWords } from '../../../../detect/kit/words';
 import { HOUSEKEEPING } from '../../../../network/ports';
 import { daysBetween, type SummaryRow } from '../../summary/rows';
 import { FEW_CLIENTS } from '../../summary/summarise';
-import { isLopsided, settingOfRow } from '../day-alarms';
+import { isLopsided, settingOfRow } from '../day/channels';
 import { filterOf, isVendor, memberOf, partyClues, partyWords, weighed, type Found } from '../draft';
 import { LARGE, medianOn, type Course, type Past } from '../past';
 import { isOutbound, thingKey } from '../things';
