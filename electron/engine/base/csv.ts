@@ -1,13 +1,15 @@
 import { once } from 'node:events';
 import type { Writable } from 'node:stream';
 import { stringify } from 'csv-stringify/sync';
+import { CsvBytes } from './csv-bytes';
 
 export type Cell = string | number | null | undefined;
 
-/** Gives a row's cell as it is written. */
-export type CsvColumn = (row: number) => string;
+/** Gives a row's cell as it is written, or a number to be written to a millionth. */
+export type CsvColumn = (row: number) => string | number;
 
-const CHARACTERS_PER_WRITE = 1 << 16;
+const BYTES_PER_WRITE = 1 << 16;
+const [COMMA, NEWLINE] = Buffer.from(',\n');
 const NEEDS_NO_CARE = /^(\w(?:[\w.:/+=-]|;\w)*)?$/;
 /** Where the comma is the decimal mark, a spreadsheet splits at semicolons, and heeds no quote in the middle of a cell. */
 const FORMULA_AFTER_SEPARATOR = /([;\t])(?=[ "]*[-=+@])/g;
@@ -32,19 +34,19 @@ async function writeLines<Row>(
   out: Writable,
   header: string[],
   rows: Iterable<Row>,
-  write: (row: Row) => string,
+  add: (bytes: CsvBytes, row: Row) => void,
 ): Promise<void> {
-  let text = lineOf(header);
+  const bytes = new CsvBytes();
+  bytes.addText(lineOf(header));
   for (const row of rows) {
-    if ((text += write(row)).length < CHARACTERS_PER_WRITE) continue;
-    if (!out.write(text)) await once(out, 'drain');
-    text = '';
+    add(bytes, row);
+    if (bytes.length >= BYTES_PER_WRITE && !out.write(bytes.take())) await once(out, 'drain');
   }
-  out.write(text);
+  out.write(bytes.take());
 }
 
 export function writeCsv(out: Writable, header: string[], rows: Iterable<Cell[]>): Promise<void> {
-  return writeLines(out, header, rows, lineOf);
+  return writeLines(out, header, rows, (bytes, row) => bytes.addText(lineOf(row)));
 }
 
 /** For large tables, by their headers. */
@@ -53,10 +55,13 @@ export function writeColumns(
   columns: Record<string, CsvColumn>,
   rows: Iterable<number>,
 ): Promise<void> {
-  const [first, ...others] = Object.values(columns);
-  return writeLines(out, Object.keys(columns), rows, (row) => {
-    let line = first(row);
-    for (const column of others) line += ',' + column(row);
-    return line + '\n';
+  const all = Object.values(columns);
+  return writeLines(out, Object.keys(columns), rows, (bytes, row) => {
+    for (let at = 0; at < all.length; at++) {
+      const cell = all[at](row);
+      if (typeof cell === 'number') bytes.addNumber(cell);
+      else bytes.addText(cell);
+      bytes.addByte(at + 1 < all.length ? COMMA : NEWLINE);
+    }
   });
 }

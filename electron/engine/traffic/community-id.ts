@@ -34,7 +34,8 @@ export function communityId({ flows, addresses }: Traffic, flow: number): string
 
   const firstWord = ends.every(isIpv4) ? 3 : 0;
   let at = 2;
-  for (const words of ends) for (const word of words.slice(firstWord)) at = tuple.writeUInt32BE(word, at);
+  for (const words of ends)
+    for (let word = firstWord; word < 4; word++) at = tuple.writeUInt32BE(words[word], at);
   at = tuple.writeUInt16BE((proto & 0xff) << 8, at);
   if (hasPorts) for (const port of ports) at = tuple.writeUInt16BE(port & 0xffff, at);
   return `1:${hash('sha1', tuple.subarray(0, at), 'base64')}`;

@@ -30,8 +30,7 @@ export function trafficColumns(traffic: Traffic): FlowColumns {
   // Scripts add these columns up, so a row of a table without packet counts stands for the packet that it implies.
   const packets = (side: 'src' | 'dst'): CsvColumn => {
     const known = csvColumn(fields[`${side}_packets`]);
-    return (flow) =>
-      traffic.flows.uncounted[flow] ? String(traffic.flows[`${side}Packets`][flow]) : known(flow);
+    return (flow) => (traffic.flows.uncounted[flow] ? traffic.flows[`${side}Packets`][flow] : known(flow));
   };
   return {
     record: csvColumn(fields.record),

@@ -17,11 +17,10 @@ export function csvColumn({ at, type, labels }: Field): CsvColumn {
         : cellText(labels.text(code));
     };
   }
+  if (type !== 'time') return at;
   return (row) => {
     const value = at(row);
-    if (Number.isNaN(value)) return '';
-    if (type === 'time') return isoTime(value);
-    return String(Number.isInteger(value) ? value : Math.round(value * 1e6) / 1e6);
+    return Number.isNaN(value) ? '' : isoTime(value);
   };
 }
 

@@ -36,6 +36,7 @@ export const inputsOf = (field: Field): unknown[] => field.inputs ?? [field.colu
 /** The usual types have a function of their own: one that sees every type is many times slower. */
 function readerOf(column: Column): Field['at'] {
   if (column instanceof Uint32Array) return (row) => column[row];
+  if (column instanceof Float32Array) return (row) => column[row];
   if (column instanceof Int32Array || column instanceof Int16Array)
     return (row) => (column[row] === ABSENT ? NaN : column[row]);
   return (row) => column[row];
