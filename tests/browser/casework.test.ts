@@ -38,7 +38,7 @@ describe.skipIf(!BROWSER)(`casework ${NO_BROWSER}`, () => {
         await page.keyboard.press('s');
         const dialog = page.getByRole('dialog');
         await dialog.getByRole('radio', { name: 'Network' }).click();
-        await dialog.getByLabel('Network', { exact: true }).fill('198.51.100.200');
+        await dialog.getByLabel('Network', { exact: true }).fill('198.51.100.20');
         await dialog.getByLabel('Reason').fill('The nightly backup');
         await dialog.getByRole('button', { name: 'Suppress', exact: true }).click();
         await expect.poll(() => findings(window).filter({ hasText: 'uploaded' }).count(), SOON).toBe(0);

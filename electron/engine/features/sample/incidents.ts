@@ -14,7 +14,7 @@ export const IGNORED = 'ignore';
 // Attackers live in the documentation blocks of RFC 5737, so that the sample accuses no real address.
 const INVOICE = 'http://invoice-viewer.example/files/invoice-0312.pdf';
 const CONTROLLER = outsideHost('203.0.113.66', 'status.example.net');
-const DROP_SITE = outsideHost('198.51.100.200', 'storage.example.org');
+const DROP_SITE = outsideHost('198.51.100.20', 'storage.example.org');
 const GUESSER = outsideHost('192.0.2.77');
 const WEB_ATTACKER = outsideHost('203.0.113.9');
 

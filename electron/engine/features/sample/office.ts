@@ -13,6 +13,7 @@ import {
   PRINTER,
   PROXY,
   RESOLVER,
+  scanner,
   SHOP,
   stranger,
   WIKI,
@@ -142,7 +143,7 @@ function backgroundScanning(wire: Wire): void {
   const ports = [23, 22, 3389, 445, 8080, 1433, 5900, 2323, 3306, 5555, 6379, 8443, 81, 9200];
   const targets = [MAIL, FTP, SHOP];
   for (let scanners = 520; scanners > 0; scanners--) {
-    const [client, port] = [stranger(dice), dice.popular(ports)];
+    const [client, port] = [scanner(scanners), dice.popular(ports)];
     const start = dice.between(0, 23.9 * HOUR);
     for (const server of dice.chance(0.5) ? targets : [dice.pick(targets)]) {
       const time = start + dice.between(0, 40);

@@ -51,9 +51,17 @@ const PUBLIC_OCTETS = Array.from({ length: 223 }, (_, index) => index + 1).filte
   (octet) => ![10, 100, 127, 169, 172, 192, 198, 203].includes(octet),
 );
 
+/** One who does no harm. A public address gives the world map something to show. */
 export function stranger(dice: Dice, name = ''): NamedHost {
   const octets = [dice.pick(PUBLIC_OCTETS), dice.whole(0, 255), dice.whole(0, 255), dice.whole(1, 254)];
   return outsideHost(octets.join('.'), name);
+}
+
+const DOCUMENTATION_BLOCKS = ['192.0.2', '198.51.100', '203.0.113'];
+
+/** Up to 522 hosts in the blocks of RFC 5737. They leave the addresses up to .80 to the incidents. */
+export function scanner(number: number): NamedHost {
+  return outsideHost(`${DOCUMENTATION_BLOCKS[number % 3]}.${81 + Math.floor(number / 3)}`);
 }
 
 /** How busy people are in each hour of the day. */
