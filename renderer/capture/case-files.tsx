@@ -15,7 +15,7 @@ async function remove(place: number, name: string): Promise<void> {
 export function CaseFiles({ files }: Pick<CaseStatus, 'files'>): ReactElement | null {
   if (files.length < 2) return null;
   return (
-    <section className="stack" style={{ flex: 'none', gap: 4 }} aria-label="Files of the case">
+    <section className="stack" style={{ gap: 4 }} aria-label="Files of the case">
       <span style={{ fontWeight: 500 }}>Files of the case</span>
       <ul className="scroll" style={{ maxHeight: 180 }}>
         {files.map(({ name, bytes }, place) => (
