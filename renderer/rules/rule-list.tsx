@@ -101,6 +101,7 @@ export function RuleList({
       ? `all ${plural(all.length, 'rule')}`
       : `the ${formatCount(shown.length)} shown`;
   const matching = all.filter(SHOWN.matching.test).length;
+  const failing = all.filter(SHOWN.failing.test).length;
   return (
     <Panel
       title="Rule book"
@@ -108,7 +109,7 @@ export function RuleList({
         <span aria-busy={isMatching}>
           {isMatching
             ? 'Matching…'
-            : `${formatCount(matching)} of ${plural(all.length, 'rule')} ${matching === 1 ? 'matches' : 'match'}`}
+            : `${formatCount(matching)} of ${plural(all.length, 'rule')} ${matching === 1 ? 'matches' : 'match'}${failing > 0 ? `; ${formatCount(failing)} cannot apply` : ''}`}
         </span>
       }
       actions={

@@ -1,6 +1,6 @@
 import type { Download, FileHandle } from '../base/handles';
 import type { TimeRange, TimeSeries } from '../base/time';
-import { formatCount } from '../base/units';
+import { formatCount, plural } from '../base/units';
 import type { Severity } from '../findings/finding';
 import type { Top } from './hosts';
 
@@ -126,5 +126,8 @@ export function causesOf(unusable: UnusableRule[], most = 8): string {
   const causes = [...counts]
     .sort((a, b) => b[1] - a[1])
     .map(([cause, count]) => `${cause} (${formatCount(count)})`);
-  return causes.slice(0, most).join(', ') + (causes.length > most ? ` and ${causes.length - most} more` : '');
+  return (
+    causes.slice(0, most).join(', ') +
+    (causes.length > most ? ` and ${plural(causes.length - most, 'rarer cause')}` : '')
+  );
 }

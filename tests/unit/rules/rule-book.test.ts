@@ -140,7 +140,11 @@ describe('through the API', () => {
       [chat]: 1,
       Visits: 'It needs host names, which this input does not have.',
     });
-    expect((await api.previewReport(NO_CASEWORK.report)).html).toContain('Rules not applied');
+    const { html } = await api.previewReport(NO_CASEWORK.report);
+    expect(html).toContain('Of 1 rule applied, 1 matched; 2 could not be applied.');
+    expect(html).toMatch(
+      /Rules not applied.*It needs packet payload[^<]*<\/td><td[^>]*>1<\/td><td[^>]*>Password file/,
+    );
   });
 
   test('leaves a damaged book as it is, and still reports', async () => {

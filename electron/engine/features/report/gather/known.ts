@@ -1,3 +1,4 @@
+import { groups } from 'd3';
 import { ORIGIN_NAMES, type RuleEffect } from '@shared/api/rules';
 import { UserError } from '@shared/base/errors';
 import { describeRange } from '@shared/base/time';
@@ -8,15 +9,18 @@ import { applyRules, knownFindings, matchingRules, type Known } from '../../rule
 import type { Report, ReportSection } from '../report';
 import { MOST_ROWS, onlyFirst } from './long-tables';
 
-const NAMED_HOSTS = 2;
+const NAMED = 2;
 
-function hostsText({ total, rows }: RuleEffect['sources']): string {
-  const named = rows
-    .slice(0, NAMED_HOSTS)
-    .map(({ address }) => address)
-    .join(', ');
-  return total > NAMED_HOSTS ? `${named} and ${formatCount(total - NAMED_HOSTS)} more` : named;
+function someOf(names: string[], total: number): string {
+  const named = names.slice(0, NAMED).join(', ');
+  return total > NAMED ? `${named} and ${formatCount(total - NAMED)} more` : named;
 }
+
+const hostsText = ({ total, rows }: RuleEffect['sources']): string =>
+  someOf(
+    rows.map(({ address }) => address),
+    total,
+  );
 
 function matchSection(analysis: Assessed, known: Known): ReportSection {
   const matching = matchingRules(known);
@@ -44,13 +48,24 @@ function matchSection(analysis: Assessed, known: Known): ReportSection {
 }
 
 function problemSection({ matches }: Known): ReportSection {
-  const failed = matches.filter(({ problem }) => problem);
+  const causes = groups(
+    matches.filter(({ problem }) => problem),
+    ({ problem = '' }) => problem,
+  ).sort(([, a], [, b]) => b.length - a.length);
   return {
     title: 'Rules not applied',
-    lead: `These rules cannot apply to this input, so that they match nothing says nothing.${onlyFirst(failed.length)}`,
+    lead: `These rules cannot apply to this input, so their silence clears nothing.${onlyFirst(causes.length)}`,
     table: {
-      header: ['Rule', 'Why'],
-      rows: failed.slice(0, MOST_ROWS).map(({ rule, problem = '' }) => [rule.name, problem]),
+      header: ['Why', 'Rules', 'Which'],
+      numeric: [1],
+      rows: causes.slice(0, MOST_ROWS).map(([problem, failed]) => [
+        problem,
+        formatCount(failed.length),
+        someOf(
+          failed.map(({ rule }) => rule.name),
+          failed.length,
+        ),
+      ]),
     },
   };
 }
@@ -70,9 +85,10 @@ export async function withKnown(analysis: Assessed, report: Report): Promise<Rep
     section.table.rows.length > 0 ? [section] : [];
   const matches = filled(matchSection(analysis, known));
   const applied = known.matches.filter(({ problem }) => !problem).length;
+  const unapplied = known.matches.length - applied;
   return {
     ...report,
-    overview: `${report.overview} Of ${plural(applied, 'rule')} applied, ${formatCount(matchingRules(known).length)} matched.`,
+    overview: `${report.overview} Of ${plural(applied, 'rule')} applied, ${formatCount(matchingRules(known).length)} matched${unapplied > 0 ? `; ${formatCount(unapplied)} could not be applied` : ''}.`,
     findings: report.findings.map((finding) => {
       const [main] = names[analysis.listed[finding.rank - 1]?.finding.key] ?? [];
       return main ? { ...finding, tags: [...finding.tags, `Known: ${main}`] } : finding;
