@@ -9,7 +9,8 @@ async function fetchOk(path: string, init?: RequestInit): Promise<Response> {
 
 async function upload(files: File[]): Promise<FileHandle[]> {
   const handles: FileHandle[] = [];
-  for (const file of files) {
+  // A folder's files come in no order, and the first one names the case.
+  for (const file of files.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
     const response = await fetchOk(`uploads/${encodeURIComponent(file.name)}`, {
       method: 'PUT',
       body: file,

@@ -61,5 +61,5 @@ export function textsOf({ kind, values }: EventRow, zone: string): Map<string, s
 export function lineOf(event: EventRow, zone: string): string {
   const texts = textsOf(event, zone);
   const telling = TELLING[event.kind].flatMap((name) => texts.get(name) ?? []);
-  return (telling.length > 0 ? telling : [...texts.values()]).join(' · ');
+  return [...new Set(telling.length > 0 ? telling : texts.values())].join(' · ');
 }

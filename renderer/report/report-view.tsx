@@ -102,7 +102,7 @@ export function ReportView(): ReactElement {
             <Field label="Title">
               <input
                 value={work.title}
-                placeholder="Traffic report"
+                placeholder="As in the preview"
                 onChange={({ target }) => edit('the title', () => ({ title: target.value }))}
               />
             </Field>

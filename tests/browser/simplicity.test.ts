@@ -47,7 +47,7 @@ describe.skipIf(!BROWSER)('the Simplicity view', () => {
     expect(await text('Code')).toMatch(new RegExp(`^[01]{${await bits('Cost to generate')}}$`));
     const lit = (name) => page.getByLabel(name, { exact: true }).locator('[aria-current=true]').textContent();
     await event()
-      .getByRole('button', { name: /^Destination/ })
+      .getByRole('button', { name: /^(Source|Destination) 203\.0\.113\.66/ })
       .first()
       .click();
     await soon(() => lit('Code tree')).toContain('203.0.113.66');

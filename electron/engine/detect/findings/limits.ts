@@ -59,7 +59,7 @@ function limitsOf(
     !hasEvents &&
       'The input shows no names, requests or logins, so only who called whom, when and with how much was judged.',
     encrypted > 0 &&
-      `What ${formatShare(encrypted / flows.count)} of the flows carry is encrypted, and was not judged.`,
+      `${formatShare(encrypted / flows.count)} of the flows are encrypted, so their content was not judged.`,
     ...Object.entries(events.cut).map(([what, amount]) => `Not decoded: ${formatCount(amount)} ${what}.`),
   ].filter((limit) => typeof limit === 'string');
 }

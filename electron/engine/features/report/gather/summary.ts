@@ -31,7 +31,7 @@ function conclusion(
       ({ annotation }) => annotation?.kind ?? 'finding',
     );
     const judged = listed(kinds.map(([kind, count]) => plural(count, KIND_NOUNS[kind])));
-    return `The analyst judged ${judged} an attack.${open.length > 0 ? ` ${plural(open.length, 'other finding is', 'other findings are')} still open.` : ''}`;
+    return `The analyst judged ${judged} an attack.${open.length > 0 ? ` ${plural(open.length, 'other finding needs', 'other findings need')} attention.` : ''}`;
   }
   if (open.length > 0)
     return `${plural(open.length, 'finding needs', 'findings need')} attention. ${open.length === 1 ? 'It has not' : 'None has'} been judged an attack so far.`;
