@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
+import { startThreadEarly } from '@engine/base/pool/pool';
 import { messageOf } from '@shared/base/errors';
 import { version } from '../../package.json';
 import { warn } from './terminal';
@@ -15,6 +16,8 @@ const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   serve: () => import('./commands/serve'),
 };
 
+const READ_AT_ONCE = ['inspect', 'analyze', 'baseline', 'evaluate'];
+
 const EXIT_UNUSABLE_FILE = 1;
 const EXIT_WRONG_USAGE = 2;
 
@@ -24,6 +27,7 @@ async function main(): Promise<void> {
     .version(version)
     .exitOverride();
   const asked = process.argv[2];
+  if (READ_AT_ONCE.includes(asked)) startThreadEarly();
   for (const load of Object.hasOwn(COMMANDS, asked) ? [COMMANDS[asked]] : Object.values(COMMANDS)) {
     program.addCommand((await load()).command.exitOverride());
   }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { addAnalysis, replaceParts, scatteredFiles } from '@engine/features/history/add-analysis';
 import type { NetworkStore } from '@engine/features/history/store/network-store';
 import { rangeOfDay } from '@engine/features/history/summary/rows';
-import { captureJson } from '@engine/features/report/result-json';
+import { captureJson } from '@engine/features/report/capture-json';
 import { messageOf } from '@shared/base/errors';
 import { isoTime } from '@shared/base/time';
 import { plural } from '@shared/base/units';

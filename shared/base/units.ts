@@ -1,9 +1,7 @@
-/** Made on first use, because Intl takes 20 ms to start. */
-let whole: Intl.NumberFormat | undefined;
-
-/** 44,097 */
+/** 44,097. Not by Intl, which takes 20 ms to start on each thread. */
 export function formatCount(value: number): string {
-  return (whole ??= new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 })).format(value);
+  const digits = String(Math.round(Math.abs(value))).replace('Infinity', '∞');
+  return (value < 0 ? '-' : '') + digits.replace(/\B(?=(?:\d{3})+$)/g, ',');
 }
 
 /** 0.042, 4.2, 42, 4,200 */

@@ -39,7 +39,7 @@ async function inspect(files: string[], flags: Flags): Promise<void> {
       runner,
       onProgress: ({ done }) => showProgress('reading', done),
     }).finally(() => runner.cancel()),
-    import('@engine/features/report/result-json'),
+    import('@engine/features/report/capture-json'),
     import('../describe-traffic'),
   ]);
   const timings = { read: (performance.now() - started) / 1000 };

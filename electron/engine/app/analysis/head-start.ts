@@ -1,4 +1,5 @@
 import type { Runner } from '../../base/pool/runner';
+import { spareCompiler } from '../../base/pool/spare-compiler';
 import type { Scored } from '../../detect/tasks';
 import type { Outline } from '../../traffic/behaviours/scene';
 import type { Traffic } from '../../traffic/traffic';
@@ -24,6 +25,8 @@ export class HeadStart {
     home: string[],
     entrants: Promise<Entrant[]>,
   ) {
+    // Not before now, since reading is a few tight loops that gain from all the compiler can do.
+    spareCompiler();
     this.outline = runner.run('analysis', 'outline', { traffic, home });
     // Failures reach those who ask for the results.
     this.runLanes(entrants).catch(() => {});

@@ -24,6 +24,15 @@ const MAX_THREADS = 8;
 /** An idle thread collects no garbage, so it would hold on to columns that are no longer needed. */
 const IDLE_MS = 15_000;
 
+const threadScript = (): string => bundledFile('pool-thread.cjs');
+let early: Worker | undefined;
+
+/** Starts a thread for the first pool that needs one, so that it gets ready while the program is still loading. */
+export function startThreadEarly(): void {
+  early = new Worker(threadScript());
+  early.unref();
+}
+
 export class WorkerPool implements Runner {
   private readonly waiting: Job[] = [];
   private readonly busy = new Map<Worker, Job>();
@@ -31,7 +40,7 @@ export class WorkerPool implements Runner {
 
   constructor(
     readonly threads = Math.min(MAX_THREADS, availableParallelism()),
-    private readonly script = bundledFile('pool-thread.cjs'),
+    private readonly script = threadScript(),
   ) {}
 
   private readonly enqueue: UntypedRun = (module, name, input, onProgress) =>
@@ -74,7 +83,8 @@ export class WorkerPool implements Runner {
   }
 
   private spawn(): Worker {
-    const worker = new Worker(this.script);
+    const worker = early ?? new Worker(this.script);
+    early = undefined;
     const died = (cause: string): void => {
       this.busy.get(worker)?.reject(new UserError(`A worker thread stopped: ${cause}.`));
       this.retire(worker);

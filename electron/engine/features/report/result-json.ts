@@ -3,24 +3,11 @@ import type { Peak } from '@shared/findings/finding';
 import { countedReasons } from '@shared/findings/reasons';
 import type { Summary } from '@shared/methods/patterns';
 import { maskUris } from '../../network/masking';
-import type { Traffic } from '../../traffic/traffic';
 import { baselineChanges } from '../baselines/changes';
 import { mainClustering } from '../clusters/levels';
 import { standingsOf } from '../clusters/standings';
 import type { Assessed } from '../kit/analysis';
-
-export function captureJson({ packetCount, flows, span, health, files }: Traffic): object {
-  return {
-    packets: packetCount,
-    flows: flows.count,
-    start: span && isoTime(span.start),
-    end: span && isoTime(span.end),
-    skipped: health.skipped,
-    malformed: health.malformed,
-    warnings: health.warnings,
-    files: files.map(({ name, bytes, format, records }) => ({ name, bytes, format, records })),
-  };
-}
+import { captureJson } from './capture-json';
 
 function peakJson({ listed }: Assessed, { span, size, cause, finding, explanation }: Peak): object {
   const rank = 1 + listed.findIndex(({ index }) => index === finding);
