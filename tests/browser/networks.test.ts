@@ -1,5 +1,6 @@
-import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { rmSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { officeLines, writeLog } from '../support/tracked-office';
@@ -46,6 +47,35 @@ test('a day that comes in parts is judged as if it had come whole', { timeout: 1
   expect(whole[0].title).toContain('203.0.113.66');
   expect(findingsOf('parts', early)).toEqual(whole);
 });
+
+test(
+  'two processes add at once, and one that is killed as it writes leaves the history whole',
+  { timeout: 240_000 },
+  async () => {
+    const flags = ['--data-dir', join(folder, 'busy')];
+    const [first, second, third] = [0, 1, 2].map((day) =>
+      writeLog(folder, `day-${day}.csv`, officeLines(day)),
+    );
+    const add = (path: string) =>
+      spawn(process.execPath, [ODDFLOW, 'track', 'busy', path, ...flags], { stdio: 'ignore' });
+    expect(
+      await Promise.all([first, second].map(async (path) => (await once(add(path), 'exit'))[0])),
+    ).toEqual([0, 0]);
+
+    const writer = add(third);
+    const watcher = watch(
+      join(folder, 'busy/networks/busy'),
+      (_, name) => name?.endsWith('.part') && writer.kill('SIGKILL'),
+    );
+    await once(writer, 'exit').finally(() => watcher.close());
+    const { status, comparedWith } = oddflow('track', 'busy', ...flags);
+    expect([status, comparedWith[0]]).toEqual([0, '2024-01-01']);
+    expect(oddflow('track', 'busy', third, ...flags)).toMatchObject({
+      day: '2024-01-03',
+      comparedWith: ['2024-01-01', '2024-01-02'],
+    });
+  },
+);
 
 test('a baseline that holds an alarm leaves it listed', { timeout: 60_000 }, () => {
   const { findings, changes, explainedByBaseline } = oddflow('analyze', last, '--baseline', week);

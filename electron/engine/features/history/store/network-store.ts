@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, UserError } from '@shared/base/errors';
 import { sumOf } from '@shared/base/statistics';
@@ -23,6 +23,7 @@ import {
 
 const RECORD = 'network.json';
 const PART_ENDING = '.oddflow-day';
+const ORPHAN_MS = 3_600_000;
 
 export const digestOf = (content: string | Uint8Array): string =>
   createHash('sha256').update(content).digest('hex').slice(0, 16);
@@ -96,7 +97,7 @@ export class NetworkStore {
             `${this.name}: its days are counted in ${before.settings.timeZone}, which cannot change.`,
           );
         await writeStored(NETWORK_FORMAT, this.path, NETWORK_FORMAT.schema.parse(record));
-        await this.sweep(record);
+        await this.sweep(before, record);
         return record;
       });
     } catch (error) {
@@ -127,7 +128,6 @@ export class NetworkStore {
     await this.change(async (record) => {
       const present = partsOn(record, day);
       if (beside && present.map(({ id }) => id).join() !== beside.seen.join()) return record;
-      await replaceFile(this.pathOf(day, part), bytes, { mode: 0o600 });
       isAdded = true;
       const parts = [...present.filter(({ id }) => id !== part.id && beside?.staying.includes(id)), part];
       const kept = {
@@ -136,7 +136,9 @@ export class NetworkStore {
         parts: parts.sort((a, b) => a.first - b.first || a.id.localeCompare(b.id)),
       };
       const days = [...record.days.filter((other) => other.day !== day), kept];
-      return { ...record, days: days.sort((a, b) => a.day.localeCompare(b.day)) };
+      const next = withinKeep({ ...record, days: days.sort((a, b) => a.day.localeCompare(b.day)) });
+      if (next.days.includes(kept)) await replaceFile(this.pathOf(day, part), bytes, { mode: 0o600 });
+      return next;
     });
     return isAdded;
   }
@@ -183,11 +185,18 @@ export class NetworkStore {
     return join(this.folder, `${day}.${id}${PART_ENDING}`);
   }
 
-  private async sweep({ days }: NetworkRecord): Promise<void> {
-    const named = new Set(days.flatMap(({ day, parts }) => parts.map((part) => this.pathOf(day, part))));
+  private pathsIn({ days }: NetworkRecord): Set<string> {
+    return new Set(days.flatMap(({ day, parts }) => parts.map((part) => this.pathOf(day, part))));
+  }
+
+  /** A young part that no record has named may belong to a writer that stalled and lost its lock. */
+  private async sweep(before: NetworkRecord, record: NetworkRecord): Promise<void> {
+    const [wasNamed, isNamed] = [this.pathsIn(before), this.pathsIn(record)];
     for (const name of await namesIn(this.folder)) {
       const path = join(this.folder, name);
-      if (name.endsWith(PART_ENDING) && !named.has(path)) await rm(path, { force: true });
+      if (!name.endsWith(PART_ENDING) || isNamed.has(path)) continue;
+      const { mtimeMs = 0 } = (await stat(path).catch(() => undefined)) ?? {};
+      if (wasNamed.has(path) || Date.now() - mtimeMs > ORPHAN_MS) await rm(path, { force: true });
     }
   }
 }
