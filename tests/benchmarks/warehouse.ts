@@ -1,5 +1,5 @@
 // Tracks some days of a table, against the server's time for a bare GROUP BY of the same rows.
-// usage: npx tsx tests/benchmarks/warehouse.ts [--days 30] [--flows 10000000] [--one-way]
+// usage: npx tsx tests/benchmarks/warehouse.ts [--days 30] [--flows 10000000] [--hosts 2000] [--one-way]
 import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -12,20 +12,19 @@ const { values: options } = parseArgs({
   options: {
     days: { type: 'string', default: '30' },
     flows: { type: 'string', default: '10000000' },
+    hosts: { type: 'string', default: '2000' },
     'one-way': { type: 'boolean' },
   },
 });
-const [days, flows] = [Number(options.days), Number(options.flows)];
+const [days, flows, hosts] = [options.days, options.flows, options.hosts].map(Number);
 const ODDFLOW = fileURLToPath(new URL('../../dist/node/oddflow.cjs', import.meta.url));
 const FIRST_DAY = Date.parse('2024-03-04') / 1000;
-const FLOWS_PER_HOST = 5000;
 
 /**
  * A campus. Each host calls up to 100 of 5,000 shared parties, the first far more often, and one party of its own.
  * A fifth of all flows are probes from outside, each from another address.
  */
 function dayOfFlows(day: number): string {
-  const hosts = Math.ceil(flows / FLOWS_PER_HOST);
   const draw = (salt: number, count: number) => `(cityHash64(number, ${day}, ${salt}) % ${count})`;
   const host = draw(1, hosts);
   const choice = `intDiv(${draw(2, 100)} * ${draw(3, 100)}, 100)`;

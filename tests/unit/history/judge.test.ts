@@ -9,7 +9,12 @@ import { dayOf, inside, officeDay, pc, row } from '../../support/summaries';
 /** Judges the last of `count` office days, which have `plant`'s rows too. Fifteen days end on a Monday. */
 async function judged(
   plant: (at: number) => SummaryRow[],
-  { count = 15, settings = NEW_NETWORK, marks = (() => []) as (at: number) => never[] } = {},
+  {
+    count = 15,
+    settings = NEW_NETWORK,
+    marks = (() => []) as (at: number) => never[],
+    mostOutside = undefined as number | undefined,
+  } = {},
 ) {
   const days = Array.from({ length: count }, (_, at) => dayOf(at));
   const read = async (day: string) => {
@@ -17,7 +22,7 @@ async function judged(
     const summary = officeDay(at);
     return { ...summary, rows: [...summary.rows, ...plant(at)], marks: marks(at) };
   };
-  const { judgement } = await judgeDay(days, read, settings);
+  const { judgement } = await judgeDay(days, read, settings, undefined, mostOutside);
   const alarms = judgement.findings.filter(({ severity }) => severity !== 'low').map(({ title }) => title);
   const changed = (kind: string) =>
     judgement.changes.filter((change) => change.kind === kind).map(({ title }) => title);
@@ -193,6 +198,29 @@ describe('changes', () => {
       'new src = 192.0.2.7',
     ]);
   });
+});
+
+test('with more parties than are followed, the largest are, and none of the rest is new or gone', async () => {
+  const passers = (at: number) =>
+    Array.from({ length: 300 }, (_, n) => row(pc(n % 12), `passer-${at}-${n}.example`, { received: 1e6 }));
+  const steady = (party: string, received: number) => row(pc(3), party, { flows: 90, received });
+  const { changed, caveats, changeCounts, findings } = await judged(
+    (at) => [
+      ...passers(at),
+      ...beacon(),
+      steady('shrunk.example', at < 14 ? 9e6 : 1),
+      steady('swollen.example', at < 14 ? 1 : 9e6),
+      steady(at < 14 ? 'retired.example' : 'fresh.example', 9e6),
+    ],
+    { mostOutside: 100 },
+  );
+  expect(changed('gone')).toEqual([expect.stringMatching(/^retired.example/)]);
+  expect(changed('new').filter((title) => !title.startsWith('passer'))).toEqual([
+    expect.stringMatching(/^fresh.example/),
+  ]);
+  expect(changeCounts.new).toBeLessThan(100);
+  expect(findings[0]).toMatchObject({ kind: 'beacon', first: dayOf(0) });
+  expect(caveats.join()).toContain('smallest parties and visitors were not compared');
 });
 
 test('old days do not vote', () => {

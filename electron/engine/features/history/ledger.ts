@@ -1,7 +1,7 @@
 import type { Day } from '@shared/case/network';
 import { alarmsInRows } from './judge/day/alarms';
 import { alarmKeys } from './judge/findings';
-import { thingsOf } from './judge/things';
+import { firstComers, foremostFirst, isOutside, thingsOf } from './judge/things';
 import { readDerived, writeDerived } from './store/derived';
 import type { KeptDay } from './store/network-file';
 import type { NetworkStore } from './store/network-store';
@@ -16,6 +16,18 @@ interface Saved {
 }
 
 export const stampOf = ({ day, parts }: KeptDay): string => `${day} ${parts.map(({ id }) => id).join()}`;
+
+const MOST_ENTRIES = 400_000;
+
+/** Makes room, from among the parties and visitors: first those of one day, then those not seen for longest. */
+function forgetPassers(ledger: Ledger): void {
+  if (ledger.size <= MOST_ENTRIES) return;
+  const ranks = [...ledger]
+    .filter(([key]) => isOutside(key.slice(0, key.indexOf(' '))))
+    .map(([key, [first, last]]) => ({ key, isOnce: Number(first === last), last }))
+    .sort((a, b) => b.isOnce - a.isOnce || Number(a.last > b.last) - Number(a.last < b.last));
+  for (const { key } of ranks.slice(0, ledger.size - MOST_ENTRIES)) ledger.delete(key);
+}
 
 /** Of all days but the newest, which may still be growing. Only days that it does not know yet are read. */
 export async function ledgerOf(network: NetworkStore, days: KeptDay[]): Promise<Ledger> {
@@ -34,12 +46,13 @@ export async function ledgerOf(network: NetworkStore, days: KeptDay[]): Promise<
     const summary = await network.readDay(kept);
     const { day } = kept;
     for (const key of [
-      ...thingsOf(summary).keys(),
+      ...thingsOf({ ...summary, rows: foremostFirst(summary.rows) }, firstComers()).keys(),
       ...(summary.alarms ?? alarmsInRows(summary.rows)).flatMap(alarmKeys),
     ]) {
       const [first, last] = ledger.get(key) ?? [day, day];
       ledger.set(key, [first < day ? first : day, last > day ? last : day]);
     }
+    forgetPassers(ledger);
   }
   if (missing.length > 0 || saved?.stamps.length !== stamps.length)
     await writeDerived(network, 'ledger', { stamps, entries: [...ledger] } satisfies Saved);

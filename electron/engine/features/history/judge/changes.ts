@@ -57,7 +57,7 @@ export function thingFilter({ thing, name, lead }: Followed): string {
 export function seenOf({ days }: Past, course: Course, first?: string): Seen {
   const { seenOn } = course;
   return {
-    first: first ?? days[seenOn[0]],
+    first: first && first < days[seenOn[0]] ? first : days[seenOn[0]],
     last: days[seenOn[seenOn.length - 1]],
     trend: [...course.of('flows')],
   };

@@ -1,5 +1,5 @@
 import { sumOf } from '@shared/base/statistics';
-import { formatDuration } from '@shared/base/units';
+import { formatCount, formatDuration } from '@shared/base/units';
 import type { Day, Judgement, NetworkSettings, Sighting } from '@shared/case/network';
 import { daysBetween, HEADING, type DaySummary } from '../summary/rows';
 import { changesOf, labelOf, seenOf, thingFilter } from './changes';
@@ -26,7 +26,7 @@ export function comparedDays(all: Day[], day: Day): Day[] {
     .slice(-VOTING_DAYS - 1);
 }
 
-function caveatsOf({ summary: { rows, alarms, caveats }, now, hours, likeDays }: Past): string[] {
+function caveatsOf({ summary: { rows, alarms, caveats }, now, hours, likeDays, unfollowed }: Past): string[] {
   const lengthOf = ({ first, last }: (typeof hours)[number]): number => Math.max(0, last - first);
   const isShort = now > 0 && 2 * lengthOf(hours[now]) < lengthOf(hours[now - 1]);
   const others = sumOf(rows, ({ direction, flows }) => (direction === HEADING.external ? flows : -flows));
@@ -36,6 +36,8 @@ function caveatsOf({ summary: { rows, alarms, caveats }, now, hours, likeDays }:
     now > 0 && likeDays.length === 0 && 'No earlier day is like this one, so nothing is said to be gone.',
     isShort && `Only ${formatDuration(lengthOf(hours[now]))} of this day are in the history.`,
     others > 0 && 'Most flows have neither end in a home network, and are left out. Name the home networks.',
+    unfollowed.size > 0 &&
+      `The ${formatCount(unfollowed.size)} smallest parties and visitors were not compared with earlier days.`,
     !alarms &&
       'Only summaries were judged: for timers, dead addresses, long connections, bulk, scans and changes. Open the day for the other detectors.',
   ].filter((caveat) => caveat !== false);
@@ -49,9 +51,10 @@ export async function judgeDay(
   read: (day: Day) => Promise<DaySummary>,
   settings: NetworkSettings,
   firstSeen: FirstSeen = () => undefined,
+  mostOutside?: number,
 ): Promise<Judged> {
   const day = days[days.length - 1];
-  const past = new Past(days, await read(day), settings.verdicts);
+  const past = new Past(days, await read(day), settings.verdicts, mostOutside);
   const watchers = [new SlowSweeps(past), new Drift(past)];
   for (const [at, other] of days.entries()) {
     const summary = at === past.now ? past.summary : await read(other);

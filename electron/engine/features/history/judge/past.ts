@@ -4,7 +4,16 @@ import { isNoise, keyOf, type DaySummary, type SummaryRow } from '../summary/row
 import { verdictAmong } from '../summary/signatures';
 import { FEW_CLIENTS } from '../summary/summarise';
 import { alarmsInRows } from './day/alarms';
-import { isOutbound, partyName, thingKey, thingsOf, type Tally } from './things';
+import {
+  firstComers,
+  foremostFirst,
+  isOutbound,
+  MOST_OUTSIDE,
+  partyName,
+  thingKey,
+  thingsOf,
+  type Tally,
+} from './things';
 
 const MEASURES = ['flows', 'sent', 'received', 'hosts', 'first', 'last', 'flagged'] as const;
 type Measure = (typeof MEASURES)[number];
@@ -71,15 +80,24 @@ export class Past {
   /** When each day's first and last flows began. */
   readonly hours: { first: number; last: number }[] = [];
   readonly hostCount: number;
+  /** Today's parties and visitors beyond those that are followed. */
+  readonly unfollowed = new Set<string>();
   private readonly attacks: Set<string>;
+  /** The parties and visitors in `things` that today lacks. */
+  private readonly absent = new Set<string>();
 
   constructor(
     readonly days: Day[],
     readonly summary: DaySummary,
     private readonly verdicts: NetworkVerdict[],
+    private readonly mostOutside = MOST_OUTSIDE,
   ) {
     this.now = days.length - 1;
-    this.today = thingsOf(summary);
+    const [rows, hasRoom] = [foremostFirst(summary.rows, mostOutside), firstComers(mostOutside)];
+    this.today = thingsOf(
+      { ...summary, rows },
+      (thing, key) => hasRoom(thing, key) || !this.unfollowed.add(key),
+    );
     this.hostCount = [...this.today.values()].filter(({ thing }) => thing === 'host').length;
     this.attacks = new Set(
       verdicts.flatMap(({ verdict, members }) => (verdict === 'attack' ? members.map(keyOf) : [])),
@@ -87,14 +105,13 @@ export class Past {
     const members = new Set(summary.alarms?.flatMap((alarm) => alarm.members.map(keyOf)));
     const isLonely = (row: SummaryRow): boolean =>
       isOutbound(row) &&
-      (this.today.get(thingKey('party', partyName(row.party)))?.hosts.size ?? 0) <= FEW_CLIENTS;
-    for (const row of summary.rows) {
+      (this.today.get(thingKey('party', partyName(row.party)))?.hosts.size ?? Infinity) <= FEW_CLIENTS;
+    for (const row of rows) {
       const key = keyOf(row);
       const isLarge = row.flows >= LARGE.flows || row.sent >= LARGE.sent || row.received >= LARGE.received;
-      if (
-        !isNoise(row) &&
-        (isLarge || members.has(key) || this.attacks.has(key) || row.period > 0 || isLonely(row))
-      )
+      const isWorthIt =
+        this.behaviours.size < 2 * mostOutside && (isLarge || row.period > 0 || isLonely(row));
+      if (!isNoise(row) && (isWorthIt || members.has(key) || this.attacks.has(key)))
         this.behaviours.set(key, { row, course: new Course(days.length) });
     }
   }
@@ -114,7 +131,7 @@ export class Past {
       hours.first = Math.min(hours.first, row.first);
       hours.last = Math.max(hours.last, row.last);
     }
-    for (const [key, tally] of at === this.now ? this.today : thingsOf({ ...summary, rows: voting })) {
+    for (const [key, tally] of at === this.now ? this.today : this.followedIn({ ...summary, rows: voting })) {
       const { thing, name, lead, hosts } = tally;
       const course = this.things.get(key)?.course ?? new Course(this.days.length);
       course.note(at, tally, hosts.size);
@@ -141,6 +158,22 @@ export class Past {
 
   partyCourse(party: string): Course | undefined {
     return this.things.get(thingKey('party', partyName(party)))?.course;
+  }
+
+  /** What today has, and as much else as there is room for. What came once and not again makes room. */
+  private followedIn(summary: DaySummary): Map<string, Tally> {
+    const { absent, things, today, unfollowed, mostOutside } = this;
+    const yesterday = this.alarms.length - 1;
+    for (const key of absent.size > mostOutside ? absent : []) {
+      const { seenOn } = (things.get(key) as Followed).course;
+      if (seenOn.length > 1 || seenOn[0] === yesterday) continue;
+      absent.delete(key);
+      things.delete(key);
+    }
+    const room = Math.min(absent.size + mostOutside, 2 * mostOutside);
+    const admits = (_: Thing, key: string): boolean =>
+      today.has(key) || absent.has(key) || (absent.size < room && !unfollowed.has(key) && !!absent.add(key));
+    return thingsOf({ ...summary, rows: foremostFirst(summary.rows, mostOutside) }, admits);
   }
 
   private get fullDays(): number[] {

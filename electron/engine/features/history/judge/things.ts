@@ -33,13 +33,36 @@ const reachesParty = (row: SummaryRow): boolean =>
 const weightOf = (row: SummaryRow): number =>
   (row.sent + row.received) * (row.direction === HEADING.outbound ? 1000 : 1);
 
+/** Of parties, and of visitors. A large site meets millions in a month, and each takes about a kilobyte to follow. */
+export const MOST_OUTSIDE = 50_000;
+
+export const isOutside = (thing: string): boolean => thing === 'party' || thing === 'visitor';
+
+/** Whether to count a party or visitor. It is asked again for each row, until it says yes. */
+export type Admits = (thing: Thing, key: string) => boolean;
+
+export function firstComers(most = MOST_OUTSIDE): Admits {
+  const counts = new Map<Thing, number>();
+  return (thing) => (counts.set(thing, (counts.get(thing) ?? 0) + 1).get(thing) as number) <= most;
+}
+
+/** Where not all rows can be followed: timers, and then the largest. */
+export const foremostFirst = (rows: SummaryRow[], most = MOST_OUTSIDE): SummaryRow[] =>
+  rows.length <= most
+    ? rows
+    : rows.toSorted(
+        (a, b) => Math.sign(b.period) - Math.sign(a.period) || b.sent + b.received - a.sent - a.received,
+      );
+
 /** What a day shows to exist. An address that was only probed, or that only sent strays, does not. */
-export function thingsOf({ rows, marks }: Pick<DaySummary, 'rows' | 'marks'>): Map<string, Tally> {
+export function thingsOf(
+  { rows, marks }: Pick<DaySummary, 'rows' | 'marks'>,
+  admits: Admits,
+): Map<string, Tally> {
   const things = new Map<string, Tally>();
   const names = new Map<string, string>();
 
-  function tallyOf(thing: Thing, name: string): Tally {
-    const key = thingKey(thing, name);
+  function tallyOf(thing: Thing, name: string, key = thingKey(thing, name)): Tally {
     let tally = things.get(key);
     if (!tally) {
       tally = { thing, name, flows: 0, sent: 0, received: 0, hosts: new Set(), first: Infinity, last: 0 };
@@ -49,7 +72,9 @@ export function thingsOf({ rows, marks }: Pick<DaySummary, 'rows' | 'marks'>): M
   }
 
   function count(thing: Thing, name: string, row: SummaryRow, isServer = false): void {
-    const tally = tallyOf(thing, name);
+    const key = thingKey(thing, name);
+    if (isOutside(thing) && !things.has(key) && !admits(thing, key)) return;
+    const tally = tallyOf(thing, name, key);
     tally.flows += row.flows;
     tally.sent += isServer ? row.received : row.sent;
     tally.received += isServer ? row.sent : row.received;
