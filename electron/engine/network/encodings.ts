@@ -8,7 +8,8 @@ const ESCAPE =
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', apos: "'", amp: '&', n: '\n' };
 /** UTF-8 forbids two bytes for an ASCII character (RFC 3629), but some servers accept them. */
 const OVERLONG = /[\xc0\xc1][\x80-\xbf]/g;
-const BASE64_RUN = /[\w+/-]{16,}={0,2}/g;
+/** Without looking behind, each short word would be tried from each of its letters. */
+const BASE64_RUN = /(?<![\w+/-])[\w+/-]{16,}={0,2}/g;
 const SHORT_BASE64 = /^[A-Za-z\d+/]{3,15}={0,2}$/;
 const HEX = /^(?:0x)?((?:[2-7][\da-f]){6,})$/i;
 const TEXT = /^[ -~\t\r\n]+$/;
@@ -65,6 +66,18 @@ export function packedIn(raw: string): string[] {
   });
 }
 
+/** The share of bytes with the top bit set, and how many distinct ones there are for each that chance would give. */
+export function spreadOf(bytes: Uint8Array): { highShare: number; variety: number } {
+  const isSeen = new Uint8Array(256);
+  let [distinct, high] = [0, 0];
+  for (let at = 0; at < bytes.length; at++) {
+    distinct += 1 - isSeen[bytes[at]];
+    isSeen[bytes[at]] = 1;
+    high += bytes[at] >>> 7;
+  }
+  return { highShare: high / bytes.length, variety: distinct / (256 * (1 - Math.exp(-bytes.length / 256))) };
+}
+
 const LEAST_OPAQUE_BYTES = 24;
 const OPAQUE_SHARE = 0.6;
 
@@ -72,8 +85,8 @@ const OPAQUE_SHARE = 0.6;
 export function isOpaque(raw: string): boolean {
   if (raw.length < LEAST_OPAQUE_BYTES) return false;
   const start = raw.slice(0, 2048);
-  if ((start.match(/[\x80-\xff]/g)?.length ?? 0) > 0.35 * start.length)
-    return new Set(start).size > 0.75 * 256 * (1 - Math.exp(-start.length / 256));
+  const { highShare, variety } = spreadOf(Buffer.from(start, 'latin1'));
+  if (highShare > 0.35) return variety > 0.75;
   const value = withoutPercents(start).replace(/\r?\n/g, '');
   return (value.match(/[\w+/-]{20,}/g) ?? []).some(
     (run) => run.length >= OPAQUE_SHARE * value.length && /\d/.test(run),

@@ -1,6 +1,8 @@
 import type { Writable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import { Command, Option } from 'commander';
 import { baselineChanges } from '@engine/features/baselines/changes';
+import { mainClustering } from '@engine/features/clusters/levels';
 import type { Assessed } from '@engine/features/kit/analysis';
 import { summarised } from '@engine/features/patterns/contrast';
 import { analysisJson } from '@engine/features/report/result-json';
@@ -95,7 +97,12 @@ async function analyze(files: string[], flags: Flags): Promise<void> {
     flags,
     async (analysis, { timings, kept }) => {
       outputs.spare([...analysis.traffic.files.map(({ path }) => path), ...analysis.baselinePaths]);
-      const summary = await kept('patterns', () => summarised(analysis));
+      const summarising = kept('patterns', () => summarised(analysis));
+      // This thread works out the clusters while another finds the patterns.
+      const clustering = setImmediate().then(
+        () => outputs.wants('result', 'flows') && mainClustering(analysis),
+      );
+      const [summary] = await Promise.all([summarising, clustering]);
       const applied = await ruling?.apply(analysis);
       await outputs.writeJson('result', () => ({
         ...analysisJson(analysis, summary, timings),

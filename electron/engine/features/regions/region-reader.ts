@@ -35,7 +35,8 @@ interface Entry {
 export const UNKNOWN_REGION: Region = { key: '', name: 'Unknown' };
 const MAX_BYTES = 2 ** 30;
 const MAX_PROBES = 20_000;
-const COUNTRY_NAMES = new Intl.DisplayNames('en', { type: 'region' });
+/** Made on first use, because Intl takes 20 ms to start. */
+let countryNames: Intl.DisplayNames | undefined;
 
 function countryOf({ country, registered_country, country_code }: Entry): Region | undefined {
   const codes = [
@@ -44,7 +45,9 @@ function countryOf({ country, registered_country, country_code }: Entry): Region
     registered_country?.iso_code,
   ];
   const key = codes.find((code) => typeof code === 'string' && /^[A-Z]{2}$/.test(code));
-  return key ? { key, name: COUNTRY_NAMES.of(key) ?? key } : undefined;
+  return key
+    ? { key, name: (countryNames ??= new Intl.DisplayNames('en', { type: 'region' })).of(key) ?? key }
+    : undefined;
 }
 
 function systemOf(entry: Entry): Region | undefined {

@@ -27,6 +27,8 @@ const NOTHING = Buffer.alloc(0);
 export const REPLAY_BYTES = 1 << 20;
 /** A gap that this many packets have not filled stays a gap. */
 const PATIENCE_PACKETS = 64;
+const NEARBY_PACKETS = 32;
+const NEARBY_BYTES = 1 << 15;
 
 export class CapturedPackets implements PacketStore {
   readonly fetcher: RecordFetcher;
@@ -80,7 +82,7 @@ export class CapturedPackets implements PacketStore {
     let defragmenter: Defragmenter | undefined;
     this.rows.each(flow, (row) => {
       if (!wanted(row)) return true;
-      const ending = this.load(row);
+      const ending = this.load(row, this.stretchOfFlow(row));
       if (ending === FLOW) goesOn = visit(this.packet, row);
       else if (ending === FRAGMENT) {
         defragmenter ??= new Defragmenter(this.whole, (end, rows) => {
@@ -129,6 +131,15 @@ export class CapturedPackets implements PacketStore {
 
   close(): void {
     this.fetcher.close();
+  }
+
+  /** How many bytes from this packet on hold those of its flow that follow closely, and are best read in one call. */
+  private stretchOfFlow(row: number): number {
+    const { flow, offset, count } = this.traffic.packets;
+    let last = row;
+    for (let next = row + 1; next + 1 < count && next <= row + NEARBY_PACKETS; next++)
+      if (flow[next] === flow[row]) last = next;
+    return last === row ? 0 : Math.min(NEARBY_BYTES, (offset[last + 1] - offset[row]) >>> 0);
   }
 }
 

@@ -5,6 +5,7 @@ import type { Rows } from '../../../base/columns/rows';
 import type { PacketStore } from '../../../ingest/capture/packet-store';
 import type { Traffic } from '../../../traffic/traffic';
 import { GRAM_LENGTH } from './sensors/bloom-filter';
+import { spreadOf } from '../../../network/encodings';
 import { looksLikeHttp, requestEnds } from '../../../network/http-request';
 
 /** What a sensor judges: one HTTP request, or the payload of one packet from a client. */
@@ -90,15 +91,8 @@ export function digestOf(serviceKey: string, bytes: Buffer): string {
 
 /** As many distinct bytes as chance would give, and about half of them with the top bit set. */
 function looksRandom(bytes: Uint8Array): boolean {
-  const isSeen = new Uint8Array(256);
-  let [distinct, topBits] = [0, 0];
-  for (let at = 0; at < bytes.length; at++) {
-    distinct += 1 - isSeen[bytes[at]];
-    isSeen[bytes[at]] = 1;
-    topBits += bytes[at] >>> 7;
-  }
-  const high = topBits / bytes.length;
-  return distinct > 0.85 * 256 * (1 - Math.exp(-bytes.length / 256)) && high > 0.3 && high < 0.7;
+  const { highShare, variety } = spreadOf(bytes);
+  return variety > 0.85 && highShare > 0.3 && highShare < 0.7;
 }
 
 /** What a service's clients send, judged by how some of its flows begin. */
