@@ -1,4 +1,10 @@
-import { annotationOf, type Annotation, type Casework, type Target } from '@shared/case/casework';
+import {
+  annotationOf,
+  saysAnything,
+  type Annotation,
+  type Casework,
+  type Target,
+} from '@shared/case/casework';
 import { applyEdit, editBetween, type WorkEdit } from '@shared/case/merge';
 import { exchangeWork, useCase, type Edit } from './case';
 import { notify } from './toasts';
@@ -73,12 +79,10 @@ type Remarks = Partial<Omit<Annotation, keyof Target>>;
 export function annotated(work: Casework, target: Target, change: Remarks): Annotation[] {
   const earlier = annotationOf(work, target.kind, target.key);
   const annotation: Annotation = { tags: [], note: '', ...earlier, ...target, ...change };
-  const { verdict, name, severity, note, tags } = annotation;
-  const says = verdict || name || severity || note || tags.length > 0;
   const annotations = earlier
     ? work.annotations.map((each) => (each === earlier ? annotation : each))
     : [...work.annotations, annotation];
-  return says ? annotations : annotations.filter((each) => each !== annotation);
+  return saysAnything(annotation) ? annotations : annotations.filter((each) => each !== annotation);
 }
 
 export function annotate(target: Target, change: Remarks): void {

@@ -128,3 +128,6 @@ export function annotationOf(
 ): Annotation | undefined {
   return work.annotations.find((annotation) => annotation.kind === kind && annotation.key === key);
 }
+
+export const saysAnything = ({ verdict, name, severity, note, tags }: Annotation): boolean =>
+  !!(verdict || name || severity || note) || tags.length > 0;

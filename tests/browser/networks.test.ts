@@ -86,7 +86,7 @@ test('a baseline that holds an alarm leaves it listed', { timeout: 60_000 }, () 
 });
 
 test.skipIf(NO_BROWSER)(
-  'a day opens as a case, whose verdicts its network keeps',
+  'a day opens as a case, which shares its verdicts with its network',
   { timeout: 180_000 },
   async () => {
     const window = await openWindow({ dataFolder });
@@ -118,6 +118,19 @@ test.skipIf(NO_BROWSER)(
         .getByRole('option', { name: /203.0.113.66/ })
         .getByText('Benign')
         .waitFor();
+
+      const inCase = () => page.getByRole('option', { name: /203.0.113.66/ }).innerText();
+      for (const [verdict, shown] of [
+        ['Attack', /Attack/],
+        ['Attack', /^(?![^]*(Attack|Benign))/],
+        ['Benign', /Benign/],
+      ] as const) {
+        await window.show('Network');
+        await page.getByRole('row', { name: /10.0.1.2 calls 203.0.113.66/ }).click();
+        await page.getByRole('button', { name: verdict, exact: true }).click();
+        await window.show('Findings');
+        await expect.poll(inCase, { timeout: 30_000 }).toMatch(shown);
+      }
       expect(window.faults).toEqual([]);
     } finally {
       await window.close();

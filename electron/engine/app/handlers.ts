@@ -60,6 +60,7 @@ export function createHandlers(workspace: Workspace): Handlers<Api> {
     ...networksApi(desk, workspace.networks, settings, {
       open: (paths, overlay) => workspace.openPaths(paths, overlay),
       database: () => workspace.openCase.tools.database,
+      verdictsChanged: (network, earlier) => workspace.networkLink.followVerdicts(network, earlier),
     }),
     ...packetsApi(desk),
     ...patternsApi(desk),

@@ -1,5 +1,6 @@
 import { messageOf } from '@shared/base/errors';
 import type { Casework } from '@shared/case/casework';
+import type { NetworkVerdict } from '@shared/case/network';
 import { fromNetwork, toNetwork } from '../features/history/casework';
 import type { NetworkStore } from '../features/history/store/network-store';
 import { assessed } from '../features/kit/analysis';
@@ -18,10 +19,21 @@ export class NetworkLink {
     const [network, { findings }] = [this.networkOf(openCase), openCase.pipeline.products];
     if (!network || !findings || this.followed.get(findings) === network.name) return;
     this.followed.set(findings, network.name);
+    await this.take(openCase, network);
+  }
+
+  /** After a verdict was given in the network itself. */
+  async followVerdicts(network: NetworkStore, earlier: NetworkVerdict[]): Promise<void> {
+    const openCase = this.workspace.current;
+    if (openCase?.pipeline.products.findings && this.networkOf(openCase)?.name === network.name)
+      await this.take(openCase, network, earlier);
+  }
+
+  private async take(openCase: OpenCase, network: NetworkStore, earlier?: NetworkVerdict[]): Promise<void> {
     await this.reporting(async () => {
       const { settings } = await network.read();
       const change =
-        this.workspace.current === openCase && fromNetwork(assessed(openCase.analysis), settings);
+        this.workspace.current === openCase && fromNetwork(assessed(openCase.analysis), settings, earlier);
       if (!change) return;
       await openCase.changeCasework(change);
       this.workspace.events.caseworkChanged();

@@ -1,5 +1,11 @@
 /** What passes between a network and its cases: host names, suppressions and verdicts. */
-import { annotationOf, type Annotation, type Casework, type Suppression } from '@shared/case/casework';
+import {
+  annotationOf,
+  saysAnything,
+  type Annotation,
+  type Casework,
+  type Suppression,
+} from '@shared/case/casework';
 import type { NetworkSettings, Signature } from '@shared/case/network';
 import { isSameRule } from '@shared/case/suppressions';
 import { quote } from '@shared/filter/write';
@@ -29,8 +35,15 @@ const travels = ({ value }: Suppression): boolean => keysIn(value).length === 0;
 const lacking = (rules: Suppression[], among: Suppression[]): Suppression[] =>
   rules.filter((rule) => !among.some((other) => isSameRule(rule, other)));
 
-/** What the network knows and the case does not. The case's own words stay. Undefined if there is nothing. */
-export function fromNetwork(analysis: Assessed, settings: NetworkSettings): Partial<Casework> | undefined {
+/**
+ * What the network knows and the case does not. Undefined if there is nothing.
+ * The case's own words stay, but for verdicts that the analyst has changed since the `earlier` ones.
+ */
+export function fromNetwork(
+  analysis: Assessed,
+  settings: NetworkSettings,
+  earlier = settings.verdicts,
+): Partial<Casework> | undefined {
   const { work, scene, listed } = analysis;
   const added: Annotation[] = [];
   for (const [key, name] of Object.entries(settings.hostNames)) {
@@ -47,29 +60,32 @@ export function fromNetwork(analysis: Assessed, settings: NetworkSettings): Part
         name,
       });
   }
-  const flows = settings.verdicts.length > 0 ? flowsOfListed(analysis) : [];
+  const flows = settings.verdicts.length + earlier.length > 0 ? flowsOfListed(analysis) : [];
   flows.forEach((rows, place) => {
     const { finding } = listed[place];
     const { key, title } = finding;
-    const judged = verdictAmong(settings.verdicts, signatureOf(scene, finding, rows));
+    const signature = signatureOf(scene, finding, rows);
+    const [before, judged] = [earlier, settings.verdicts].map((verdicts) =>
+      verdictAmong(verdicts, signature),
+    );
     const own = annotationOf(work, 'finding', key);
-    if (judged && !own?.verdict)
+    if (judged?.verdict !== own?.verdict && (!own?.verdict || judged?.verdict !== before?.verdict))
       added.push({
         kind: 'finding',
         key,
         title,
         filter: `finding = ${quote(key)}`,
         tags: [],
-        note: judged.note,
+        note: judged?.note ?? '',
         ...own,
-        verdict: judged.verdict,
+        verdict: judged?.verdict,
       });
   });
   const suppressions = lacking(settings.suppressions, work.suppressions);
   if (added.length + suppressions.length === 0) return undefined;
   const kept = work.annotations.filter(({ kind, key }) => !annotationOf({ annotations: added }, kind, key));
   return {
-    annotations: [...kept, ...added],
+    annotations: [...kept, ...added.filter(saysAnything)],
     ...(suppressions.length > 0 && { suppressions: [...work.suppressions, ...suppressions] }),
   };
 }

@@ -5,7 +5,7 @@ import type { NetworkEntry, NetworksApi } from '@shared/api/networks';
 import { messageOf, UserError } from '@shared/base/errors';
 import { sumOf } from '@shared/base/statistics';
 import { NO_CASEWORK, type Settings } from '@shared/case/casework';
-import type { NetworkFinding, Sighting } from '@shared/case/network';
+import type { NetworkFinding, NetworkVerdict, Sighting } from '@shared/case/network';
 import type { Database } from '../../store/database';
 import { findAddress } from '../../traffic/address-book';
 import { textAt } from '../../traffic/text-dictionary';
@@ -28,6 +28,8 @@ export interface CaseOpener {
   /** Opens the files as a case, with these settings laid over its own. */
   open(paths: string[], settings: Partial<Settings>): Promise<void>;
   database(): Database;
+  /** Passes a network's verdicts on to the open case, if it is one of its cases. */
+  verdictsChanged(network: NetworkStore, earlier: NetworkVerdict[]): Promise<void>;
 }
 
 const MOST_ROWS = 5000;
@@ -115,7 +117,10 @@ export function networksApi(
     async judgeNetworkFinding(name, day, key, verdict) {
       const finding = everyFinding(await networks.judged(name, day)).find((other) => other.key === key);
       if (!finding) throw new UserError('The history has changed, and no longer has this finding.');
-      await recordVerdict(existing(name), finding, verdict ?? undefined);
+      const network = existing(name);
+      const { settings } = await network.read();
+      await recordVerdict(network, finding, verdict ?? undefined);
+      await cases.verdictsChanged(network, settings.verdicts);
     },
 
     removeNetworkDay: (name, day) => existing(name).removeDay(day),
