@@ -1,5 +1,6 @@
 import { sumOf } from '@shared/base/statistics';
 import { KeyIndex } from './key-index';
+import { sortNumbers } from './sort';
 
 /** Row numbers, ascending. For flows and conversations that is the order in which they began. */
 export type Rows = Uint32Array;
@@ -58,7 +59,12 @@ export function joinRows(sets: readonly Rows[]): Rows {
 
 /** Sorts `rows` in place, and returns each once. */
 export function uniqueRows(rows: Rows): Rows {
-  return rows.sort().filter((row, at) => at === 0 || row !== rows[at - 1]);
+  sortNumbers(rows);
+  const unique = new Uint32Array(rows.length);
+  let count = 0;
+  for (let at = 0; at < rows.length; at++)
+    if (at === 0 || rows[at] !== rows[at - 1]) unique[count++] = rows[at];
+  return count === rows.length ? unique : unique.slice(0, count);
 }
 
 export function sum(rows: Rows, key: Key): number {
@@ -98,7 +104,7 @@ interface ValueCounts {
 }
 
 export function tallyValues(rows: Rows, key: Key, few = 3): ValueCounts {
-  const values = valuesOf(rows, key).sort();
+  const values = sortNumbers(valuesOf(rows, key));
   const top: { value: number; count: number }[] = [];
   let distinct = 0;
   for (let start = 0, end = 1; start < values.length; start = end++) {

@@ -2,6 +2,7 @@ import { sharedColumn } from '@shared/base/memory';
 import { groupByCode, membersOf, type Groups } from '../../base/columns/groups';
 import { KeyIndex } from '../../base/columns/key-index';
 import { sum, type Rows } from '../../base/columns/rows';
+import { sortNumbers } from '../../base/columns/sort';
 import { serviceOf } from '../../network/ports';
 import type { FlowTable } from '../flow-table';
 import type { Parties } from './parties';
@@ -36,5 +37,5 @@ export function flowsOf(groups: Groups, chosen: Rows): Rows {
   let filled = 0;
   for (const group of chosen)
     for (let at = offsets[group]; at < offsets[group + 1]; at++) flows[filled++] = members[at];
-  return flows.sort();
+  return sortNumbers(flows);
 }

@@ -1,7 +1,7 @@
 import { parseAddress } from '@shared/network/addresses';
 import { KeyIndex } from '../../base/columns/key-index';
 import { derived } from '../../base/derived';
-import { addressWords, NO_ADDRESS } from '../address-book';
+import { addressWords, findAddress, NO_ADDRESS } from '../address-book';
 import { textAt } from '../text-dictionary';
 import type { Traffic } from '../traffic';
 
@@ -19,10 +19,15 @@ export function textReader<Value>(
 
 export const eventTexts = derived((traffic: Traffic) => textReader(traffic, String));
 
+/** Indexing the addresses costs as much as this many scans of them. */
+const SCANS_BEFORE_INDEXING = 32;
+
 /** Gives the code of a written address, or NO_ADDRESS if it is in no flow. */
 export const addressCodes = derived(({ addresses }: Traffic): ((text: string) => number) => {
   let index: KeyIndex | undefined;
+  let scans = 0;
   return (text) => {
+    if (scans++ < SCANS_BEFORE_INDEXING) return findAddress(addresses, text);
     const words = parseAddress(text);
     if (!words) return NO_ADDRESS;
     if (!index) {

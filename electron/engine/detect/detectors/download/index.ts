@@ -18,23 +18,23 @@ const [HTTP] = tcp(80);
 /** Without payload, a loader still shows: files come over HTTP from the very address that runs an odd channel. */
 function filesBesideChannels(scene: Scene): Download[] {
   const { src, dst, service, role, srcBytes, dstBytes } = scene.census;
-  const pairs = new KeyIndex();
-  const odd: number[] = [];
-  for (const behaviour of selectRows(
-    src.length,
-    (behaviour) => role[behaviour] === ROLE.plain && isOddService(scene, behaviour),
-  )) {
-    odd[pairs.add(src[behaviour], dst[behaviour])] ??= behaviour;
-  }
   const fetches = selectRows(
     src.length,
     (behaviour) =>
       service[behaviour] === HTTP &&
-      dstBytes[behaviour] >= Math.max(SMALLEST_PROGRAM, 5 * srcBytes[behaviour]) &&
-      pairs.find(src[behaviour], dst[behaviour]) >= 0,
+      dstBytes[behaviour] >= Math.max(SMALLEST_PROGRAM, 5 * srcBytes[behaviour]),
   );
-  return [...fetches].map((behaviour) => {
-    const channel = odd[pairs.find(src[behaviour], dst[behaviour])];
+  const pairs = new KeyIndex();
+  for (const fetch of fetches) pairs.add(src[fetch], dst[fetch]);
+  const odd = new Map<number, number>();
+  for (let behaviour = 0; behaviour < src.length; behaviour++) {
+    if (role[behaviour] !== ROLE.plain || !isOddService(scene, behaviour)) continue;
+    const pair = pairs.find(src[behaviour], dst[behaviour]);
+    if (!odd.has(pair)) odd.set(pair, behaviour);
+  }
+  return [...fetches].flatMap((behaviour) => {
+    const channel = odd.get(pairs.find(src[behaviour], dst[behaviour]));
+    if (channel === undefined) return [];
     const beside = clue(4, () => `The host also calls this address on ${serviceWords(service[channel])}.`);
     const flows = flowsOf(scene.behaviours, Uint32Array.of(behaviour));
     return {
