@@ -48,14 +48,16 @@ describe.skipIf(!BROWSER)('the Rules view', () => {
     const badge = page.getByRole('option').filter({ hasText: BOT }).getByText('Known', { exact: true });
     await window.show('Findings');
     await badge.first().waitFor();
-    await button('1 known').click();
-    expect(await page.getByRole('listbox', { name: 'Findings' }).getByRole('option').count()).toBe(1);
+    await button('2 known').waitFor();
     await button('2 rules').click();
     await page.getByRole('checkbox', { name: `On: Chat of ${BOT}` }).click();
     await shown('1 of 2 rules matches');
     await window.show('Findings');
     await button('1 rule').waitFor();
     expect(await badge.count()).toBe(0);
+    await button('1 known').click();
+    const listed = page.getByRole('listbox', { name: 'Findings' }).getByRole('option');
+    expect(await listed.allInnerTexts()).toEqual([expect.stringContaining(VISITOR)]);
   });
 
   test('makes a rule of the current filter, with a preview', async () => {

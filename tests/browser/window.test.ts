@@ -149,6 +149,8 @@ describe.skipIf(!BROWSER)('the window', () => {
     await app.show('Clusters');
     await role('group', 'Clustering').getByRole('radio', { name: 'Flows' }).click();
     await app.page.getByRole('region', { name: /^Flow cluster/ }).waitFor();
+    // A large and distinct cluster keeps its key under either method, so this takes one from further down.
+    await role('grid', 'Clusters').locator('[aria-rowindex]').last().click();
     await role('region', 'Clusters').getByRole('button', { name: 'Filter', exact: true }).click();
     expect(await chips().getByRole('status').count()).toBe(0);
     await role('radio', 'k-prototypes').click();
