@@ -90,16 +90,17 @@ function subnetFields({ src, dst }: Traffic['flows'], book: AddressBook): FlowFi
     // ::/64 would take in all of IPv4.
     return isIpv4(addressWords(book, code)) ? index.add(0, 0, 1, words[4 * code + 3] >>> 8) : NaN;
   });
-  const subnet = (end: string, valueAt: Field['valueAt']): FlowField => ({
+  const subnet = (end: string, codes: Uint32Array): FlowField => ({
     name: `${end}_subnet`,
     kind: 'category',
-    valueAt,
+    valueAt: (flow) => subnetOf(codes[flow]),
+    coded: { codes, count: book.count },
     write({ low }) {
       const address = addressWords(book, low);
       return `${end} in ${formatNetwork(networkOf(address, isIpv4(address) ? IPV4_PREFIX + 24 : 64))}`;
     },
   });
-  return [subnet('src', (flow) => subnetOf(src[flow])), subnet('dst', (flow) => subnetOf(dst[flow]))];
+  return [subnet('src', src), subnet('dst', dst)];
 }
 
 /** The fewest digits that give the same 32-bit number again. */
@@ -134,19 +135,21 @@ function textField({ name, codes, levels, labels }: CategoricalColumn): FlowFiel
       (code) => quote(textOf(code)),
     ),
     levels,
+    coded: { codes, count: levels },
   };
 }
 
 /** A field of the catalogue whose values name something. Where a flow has none, it has no item. */
 function named(traffic: Traffic, name: FlowFieldName): FlowField {
-  const { type, at, labels = NUMBER_LABELS } = flowFields(traffic)[name];
+  const { type, at, column, labels = NUMBER_LABELS } = flowFields(traffic)[name];
+  const coded = column && { codes: column, count: labels.count };
   const text = type === 'text' ? (code: number): string => quote(labels.text(code)) : labels.text;
   // Names are in lower case already, and may be millions.
   if (name === 'service') {
     const groupOf = caseless(labels.count, labels.text);
-    return category(name, (flow) => groupOf(at(flow)), text);
+    return { ...category(name, (flow) => groupOf(at(flow)), text), coded };
   }
-  const field = category(name, labels.text(0) === '' ? (flow) => at(flow) || NaN : at, text);
+  const field = { ...category(name, labels.text(0) === '' ? (flow) => at(flow) || NaN : at, text), coded };
   // The filter's `name` would also match a flow's later names.
   return name === 'name' ? { ...field, write: ({ low }) => `first_name = ${text(low)}` } : field;
 }

@@ -1,7 +1,7 @@
 import { plural } from '@shared/base/units';
 import type { Summary, SummaryLine } from '@shared/methods/patterns';
 import { protocolName } from '@shared/network/protocols';
-import { partitionRows } from '../../mining/patterns/items';
+import { countMatches, rowsWith } from '../../mining/patterns/items';
 import { summarise } from '../../mining/patterns/summaries';
 import { addressText } from '../../traffic/address-book';
 import type { Traffic } from '../../traffic/traffic';
@@ -102,10 +102,17 @@ export function summaryOf({ traffic, addressSides, scores, sides, of, byScore }:
     leastRows: Math.max(2, of === 'normal' ? LEAST_NORMAL_SHARE * sides.normal.length : 0),
   });
   const patterns = found.map(({ items }) => (isTable ? items : withoutImplied(items)));
-  const counts = countSides(patterns, sides);
+  const counts = countSides(patterns, { ...sides, [of]: new Uint32Array() });
+  // A line took all that it matched of what was left, so only the rows of earlier lines can match it too.
+  found.forEach(({ rows }, line) => {
+    counts[line][of] += rows.length;
+    countMatches(patterns.slice(line + 1), rows).forEach(
+      (count, later) => (counts[line + 1 + later][of] += count),
+    );
+  });
   const lines = patterns.map((items, at): SummaryLine => {
     const own = found[at].rows;
-    const rows = counts[at][of] === own.length ? own : partitionRows(sides[of], items)[0];
+    const rows = counts[at][of] === own.length ? own : rowsWith(sides[of], items);
     const conditions = items.map(conditionOf);
     return {
       ...counts[at],

@@ -5,6 +5,8 @@ export interface Field {
   kind: 'category' | 'whole' | 'real';
   /** NaN where the row has none. */
   valueAt: (row: number) => number;
+  /** Where the value follows from a column of codes, from -1 to below `count`. Each code is then looked at once. */
+  coded?: { codes: ArrayLike<number>; count: number };
 }
 
 /** A value, or a range of values, of one field. */
@@ -51,12 +53,68 @@ export function hasAll(items: readonly Item[], row: number): boolean {
   return true;
 }
 
+/** Up to so many, a quick pass for each pattern costs less than one slow pass for all. */
+const FEW_PATTERNS = 16;
+const [YES, NO] = [1, 2];
+
+/** Puts the rows whose value passes at the front of `into`, which may be `rows` itself, and counts them. */
+function sift(
+  rows: Uint32Array,
+  { coded, valueAt }: Field,
+  passes: (value: number) => boolean,
+  into: Uint32Array,
+): number {
+  let kept = 0;
+  if (!coded) {
+    for (let at = 0; at < rows.length; at++) if (passes(valueAt(rows[at]))) into[kept++] = rows[at];
+    return kept;
+  }
+  const { codes } = coded;
+  const answers = new Uint8Array(coded.count + 1);
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at];
+    const answer = (answers[codes[row] + 1] ||= passes(valueAt(row)) ? YES : NO);
+    // Written either way, since a branch here would be guessed wrong half of the time.
+    into[kept] = row;
+    kept += answer & YES;
+  }
+  return kept;
+}
+
+/** The rows that have all the items, in their order. */
+export function rowsWith(rows: Uint32Array, items: readonly Item[]): Uint32Array {
+  const into = new Uint32Array(rows.length);
+  // The items with the most codes to choose from tend to leave the fewest rows for the others.
+  return items
+    .toSorted((a, b) => (b.field.coded?.count ?? 0) - (a.field.coded?.count ?? 0))
+    .reduce(
+      (left, item) =>
+        into.subarray(
+          0,
+          sift(left, item.field, (value) => isWithin(item, value), into),
+        ),
+      rows,
+    );
+}
+
 /** The rows that have all the items and those that do not, both in their order. */
 export function partitionRows(rows: Uint32Array, items: readonly Item[]): [Uint32Array, Uint32Array] {
-  const parted = new Uint32Array(rows.length);
-  let [front, back] = [0, rows.length];
-  for (let at = 0; at < rows.length; at++) parted[hasAll(items, rows[at]) ? front++ : --back] = rows[at];
-  return [parted.subarray(0, front), parted.subarray(front).reverse()];
+  const having = rowsWith(rows, items);
+  const rest = new Uint32Array(rows.length - having.length);
+  for (let at = 0, next = 0; at - next < rest.length; at++) {
+    if (next < having.length && rows[at] === having[next]) next++;
+    else rest[at - next] = rows[at];
+  }
+  return [having, rest];
+}
+
+/** Whether all the rows have one and the same code, which is the quickest way to know that they share a value. */
+export function haveOneCode(rows: Uint32Array, { coded }: Field): boolean {
+  if (!coded) return false;
+  const { codes } = coded;
+  const first = codes[rows[0]];
+  for (let at = 1; at < rows.length; at++) if (codes[rows[at]] !== first) return false;
+  return true;
 }
 
 /** Per pattern, how many of the rows have all its items. A row is tried only on those whose first category it has. */
@@ -68,10 +126,22 @@ export function countMatches(patterns: readonly Item[][], rows: Uint32Array): nu
     const byValue = byLead.get(lead?.field) ?? new Map<number, number[]>();
     byLead.set(lead?.field, byValue.set(lead?.low ?? 0, [...(byValue.get(lead?.low ?? 0) ?? []), place]));
   });
+  const into = new Uint32Array(rows.length);
   for (const [field, byValue] of byLead) {
-    for (let at = 0; at < rows.length; at++) {
-      const places = byValue.get(field ? field.valueAt(rows[at]) : 0);
-      if (places) for (const place of places) if (hasAll(patterns[place], rows[at])) counts[place]++;
+    const tried = field
+      ? into.subarray(
+          0,
+          sift(rows, field, (value) => byValue.has(value), into),
+        )
+      : rows;
+    const lists = [...byValue.values()].flat();
+    if (lists.length <= FEW_PATTERNS) {
+      for (const place of lists) counts[place] = rowsWith(tried, patterns[place]).length;
+      continue;
+    }
+    for (let at = 0; at < tried.length; at++) {
+      const places = byValue.get(field ? field.valueAt(tried[at]) : 0) ?? [];
+      for (const place of places) if (hasAll(patterns[place], tried[at])) counts[place]++;
     }
   }
   return counts;

@@ -1,5 +1,5 @@
 import { emptySet, sizeOf, type Bitset } from './bitsets';
-import { partitionRows, type Field, type Item } from './items';
+import { haveOneCode, partitionRows, type Field, type Item } from './items';
 import { everyRow, frequentItems, walkClosed, type Itemset } from './itemsets';
 import { Sample } from './sample';
 
@@ -37,7 +37,7 @@ const MOST_ITEMS = 10;
 function sharedItem<Of extends Field>(field: Of, rows: Uint32Array, isNeeded: boolean): Item<Of> | undefined {
   let low = field.valueAt(rows[0]);
   let high = low;
-  for (let at = 0; at < rows.length; at++) {
+  for (let at = haveOneCode(rows, field) ? rows.length : 0; at < rows.length; at++) {
     const value = field.valueAt(rows[at]);
     if (value >= low && value <= high) continue;
     if (field.kind === 'category') return undefined;
