@@ -18,8 +18,12 @@ import { countOverTime } from './timeline';
 /** Finding the first rows of an order is much quicker than sorting all, and few scroll further. */
 const FIRST_ROWS = 2000;
 const MAX_PAGE_ROWS = 1000;
-/** It asks for the usual fields. WebAssembly is compiled as it first runs, which would slow the user's first filters. */
-const WARM_UP = 'time > 0 and host in 10.0.0.0/8 and (dns or dport in {1..1023}) or flagged';
+/** They ask for the usual fields. WebAssembly is compiled as it first runs, which would slow the user's first filters. */
+const WARM_UPS = [
+  'time > 0 and host in 10.0.0.0/8 and (dns or dport in {1..1023}) or flagged',
+  'name contains "warm-up"',
+  'url contains "warm-up"',
+];
 /** In a larger case, memory counts for more than the speed of the first filter. */
 const MAX_PRELOADED_FLOWS = 4_000_000;
 
@@ -144,8 +148,10 @@ export class Store {
   async preload(): Promise<void> {
     const { traffic } = this.catalogue;
     this.database.follow(traffic);
-    // The query that needs these tables will try again, and has someone to tell.
-    if (traffic.flows.count <= MAX_PRELOADED_FLOWS) await this.select(WARM_UP).catch(() => {});
+    if (traffic.flows.count > MAX_PRELOADED_FLOWS) return;
+    // One at a time, so that the user's own filter waits for no more than one.
+    // A query that needs these tables will try again if this fails, and has someone to tell.
+    for (const filter of WARM_UPS) await this.select(filter).catch(() => {});
   }
 
   private async compile(text: string): Promise<{ scope: Scope; where: string }> {

@@ -13,21 +13,25 @@ export function countOverTime(
   wanted: number,
 ): Timeline {
   const slices = Math.max(1, Math.min(MAX_SLICES, Math.floor(wanted)));
-  const [all, flagged, bytes, flaggedBytes] = Array.from({ length: 4 }, () =>
-    new Array<number>(slices).fill(0),
-  );
-  const perSecond = slices / (range.end - range.start || 1);
+  const [all, flagged, bytes, flaggedBytes] = [0, 1, 2, 3].map(() => new Float64Array(slices));
+  const { start: starts, srcBytes, dstBytes } = flows;
+  const { start: first, end: last } = range;
+  const perSecond = slices / (last - first || 1);
   for (let at = 0; at < selected.length; at++) {
     const flow = selected[at];
-    const start = flows.start[flow];
-    if (!(start >= range.start && start <= range.end)) continue;
-    const slice = Math.min(slices - 1, Math.floor((start - range.start) * perSecond));
-    const volume = flows.srcBytes[flow] + flows.dstBytes[flow];
+    const start = starts[flow];
+    if (!(start >= first && start <= last)) continue;
+    const slice = Math.min(slices - 1, ((start - first) * perSecond) | 0);
+    const volume = srcBytes[flow] + dstBytes[flow];
     all[slice]++;
     bytes[slice] += volume;
     if (ranks[flow] === 0) continue;
     flagged[slice]++;
     flaggedBytes[slice] += volume;
   }
-  return { range, flows: { all, flagged }, bytes: { all: bytes, flagged: flaggedBytes } };
+  return {
+    range,
+    flows: { all: [...all], flagged: [...flagged] },
+    bytes: { all: [...bytes], flagged: [...flaggedBytes] },
+  };
 }

@@ -1,7 +1,7 @@
 import type { Handlers } from '@shared/api';
 import type { ClustersApi } from '@shared/api/clusters';
 import { UserError } from '@shared/base/errors';
-import { resized } from '@shared/base/memory';
+import { sharedColumn } from '@shared/base/memory';
 import type { ClusterLevel } from '@shared/methods/clusters';
 import { derived } from '../../base/derived';
 import type { Runner } from '../../base/pool/runner';
@@ -22,8 +22,13 @@ const idOf = ({ clusters }: Clustering, key: string): number =>
   clusters.find((cluster) => cluster.key === key)?.id ?? -1;
 
 function flowsAmong(selected: Uint32Array, { ofFlow, ofOtherEnd }: Clustering, id: number): Uint32Array {
-  const flows = selected.filter((flow) => ofFlow[flow] === id || ofOtherEnd?.[flow] === id);
-  return resized(flows, flows.length);
+  const flows = sharedColumn(Uint32Array, selected.length);
+  let count = 0;
+  for (let at = 0; at < selected.length; at++) {
+    const flow = selected[at];
+    if (ofFlow[flow] === id || ofOtherEnd?.[flow] === id) flows[count++] = flow;
+  }
+  return flows.subarray(0, count);
 }
 
 /** The first clusters are the ones that are drawn. They stay the same while the thresholds move. */

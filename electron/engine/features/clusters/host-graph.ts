@@ -9,7 +9,7 @@ function busiestHosts(
   { traffic: { addresses }, inside }: Scene,
   codes: Uint32Array,
   members: Uint32Array,
-): { nodes: HostNode[]; nodeOf: (flow: number) => number } {
+): { nodes: HostNode[]; nodeOfHost: Uint8Array } {
   const counts = new Uint32Array(addresses.count);
   for (let at = 0; at < members.length; at++) counts[codes[members[at]]]++;
   const { total: hosts, rows: busiest } = heaviest(counts.length, (code) => counts[code], NODES);
@@ -22,9 +22,9 @@ function busiestHosts(
   }));
   const rest = nodes.reduce((left, { flows }) => left - flows, members.length);
   if (rest > 0) nodes.push({ address: '', hosts: hosts - nodes.length, flows: rest, inside: false });
-  const placeOfCode = new Uint8Array(addresses.count).fill(busiest.length);
-  busiest.forEach((code, place) => (placeOfCode[code] = place));
-  return { nodes, nodeOf: (flow) => placeOfCode[codes[flow]] };
+  const nodeOfHost = new Uint8Array(addresses.count).fill(busiest.length);
+  busiest.forEach((code, place) => (nodeOfHost[code] = place));
+  return { nodes, nodeOfHost };
 }
 
 /** Who talks to whom in some flows: the busiest hosts at each end, and the rest as one. */
@@ -32,7 +32,8 @@ export function hostGraph(scene: Scene, members: Uint32Array): HostGraph {
   const { src, dst } = scene.traffic.flows;
   const [sources, destinations] = [src, dst].map((codes) => busiestHosts(scene, codes, members));
   const counts = new Uint32Array(NODES * NODES);
-  for (const flow of members) counts[sources.nodeOf(flow) * NODES + destinations.nodeOf(flow)]++;
+  for (let at = 0; at < members.length; at++)
+    counts[sources.nodeOfHost[src[members[at]]] * NODES + destinations.nodeOfHost[dst[members[at]]]]++;
   const links = Array.from(counts, (flows, at) => ({
     source: Math.floor(at / NODES),
     destination: at % NODES,

@@ -7,7 +7,7 @@ import { knownMedian, pickValues } from '../../mining/reference';
 import type { Scene } from '../../traffic/behaviours/scene';
 import { hostGraph } from './host-graph';
 
-const SAMPLED_FLOWS = 10_000;
+const SAMPLED_FLOWS = 4000;
 const BINS = 20;
 const VALUES_PER_CLUSTER = 2;
 const SHOWN_SHARE = 0.1;

@@ -22,7 +22,7 @@ import { partyOfEnd, sectionOf, type Ends } from './ends';
 export interface Bundle {
   section: Section;
   ends: number[];
-  block?: Network;
+  subnet?: () => Network | undefined;
   peerGroup?: number;
   domain?: number;
   /** What was left when the rows ran out. */
@@ -57,25 +57,42 @@ function subnetOf(scene: Scene, host: number, step: number): Network {
   return networkOf(words, Math.max(prefix, home?.prefix ?? 0));
 }
 
+/** Per step of SUBNETS and per end, a number from 1 that the ends of one bundle share. Each is found when first needed. */
+const keysOf = derived(({ sides, parties }: Scene) => ({
+  blocks: new KeyIndex(),
+  keys: new KeyIndex(),
+  ofEnd: SUBNETS.map(() => new Uint32Array(sides.length + parties.names.count)),
+}));
+
 /** Names by their domain; hosts by subnet, and inside ones also by peer group. */
 function bundlesOf(scene: Scene, section: Section, ends: number[], step: number): Bundle[] {
-  const [blocks, keys] = [new KeyIndex(), new KeyIndex()];
-  const bundles: Bundle[] = [];
+  const bundleFor = (end: number): Bundle => ({
+    section,
+    ends: [end],
+    // Few of many thousands are ever drawn, so a subnet is worked out when it is asked for.
+    subnet: () => (section === 'named' ? undefined : subnetOf(scene, end, step)),
+    peerGroup: section === 'inside' ? peerGroupsOf(scene).of[end] : undefined,
+    domain: section === 'named' ? scene.parties.domain[partyOfEnd(scene, end)] : undefined,
+  });
+  const { blocks, keys, ofEnd } = keysOf(scene);
+  const keyFor = ({ subnet, peerGroup, domain }: Bundle): number => {
+    const block = subnet?.();
+    return 1 + keys.add(block ? blocks.add(...block.words) : 0, peerGroup, domain);
+  };
+  const bundles = new Map<number, Bundle>();
   for (const end of ends) {
-    const domain = section === 'named' ? scene.parties.domain[partyOfEnd(scene, end)] : undefined;
-    const block = section === 'named' ? undefined : subnetOf(scene, end, step);
-    const peerGroup = section === 'inside' ? peerGroupsOf(scene).of[end] : undefined;
-    const key = keys.add(block ? blocks.add(...block.words) : 0, peerGroup, domain);
-    (bundles[key] ??= { section, ends: [], block, peerGroup, domain }).ends.push(end);
+    const key = (ofEnd[step][end] ||= keyFor(bundleFor(end)));
+    if (!bundles.get(key)?.ends.push(end)) bundles.set(key, bundleFor(end));
   }
-  return bundles;
+  return [...bundles.values()];
 }
 
 /** A row for each bundle and each heading. Inside, every subnet has its own. */
 function rowsOf(bundles: Bundle[]): number {
-  const headings = bundles.map(({ section, block }) =>
-    section === 'inside' && block ? formatNetwork(block) : '',
-  );
+  const headings = bundles.map(({ section, subnet }) => {
+    const block = section === 'inside' && subnet?.();
+    return block ? formatNetwork(block) : '';
+  });
   return bundles.length + new Set(headings).size;
 }
 
@@ -96,11 +113,8 @@ function fitted(
     rowsOf([...singles, ...ranked.slice(0, count + 1), rest]) <= rows
   )
     count++;
-  return [
-    ...singles,
-    ...ranked.slice(0, count),
-    { ...rest, ends: ranked.slice(count).flatMap(({ ends }) => ends) },
-  ];
+  for (const { ends } of ranked.slice(count)) for (const end of ends) rest.ends.push(end);
+  return [...singles, ...ranked.slice(0, count), rest];
 }
 
 function arrangeSection(

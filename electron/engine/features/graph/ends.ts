@@ -53,13 +53,15 @@ export function endsOf({ scene, ranks, listed }: Analysis, selected: Uint32Array
   ];
   const gravities = [0, ...listed.map(({ finding }) => GRAVITY[finding.severity])];
   const endsOfRank = gravities.map((): number[] => []);
+  const { src, dst } = traffic.flows;
+  const { way, of: partyOf } = parties;
+  const isClient = column === 'client';
   for (let at = 0; at < selected.length; at++) {
     const flow = selected[at];
     const rank = ranks[flow];
     // To look a name up is not yet to talk to it, unless a finding says so.
-    const party = parties.way[flow] === WAY.resolver && rank === 0 ? 0 : parties.of[flow];
-    const end =
-      column === 'client' ? traffic.flows.src[flow] : party > 0 ? hosts + party : traffic.flows.dst[flow];
+    const party = isClient || (way[flow] === WAY.resolver && rank === 0) ? 0 : partyOf[flow];
+    const end = isClient ? src[flow] : party > 0 ? hosts + party : dst[flow];
     of[at] = end;
     flows[end]++;
     if (rank === 0) continue;

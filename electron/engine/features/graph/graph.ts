@@ -53,8 +53,9 @@ export interface DrawnGraph extends Record<Column, Side> {
 function labelOf(
   scene: Scene,
   column: Column,
-  { section, ends, block, peerGroup, domain, isRest }: Bundle,
+  { section, ends, subnet: blockOf, peerGroup, domain, isRest }: Bundle,
 ): Label {
+  const block = blockOf?.();
   const subnet = block && formatNetwork(block);
   const common = {
     section,
@@ -171,8 +172,8 @@ function edgesOf(
 
 /** The flows that a graph is drawn from. */
 export function withBothEnds({ traffic: { flows } }: Scene, selected: Uint32Array): Uint32Array {
-  const hasBoth = (flow: number): boolean => flows.src[flow] !== NO_ADDRESS && flows.dst[flow] !== NO_ADDRESS;
-  return selected.every(hasBoth) ? selected : selected.filter(hasBoth);
+  if (!flows.src.includes(NO_ADDRESS) && !flows.dst.includes(NO_ADDRESS)) return selected;
+  return selected.filter((flow) => flows.src[flow] !== NO_ADDRESS && flows.dst[flow] !== NO_ADDRESS);
 }
 
 /** Takes time in proportion to the flows and hosts, and gives about `rows` nodes a side however many those are. */

@@ -50,11 +50,13 @@ export const directoryOf = derived(({ traffic, conversations }: Scene): Director
   for (let flow = 0; flow < flows.count; flow++)
     if (nameOf[flows.dst[flow]] === 0 && namesItsServer(flow)) nameOf[flows.dst[flow]] = flows.name[flow];
 
-  const index = new KeyIndex();
+  const index = new KeyIndex(conversations.count);
   const pairOf = new Uint32Array(conversations.count);
   for (let conversation = 0; conversation < conversations.count; conversation++) {
     const flow = conversations.members[conversations.offsets[conversation]];
-    const [src, dst, known] = [flows.src[flow], flows.dst[flow], index.size];
+    const src = flows.src[flow];
+    const dst = flows.dst[flow];
+    const known = index.size;
     pairOf[conversation] = index.add(Math.min(src, dst), Math.max(src, dst));
     if (index.size === known) continue;
     peersOf[src]++;
@@ -120,18 +122,21 @@ export class Volumes {
   readonly flagged: Uint32Array;
   private readonly sent: Float64Array;
   private readonly received: Float64Array;
+  private readonly srcBytes: FlowTable['srcBytes'];
+  private readonly dstBytes: FlowTable['dstBytes'];
 
   constructor(
     readonly size: number,
-    private readonly table: FlowTable,
+    { srcBytes, dstBytes }: FlowTable,
     private readonly ranks: Uint16Array,
   ) {
+    [this.srcBytes, this.dstBytes] = [srcBytes, dstBytes];
     [this.flows, this.flagged] = [new Uint32Array(size), new Uint32Array(size)];
     [this.sent, this.received] = [new Float64Array(size), new Float64Array(size)];
   }
 
   add(code: number, flow: number, asCaller: boolean): void {
-    const { srcBytes, dstBytes } = this.table;
+    const { srcBytes, dstBytes } = this;
     this.flows[code]++;
     if (this.ranks[flow] > 0) this.flagged[code]++;
     this.sent[code] += asCaller ? srcBytes[flow] : dstBytes[flow];

@@ -15,11 +15,14 @@ const countHosts = derived((scene: Scene, ranks: Uint16Array, selected: Uint32Ar
   const { flows, addresses } = scene.traffic;
   const { pairOf, pairs } = directoryOf(scene);
   const conversationOf = scene.conversations.of;
+  const { src: sources, dst: destinations } = flows;
   const isSeen = new Uint8Array(pairs);
   const [volumes, peers] = [new Volumes(addresses.count, flows, ranks), new Uint32Array(addresses.count)];
   for (let at = 0; at < selected.length; at++) {
     const flow = selected[at];
-    const [src, dst, pair] = [flows.src[flow], flows.dst[flow], pairOf[conversationOf[flow]]];
+    const src = sources[flow];
+    const dst = destinations[flow];
+    const pair = pairOf[conversationOf[flow]];
     const isNew = 1 - isSeen[pair];
     isSeen[pair] = 1;
     volumes.add(src, flow, true);

@@ -10,7 +10,7 @@ import type { Scene } from '../../traffic/behaviours/scene';
 import { resultsOf } from '../../traffic/fields/results';
 import type { FlowTable } from '../../traffic/flow-table';
 import type { Analysis } from '../kit/analysis';
-import type { EndIndex } from './end-index';
+import { FLAG_BITS, type EndIndex } from './end-index';
 
 /** What every map of a case is drawn from. A "place" is an address's position in numeric order. */
 export interface Atlas extends EndIndex {
@@ -33,8 +33,8 @@ export interface Shown {
   marks: Uint8Array;
   from: number;
   to: number;
-  /** Per flow, the combined score; empty before the findings are ready. */
-  scores: Float32Array;
+  /** Per end of the atlas, its flow's score. Reading them in order is far quicker than looking them up. */
+  endScores: Float32Array;
 }
 
 const atlasIn = derived(async (scene: Scene, order: AddressOrder, runner: Runner) => {
@@ -68,15 +68,24 @@ const marksOf = derived(
   },
 );
 
+const NO_SCORES = new Float32Array();
+
+const scoresOfEnds = derived(({ ends }: Atlas, scores: Float32Array): Float32Array => {
+  const ofEnd = new Float32Array(ends.length);
+  if (scores.length > 0) for (let at = 0; at < ends.length; at++) ofEnd[at] = scores[ends[at] >>> FLAG_BITS];
+  return ofEnd;
+});
+
 export async function shownBy(analysis: Analysis, { context, filter, during }: MapQuery): Promise<Shown> {
   const inContext = await analysis.store.select(context);
   const inFilter = filter === context ? inContext : await analysis.store.select(filter);
   const { count, start } = analysis.traffic.flows;
+  const scores = analysis.findings?.flowScores ?? NO_SCORES;
   const firstFrom = (time: number): number => firstPassing(0, count, (flow) => start[flow] >= time);
   return {
     marks: marksOf(analysis.ranks, analysis.listed, inContext, inFilter),
     from: during ? firstFrom(during.start) : 0,
     to: during ? firstFrom(during.end) : count,
-    scores: analysis.findings?.flowScores ?? new Float32Array(),
+    endScores: scoresOfEnds(await atlasOf(analysis), scores),
   };
 }

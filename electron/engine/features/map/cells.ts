@@ -17,10 +17,7 @@ function runsIn({ order, lastWords }: Atlas, block: Block, prefix: number): { lo
 }
 
 /** Sums IPv4 areas by cell, in time that grows with the flows in them alone. */
-export function sumCells(whole: Survey, measure: Measure, areas: MapArea[]): MapCells {
-  // Scores are the one column that is read out of order, which would double the time.
-  const scores = measure === 'surprise' ? whole.shown.scores : new Float32Array();
-  const survey = { ...whole, shown: { ...whole.shown, scores } };
+export function sumCells(survey: Survey, measure: Measure, areas: MapArea[]): MapCells {
   const { lastWords } = survey.atlas;
   const [prefix, first, last, flows, failures, value, gravity]: number[][] = [[], [], [], [], [], [], []];
   for (const area of areas) {

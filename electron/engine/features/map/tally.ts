@@ -47,7 +47,7 @@ export function totalsOf({ hosts, flows, failures, bytes, surprise, gravity }: B
  */
 export function addPlaces(
   tally: BlockSums,
-  { atlas, shown: { marks, from, to, scores }, side, gap = NO_GAP }: Survey,
+  { atlas, shown: { marks, from, to, endScores }, side, gap = NO_GAP }: Survey,
   low: number,
   high: number,
   groupOf?: Uint32Array,
@@ -56,7 +56,7 @@ export function addPlaces(
   const realm = SIDE_OF_REALM[side.realm];
   const skipped = SKIPPED_END[side.end];
   const twinFlags = side.end === 'host' ? IS_DESTINATION | STAYS_IN_REALM : -1;
-  const isScored = scores.length > 0;
+  let { flows: count, failures, bytes: volume, surprise, gravity } = tally;
   for (let place = low; place < high; place++) {
     if (sides[place] !== realm || (place >= gap.low && place <= gap.high)) continue;
     let isPresent = false;
@@ -74,11 +74,11 @@ export function addPlaces(
         if (groupOf ? source > 0 && groupOf[source] === groupOf[place] : source >= low && source < high)
           continue;
       }
-      tally.flows++;
-      if (mark >> GRAVITY_SHIFT > tally.gravity) tally.gravity = mark >> GRAVITY_SHIFT;
-      tally.failures += (end & HAS_FAILED) >> 1;
-      tally.bytes += bytes[at];
-      if (isScored && scores[flow] > tally.surprise) tally.surprise = scores[flow];
+      count++;
+      if (mark >> GRAVITY_SHIFT > gravity) gravity = mark >> GRAVITY_SHIFT;
+      failures += (end & HAS_FAILED) >> 1;
+      volume += bytes[at];
+      if (endScores[at] > surprise) surprise = endScores[at];
     }
     if (isLit) tally.hosts++;
     if (isPresent) {
@@ -86,6 +86,11 @@ export function addPlaces(
       tally.last = place;
     }
   }
+  tally.flows = count;
+  tally.failures = failures;
+  tally.bytes = volume;
+  tally.surprise = surprise;
+  tally.gravity = gravity;
   return tally;
 }
 
