@@ -37,7 +37,7 @@ for (const name of names) {
       labelled: name === 'log',
     });
     if (!WITH_VIEWS.includes(name)) continue;
-    if (BROWSER) await timeViews(input);
+    if (BROWSER) await timeViews(input, join(scratch, 'data'));
     else console.log(`  views skipped: ${NO_BROWSER}`);
   } finally {
     rmSync(scratch, { recursive: true, force: true });

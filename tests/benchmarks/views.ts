@@ -1,5 +1,6 @@
+import { basename } from 'node:path';
 import type { Page } from 'playwright-core';
-import { openWindow } from '../support/window';
+import { openWindow, type TestWindow } from '../support/window';
 
 const QUIET_MS = 400;
 
@@ -55,48 +56,110 @@ async function timeSlider(page: Page) {
   return `${times[30].toFixed(1)} ms, at worst ${times[59].toFixed(1)}`;
 }
 
-export async function timeViews(input: string) {
-  const window = await openWindow({ files: [input] });
+const radio = (name: string) => (page: Page) =>
+  page.getByRole('main').getByRole('radio', { name, exact: true }).first().click();
+
+/** The parts of a view that it does not open on, and how to get to each from the one before. */
+const PARTS: Record<string, Record<string, (page: Page) => Promise<unknown>>> = {
+  Hosts: {
+    'one host': (page) => page.getByRole('grid', { name: 'Hosts' }).getByRole('row').nth(1).dblclick(),
+  },
+  Protocols: { HTTP: (page) => page.getByRole('tab', { name: /^HTTP/ }).click() },
+  'IP map': { World: radio('World') },
+  Clusters: { Hosts: radio('Hosts'), Flows: radio('Flows') },
+};
+
+/** They keep most flows, which is the slow case. With a new number each time, no cache answers. */
+const FILTERS = {
+  port: (turn: number) => `dport != ${100 + turn}`,
+  name: (turn: number) => `not name contains "site${turn}.example"`,
+  url: (turn: number) => `not url contains "story=${turn}"`,
+};
+
+export type Measure = (page: Page, action: () => Promise<unknown>, what: string) => Promise<number | string>;
+
+/** Opens every view and its parts, and changes the filter in each. */
+export async function timeEachView(window: TestWindow, measure: Measure = latencyOf, only = /./) {
+  const { page } = window;
+  await page.addInitScript(WATCH_ENGINE);
+  await page.reload();
+  // On the way to the last view, every group is unfolded.
+  await window.show('Notes');
+  const banner = page.getByRole('banner');
+  let turn = 0;
+  async function follow(filter: (turn: number) => string, what: string) {
+    await latencyOf(page, () => banner.getByRole('combobox').fill(filter(++turn)));
+    const time = await measure(page, () => banner.getByRole('combobox').press('Enter'), what);
+    await latencyOf(page, () => banner.getByRole('button', { name: 'Back' }).click());
+    return time;
+  }
+  async function visit(name: string, open: () => Promise<unknown>) {
+    const opening = await measure(page, open, `${name} opening`);
+    const [first, next] = [await follow(FILTERS.port, `${name} first`), await follow(FILTERS.port, name)];
+    console.log(
+      `  ${name.padEnd(18)}opens in ${opening} ms, follows a filter in ${first} ms, the next in ${next} ms`,
+    );
+  }
+
+  for (const [name, filter] of Object.entries(FILTERS)) {
+    const [first, next] = [await follow(filter, `${name} first`), await follow(filter, name)];
+    console.log(`  ${`by ${name}`.padEnd(18)}the timeline follows in ${first} ms, then in ${next} ms`);
+  }
+  const views = page.getByRole('navigation', { name: 'Views' }).getByRole('listitem').getByRole('button');
+  for (const button of await views.all()) {
+    const view = (await button.getAttribute('aria-label'))!;
+    if (!only.test(view)) continue;
+    await visit(view, () => button.click());
+    for (const [part, open] of Object.entries(PARTS[view] ?? {}))
+      await visit(`${view}, ${part}`, () => open(page));
+  }
+  await window.show('Findings');
+  console.log(`  slider            ${await timeSlider(page)}`);
+}
+
+/** Seconds from the start of the server until the overview, the findings and all the rest are in the page. */
+async function timeOpening(options: { files: string[]; dataFolder: string }) {
+  const started = performance.now();
+  const window = await openWindow(options);
   const { page } = window;
   page.setDefaultTimeout(900_000);
-  try {
-    const started = performance.now();
-    const since = async (locator) => (
-      await locator.first().waitFor(),
-      ((performance.now() - started) / 1000).toFixed(1)
-    );
-    const overview = await since(page.getByRole('img', { name: /^Timeline/ }));
-    const findings = await since(page.getByRole('slider', { name: 'Overall threshold' }));
-    await window.settled();
-    console.log(
-      `  window    from the page's load: overview ${overview} s, findings ${findings} s, all ${await since(page.getByRole('main'))} s`,
-    );
+  const since = async (shown: Promise<unknown>) => (
+    await shown,
+    ((performance.now() - started) / 1000).toFixed(1)
+  );
+  const overview = await since(
+    page
+      .getByRole('img', { name: /^Timeline/ })
+      .first()
+      .waitFor(),
+  );
+  const findings = await since(page.getByRole('slider', { name: 'Overall threshold' }).waitFor());
+  return {
+    window,
+    times: `overview ${overview} s, findings ${findings} s, all ${await since(window.settled())} s`,
+  };
+}
 
-    await page.addInitScript(WATCH_ENGINE);
-    await page.reload();
-    // On the way to the last view, every group is unfolded.
-    await window.show('Notes');
-    const navigation = page
-      .getByRole('navigation', { name: 'Views' })
-      .getByRole('listitem')
-      .getByRole('button');
-    const filterBar = page.getByRole('banner').getByRole('combobox');
-    let port = 100;
-    for (const button of await navigation.all()) {
-      const opening = await latencyOf(page, () => button.click());
-      // Never the same twice, so that no cache answers; it keeps most flows, which is the slow case.
-      const filtering = await latencyOf(
-        page,
-        async () => (await filterBar.fill(`dport != ${port++}`), filterBar.press('Enter')),
-      );
-      await latencyOf(page, () => page.getByRole('banner').getByRole('button', { name: 'Back' }).click());
-      console.log(
-        `  ${(await button.getAttribute('aria-label'))!.padEnd(12)}opens in ${opening} ms, follows a filter in ${filtering} ms`,
-      );
-    }
-    await window.show('Findings');
-    console.log(`  slider      ${await timeSlider(page)}`);
+/** Milliseconds from a click on the case among the recent ones until its findings are in the page. */
+export async function timeReopening(dataFolder: string, name: string) {
+  const window = await openWindow({ dataFolder });
+  try {
+    await window.page.getByRole('button', { name }).first().click();
+    const started = performance.now();
+    await window.page.waitForFunction(() => document.querySelector('[aria-label="Overall threshold"]'));
+    return Math.round(performance.now() - started);
   } finally {
     await window.close();
   }
+}
+
+export async function timeViews(input: string, dataFolder: string) {
+  const { window, times } = await timeOpening({ files: [input], dataFolder });
+  try {
+    console.log(`  window            with the start of server and browser: ${times}`);
+    await timeEachView(window);
+  } finally {
+    await window.close();
+  }
+  console.log(`  opened again      findings in ${await timeReopening(dataFolder, basename(input))} ms`);
 }
