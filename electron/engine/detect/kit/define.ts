@@ -192,6 +192,14 @@ function claimOf(scene: Scene, weighed: Weighed, habits?: Habits): Claim {
   };
 }
 
+let zeros = sharedColumn(Float32Array, 0);
+
+/** Most detectors find nothing, and those share one column. */
+function noScores(count: number): Float32Array {
+  if (zeros.length !== count) zeros = sharedColumn(Float32Array, count);
+  return zeros;
+}
+
 /** Makes a detector of a search for candidates. Weighing and the baseline work alike for all of them. */
 export function behaviourDetector({ find, facts, ...about }: Definition): Detector<Habits, object, null> {
   return {
@@ -221,9 +229,10 @@ export function behaviourDetector({ find, facts, ...about }: Definition): Detect
     score(scene, { model }) {
       const candidates = find(scene, model ?? {});
       if (typeof candidates === 'string') return { abstains: candidates };
-      const flowScores = sharedColumn(Float32Array, scene.traffic.flows.count);
+      const [standing, { count }] = [weigh(scene, candidates), scene.traffic.flows];
+      const flowScores = standing.length > 0 ? sharedColumn(Float32Array, count) : noScores(count);
       const claims: Claim[] = [];
-      for (const weighed of weigh(scene, candidates)) {
+      for (const weighed of standing) {
         let { bits } = weighed;
         if (claims.length < MOST_DESCRIBED) {
           const behaviour = claimOf(scene, weighed, model);
