@@ -81,12 +81,13 @@ export function spreadOf(bytes: Uint8Array): { highShare: number; variety: numbe
 const LEAST_OPAQUE_BYTES = 24;
 const OPAQUE_SHARE = 0.6;
 
-/** Whether most of a value is one run of base64 or hexadecimal, or bytes as even as a cipher leaves them. */
+/** Whether most of a value is one run of base64 or hexadecimal, or bytes that are no text and hardly repeat. */
 export function isOpaque(raw: string): boolean {
   if (raw.length < LEAST_OPAQUE_BYTES) return false;
   const start = raw.slice(0, 2048);
-  const { highShare, variety } = spreadOf(Buffer.from(start, 'latin1'));
-  if (highShare > 0.35) return variety > 0.75;
+  // A header, or a short key laid over compressed data, leaves fewer different bytes than a cipher would.
+  if (start.replace(/[\t\n\r -~]+/g, '').length > 0.25 * start.length)
+    return spreadOf(Buffer.from(start, 'latin1')).variety > 0.6;
   const value = withoutPercents(start).replace(/\r?\n/g, '');
   return (value.match(/[\w+/-]{20,}/g) ?? []).some(
     (run) => run.length >= OPAQUE_SHARE * value.length && /\d/.test(run),

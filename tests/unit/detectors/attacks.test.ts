@@ -81,6 +81,12 @@ describe('floods', () => {
     'a video call',
     series(1, 0, () => ({ ...torrent, dport: 3478, state: 'SF', dstPackets: 800_000, dstBytes: 8e8 })),
   );
+  test('a one-way stream that the two ends have agreed on is no flood', () => {
+    const stream = series(2, 1, (at) => (at ? { ...torrent, dport: 5004, duration: 1800 } : { dport: 554 }));
+    expect(findingsOn(stream).filter(({ kind, severity }) => kind === 'flood' && severity !== 'low')).toEqual(
+      [],
+    );
+  });
   silent(
     'a rush of real visitors',
     series(3000, 0.02, (at, random) => ({
@@ -151,7 +157,29 @@ describe('password guessing', () => {
     ...ssh(2, 9, { dport: 21, failedLogins: 1 }),
     ...ssh(1, 0, { dport: 21, start: 60, logins: 1 }),
   ]);
+  mild('a mirror that fetches over FTP', [
+    ...series(60, 0, (at, random) => ({
+      dport: 21,
+      start: 4 * at + 30 * random(),
+      srcPackets: 8,
+      srcBytes: 500,
+    })),
+    ...series(3, 9, (at) => ({ dport: 40_000 + at, dstBytes: 9e4 })),
+  ]);
   silent('a job that logs in every five minutes', ssh(11, 300));
+  fires('slow guessing at a remote desktop', ssh(80, 43, { dport: 3389 }), {
+    kind: 'guessing',
+    severity: 'medium',
+    title: /tried 80 times to log in/,
+  });
+  fires('a bout of identical sessions with a database', ssh(400, 0.7, { dport: 1433 }), {
+    kind: 'guessing',
+    severity: 'high',
+    title: /tried 400 times to log in/,
+  });
+  test('a program that opens a session with its database for each query is not guessing', () => {
+    expect(findingsOn(ssh(2000, 1.7, { dport: 1433 })).map(({ kind }) => kind)).not.toContain('guessing');
+  });
   mild(
     'many sessions, some of which do real work all along',
     series(150, 0, (_, random) => ({
@@ -169,8 +197,8 @@ describe('DNS', () => {
 
   fires(
     'data in names',
-    lookups(400, (random) => `${word(50, random)}.t.example.co.uk`),
-    { ...tunnel, title: /400 different names under example.co.uk/ },
+    lookups(900, (random) => `${word(50, random)}.t.example.co.uk`),
+    { ...tunnel, title: /900 different names under example.co.uk/ },
   );
   fires(
     'large queries in a log without names',

@@ -3,7 +3,7 @@ import { chanceWithin, findRhythm, isJitter } from '@engine/traffic/behaviours/r
 import { seededRandom } from '@shared/base/random';
 import { UDP } from '@shared/network/protocols';
 import { background, findingsOn, host, PC, series, STRANGER, UNANSWERED } from '../../support/behaviours';
-import { fires, silent } from './pairs';
+import { calm, fires, silent } from './pairs';
 
 /** Calls whose gaps `gap` draws. */
 function calls(
@@ -83,7 +83,7 @@ describe('beacons', () => {
   fires(
     'three hosts with one server, as one line',
     series(330, 10, (at) => ({ src: host('10.1', 5 + (at % 3)), dport: 4444 })),
-    { kind: 'beacon', severity: 'medium', title: /^3 hosts call 203.0.113.9 every 30 s$/ },
+    { kind: 'beacon', severity: 'high', title: /^3 hosts call 203.0.113.9 every 30 s$/ },
   );
   fires(
     'a timer that moves from address to address, as one line',
@@ -209,10 +209,9 @@ describe('rare and long channels', () => {
     calls(5, atRandom(300), () => ({ dport: 31337 })),
     { kind: 'rare-channel', severity: 'low', title: /TCP port 31337/ },
   );
-  fires(
-    'an idle HTTPS connection, as no alarm',
+  calm(
+    'an idle HTTPS connection',
     series(1, 0, () => ({ ...open, srcPackets: 50, dstPackets: 50 })),
-    { kind: 'long-channel', severity: 'low', title: /57 min/ },
   );
   silent(
     'an odd port that many hosts use',

@@ -62,6 +62,25 @@ describe('finds', () => {
     ]);
   });
 
+  test('a tunnel that takes several domains in turn, as one line', () => {
+    const others = ['10.1.0.8', '10.1.0.9'].map((src) => ask(5, 'www.example.com', {}, src));
+    const tunnel = times(300, (at) =>
+      ask(7 * at, `${word(40)}.relay${at % 3}.example`, { type: 'TXT', answers: word(30) }),
+    );
+    expect(told([...others, ...tunnel])).toEqual([
+      'high: 10.1.0.7 looked up 300 different names under relay0.example, relay1.example and relay2.example',
+    ]);
+  });
+
+  test('reverse look-ups that walk through a block, but not those of a log of visitors', () => {
+    const reverse = (name: (at: number) => string) =>
+      told(times(500, (at) => ask(at / 9, `${name(at)}.in-addr.arpa`, { type: 'PTR', ...MISSING })));
+    expect(reverse((at) => `${at % 250}.${Math.floor(at / 250)}.2.10`)).toEqual([
+      'medium: 10.1.0.7 looked up the names of 500 addresses, one after another',
+    ]);
+    expect(reverse((at) => `9.${at % 250}.${at >> 3}.198`)).toEqual([]);
+  });
+
   test('generated domains that resolve', () => {
     expect(told(times(90, (at) => ask(at, `${word(14)}.com`)))).toEqual([
       expect.stringMatching(/domains that look generated/),

@@ -31,3 +31,8 @@ export function mild(name: string, flows: FlowSpec[]) {
   test(`only notes ${name}`, () =>
     expect(findingsOn(flows)).toMatchObject([{ kind: 'profile', severity: 'low' }]));
 }
+
+export function calm(name: string, flows: FlowSpec[]) {
+  test(`raises no alarm on ${name}`, () =>
+    expect(findingsOn(flows).filter(({ severity }) => severity !== 'low')).toEqual([]));
+}

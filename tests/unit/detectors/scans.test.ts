@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { SCANNER_BITS, walk } from '@engine/detect/detectors/scan/walk';
+
 import { ACK, SYN, UDP } from '@shared/network/protocols';
 import { findingsOn, host, PC, PING, REFUSED, series, STRANGER, UNANSWERED } from '../../support/behaviours';
-import { fires, silent } from './pairs';
+import { calm, fires, silent } from './pairs';
 
 const scattered = (at: number) => `${20 + (at % 70)}.${(at * 7) % 251}.${at >> 8}.${1 + (at % 250)}`;
 const sweep = (count: number, gap: number, spec: object = {}) =>
@@ -33,6 +34,7 @@ describe('scans', () => {
   fires('a slow scan', sweep(40, 85), { ...scan, severity: 'medium', title: /slowly scanned 4[01] hosts/ });
   fires('a ping sweep', sweep(200, 0.1, { ...PING, dport: -1, dstPackets: 0, dstBytes: 0 }), {
     ...scan,
+    severity: 'medium',
     title: /200 hosts on ICMP/,
   });
   fires(
@@ -88,8 +90,34 @@ describe('scans', () => {
     series(600, 4, (at, random) => ({
       dst: scattered(at),
       dport: 10_000 + 37 * at,
+      dstBytes: 3e5 * random(),
       ...(random() < 0.7 && UNANSWERED),
     })),
+  );
+  silent(
+    'a device that answers broadcasts, from one port to ever new ones',
+    series(260, 3, (at) => ({
+      ...UNANSWERED,
+      proto: UDP,
+      dst: '10.1.0.9',
+      sport: 9999,
+      dport: 33_000 + 97 * at,
+      srcBytes: 600,
+    })),
+  );
+  silent(
+    'late segments from a server to the ports of closed connections',
+    series(400, 3, (at) => ({
+      ...UNANSWERED,
+      state: 'SH',
+      dst: '10.1.0.9',
+      sport: 7102,
+      dport: 50_000 + at,
+    })),
+  );
+  calm(
+    'a call that tries to punch through address translation',
+    series(200, 0.1, (at) => ({ ...UNANSWERED, proto: UDP, dport: 40_000 + 3 * at })),
   );
   silent(
     'backscatter',
@@ -169,7 +197,7 @@ describe('fan-out', () => {
     'servers that everybody uses',
     [1, 2, 3, 7].flatMap((at) => admin(10, { src: host('10.1', at), dport: 445 })),
   );
-  silent('a mail server', [...mail(80, '10.0.0.25'), { src: PC, dst: '10.0.0.25', dport: 587, start: 9 }]);
+  calm('a mail server', [...mail(80, '10.0.0.25'), { src: PC, dst: '10.0.0.25', dport: 587, start: 9 }]);
   silent(
     'a network where every host does it, the busy ones most',
     series(900, 4, (at, random) => ({

@@ -138,6 +138,17 @@ describe('web shells', () => {
     ]);
   });
 
+  test('scripted posts in a weak cipher, from what claims to be a browser', async () => {
+    const garbled = (seed: number) =>
+      `key=${createHash('sha512').update(String(seed)).digest('latin1')}`.replace(/[\x80-\xff]/g, (byte) =>
+        String.fromCharCode(byte.charCodeAt(0) & 31),
+      );
+    const browser = 'User-Agent: Mozilla/5.0 (X11; Linux x86_64; rv:120.0) Gecko/20100101 Firefox/120.0\r\n';
+    expect(alarming(await captured(dialogue([0, 5, 10, 15, 20, 25], garbled, browser)))).toEqual([
+      expect.stringContaining('view.jsp'),
+    ]);
+  });
+
   test('not on a timer, nor in JSON, nor from a page', async () => {
     expect(alarming(await captured(dialogue([0, 30, 60, 90, 120, 150], cipher)))).toEqual([]);
     expect(await captured(dialogue(MOMENTS, (at) => `{"page":${at},"of":"orders"}`))).toEqual([]);

@@ -34,7 +34,7 @@ test('a peak belongs to a finding, or has an ordinary explanation', () => {
   expect(set.findings[burst.finding].kind).toBe('scan');
   expect(bulk).toMatchObject({
     finding: -1,
-    cause: expect.stringContaining('10.1.0.7 to 198.51.100.4'),
+    cause: expect.stringContaining('from 10.1.0.7'),
     explanation: expect.stringMatching(/download/),
   });
 });

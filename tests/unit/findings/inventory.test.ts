@@ -16,7 +16,7 @@ function inventory(...specs: object[]) {
 }
 
 test('lists each kind of use, and how it is known', () => {
-  const swarm = series(40, 5, (at) => ({ dst: host('20.1', at), dport: 20_000 + at }));
+  const swarm = series(40, 5, (at) => ({ dst: host('20.1', at), dport: 20_000 + at, dstBytes: 9e4 }));
   const uses = [
     { proto: UDP, dport: 51820 },
     { name: 'connect.ngrok-agent.com' },

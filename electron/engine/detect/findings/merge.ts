@@ -1,6 +1,7 @@
 import { FAINT_BITS, gravityOf } from '@shared/findings/ranking';
-import { countRows, joinRows, tallyValues } from '../../base/columns/rows';
+import { joinRows, sum, tallyValues } from '../../base/columns/rows';
 import type { Scene } from '../../traffic/behaviours/scene';
+import type { FlowId } from '../../traffic/ids';
 import type { Claim, Detector } from '../kit/detector';
 import type { Draft, Run } from './draft';
 
@@ -23,6 +24,8 @@ function orderClaims(runs: Run[]): { detector: Detector; claim: Claim }[] {
  */
 export function mergeClaims(scene: Scene, runs: Run[]): Draft[] {
   const owner = new Int32Array(scene.traffic.flows.count).fill(NOBODY);
+  const { srcBytes, dstBytes } = scene.traffic.flows;
+  const bytesOf = (flow: FlowId): number => srcBytes[flow] + dstBytes[flow];
   const drafts: Draft[] = [];
   const byIdentity = new Map<string, number>();
 
@@ -42,7 +45,9 @@ export function mergeClaims(scene: Scene, runs: Run[]): Draft[] {
     } else {
       const draft = drafts[place];
       // What holds for a small corner of a finding is no evidence about the whole.
-      const isTelling = 10 * countRows(flows, (flow) => owner[flow] === place) >= draft.flows.length;
+      const shared = flows.filter((flow) => owner[flow] === place);
+      const isTelling =
+        10 * shared.length >= draft.flows.length || 2 * sum(shared, bytesOf) > sum(draft.flows, bytesOf);
       if (!isTelling) continue;
       if (!draft.evidence.some((known) => known.detector === detector.id)) draft.evidence.push(evidence);
       const isOwnWord =

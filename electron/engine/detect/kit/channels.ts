@@ -13,6 +13,9 @@ export const isOutbound = ({ census }: Scene, behaviour: BehaviourId): boolean =
 export const isInbound = ({ census }: Scene, behaviour: BehaviourId): boolean =>
   census.direction[behaviour] === DIRECTION.inbound;
 
+export const isInternal = ({ census }: Scene, behaviour: BehaviourId): boolean =>
+  census.direction[behaviour] === DIRECTION.internal;
+
 export const firstFlow = ({ behaviours }: Scene, behaviour: BehaviourId): FlowId =>
   behaviours.members[behaviours.offsets[behaviour]];
 export const lastFlow = ({ behaviours }: Scene, behaviour: BehaviourId): FlowId =>
@@ -46,7 +49,7 @@ export function blockOf({ traffic }: Scene, code: number): number {
 }
 
 /**
- * Joins behaviours that are one channel: several hosts with one party, and one host with several parties that share
+ * Joins behaviours that are one channel: several hosts with one party, or with one domain and `trait`, and one host with several parties that share
  * a domain, an address block, an odd port or a `trait` other than 0.
  */
 export function linkChannels(scene: Scene, chosen: Rows, trait?: (behaviour: BehaviourId) => number): Rows[] {
@@ -62,16 +65,22 @@ export function linkChannels(scene: Scene, chosen: Rows, trait?: (behaviour: Beh
   chosen.forEach((behaviour, at) => {
     // What has earned a discount must not lend it to what has not.
     const standing = 2 * role[behaviour] + isWellKnown[party[behaviour]];
-    const link = (kind: number, a: number, b: number): void => {
-      const other = (firstWith[links.add(16 * kind + standing, a, b, service[behaviour])] ??= at);
+    const link = (kind: number, a: number, b: number, on = service[behaviour]): void => {
+      const other = (firstWith[links.add(16 * kind + standing, a, b, on)] ??= at);
       parent[root(at)] = root(other);
     };
-    if (party[behaviour] !== 0) link(0, domain[party[behaviour]], 0);
+    if (party[behaviour] !== 0) {
+      link(0, domain[party[behaviour]], trait?.(behaviour) ?? 0);
+      link(5, party[behaviour], 0);
+      link(6, src[behaviour], domain[party[behaviour]]);
+    }
     // The clients of a public server have nothing to do with each other.
     else if (!isInbound(scene, behaviour)) link(1, dst[behaviour], 0);
     if (isOddService(scene, behaviour)) link(2, src[behaviour], 0);
     else if (party[behaviour] === 0) link(3, src[behaviour], blockOf(scene, dst[behaviour]));
-    if (trait?.(behaviour) && scene.census.clients[behaviour] <= 1) link(4, src[behaviour], trait(behaviour));
+    // Odd ports are all alike to a program that has a trait of its own.
+    if (trait?.(behaviour) && scene.census.clients[behaviour] <= 1)
+      link(4, src[behaviour], trait(behaviour), isOddService(scene, behaviour) ? 0 : service[behaviour]);
   });
   return splitRows(Uint32Array.from(chosen.keys()), 1, root).map((set) => set.map((at) => chosen[at]));
 }

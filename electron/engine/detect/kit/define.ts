@@ -14,6 +14,8 @@ import { behaviourIdentity, conversationIdentity } from './words';
 export interface Clue {
   bits: number;
   text: () => string;
+  /** It excuses what goes on steadily, but not a rush, a great variety or refused logins. */
+  excusesRoutine?: boolean;
 }
 
 export type Description = Account & Pick<Claim, 'identity' | 'kind'>;

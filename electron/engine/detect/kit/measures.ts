@@ -42,6 +42,12 @@ export const MEASURES = {
     4,
     (refusals) => `is turned down ${formatCount(refusals)} times`,
   ),
+  refusedLogins: counting(
+    'Refused logins',
+    'failures',
+    4,
+    (logins) => `has ${formatCount(logins)} logins refused`,
+  ),
   life: {
     title: 'Longest connection',
     unit: 'seconds',

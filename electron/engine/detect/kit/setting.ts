@@ -11,7 +11,7 @@ import type { BehaviourId } from '../../traffic/ids';
 import { isInbound, isOddConnection, isOddService, isOutbound, portKindOf } from './channels';
 import { clue, type Clue } from './define';
 import { type MeasureName } from './measures';
-import { isNameless, isSelfSigned, isVendorLink, persists } from './traits';
+import { isAppliance, isNameless, isSelfSigned, isVendorLink, joinsPcs, lastsLong, persists } from './traits';
 import { settingOf, tailBits, USUAL, type Trait } from './usual';
 import { partyOf, serviceWords } from './words';
 
@@ -21,6 +21,8 @@ const PRIOR_HOSTS = 8;
 export const DISCOUNT_BITS = 6;
 
 const ATTACHMENT_BYTES = 1e7;
+const MOST_HOSTS = 2 / 3;
+const FEW_SERVICES = 100;
 
 export const PORT_TRAITS: Partial<Record<PortKind, Trait>> = {
   everyday: 'everyday port',
@@ -35,6 +37,8 @@ export const ROLE_WORDS: Partial<Record<number, string>> = {
   [ROLE.peer]: 'The host shares files with peers, which come and go on any port.',
   [ROLE.relay]: 'The host is a proxy, and its clients asked for this party.',
 };
+
+const routineClue = (bits: number, text: () => string): Clue => ({ bits, text, excusesRoutine: true });
 
 /** The share of the other hosts that use the service, which starts from what is usual on any network. */
 export function serviceClue(scene: Scene, chosen: Rows): Clue {
@@ -60,11 +64,32 @@ export function serviceClue(scene: Scene, chosen: Rows): Clue {
   });
 }
 
+/** Per party, the behaviours that go to it, and those that keep up a timer or a connection under it as a domain. */
+const company = derived((scene: Scene): { callers: Uint32Array; regulars: Uint32Array } => {
+  const { party, role } = scene.census;
+  const [callers, regulars] = [0, 1].map(() => new Uint32Array(scene.parties.names.count));
+  for (let behaviour = 0; behaviour < party.length; behaviour++) {
+    if (party[behaviour] === 0 || role[behaviour] !== ROLE.plain) continue;
+    callers[party[behaviour]]++;
+    if (persists(scene, behaviour)) regulars[scene.parties.domain[party[behaviour]]]++;
+  }
+  return { callers, regulars };
+});
+
+/** Others only visit the domain, while it keeps up a link to a name of its own there: the name may be a tenant's. */
+function keepsOwnName(scene: Scene, behaviour: BehaviourId): boolean {
+  const party = scene.census.party[behaviour];
+  if (party === 0 || !persists(scene, behaviour) || isVendorLink(scene, behaviour)) return false;
+  const { callers, regulars } = company(scene);
+  return callers[party] === 1 && 4 * regulars[scene.parties.domain[party]] <= scene.census.clients[behaviour];
+}
+
 /** Many hosts with one party share a program, but bots do too: so it helps only a channel that hides nothing. */
 function isCommonProgram(scene: Scene, behaviour: BehaviourId): boolean {
   const { clients, party, served, activeHosts } = scene.census;
   const enough = Math.max(PRIOR_HOSTS / 2, Math.min(PRIOR_HOSTS, activeHosts / 2));
-  if (clients[behaviour] < enough || isNameless(scene, behaviour)) return false;
+  if (clients[behaviour] < enough || isNameless(scene, behaviour) || keepsOwnName(scene, behaviour))
+    return false;
   const kind = portKindOf(scene, behaviour);
   if (kind === 'usual' || party[behaviour] !== 0) return kind !== 'inside only';
   return kind !== 'inside only' && served[behaviour] > 0 && clients[behaviour] >= PRIOR_HOSTS;
@@ -72,9 +97,9 @@ function isCommonProgram(scene: Scene, behaviour: BehaviourId): boolean {
 
 /** An appliance stays in touch with its maker, by name or over datagrams, and gets answers. */
 export function isStandingLink(scene: Scene, behaviour: BehaviourId): boolean {
-  const { isAppliance, src, served, failed, party, service } = scene.census;
+  const { src, served, failed, party, service } = scene.census;
   if (
-    !isAppliance[src[behaviour]] ||
+    !isAppliance(scene, src[behaviour]) ||
     !isOutbound(scene, behaviour) ||
     portKindOf(scene, behaviour) === 'inside only'
   )
@@ -149,37 +174,55 @@ export function isExplained(
 
 /** What its port and its conduct say for or against some behaviours. */
 export function conductClues(scene: Scene, chosen: Rows, behaviour: BehaviourId = chosen[0]): Clue[] {
-  const explanation = ROLE_WORDS[scene.census.role[behaviour]];
+  const role = scene.census.role[behaviour];
+  const explanation = ROLE_WORDS[role];
   const roams =
     isOddService(scene, behaviour) && protoOf(scene.census.service[behaviour]) === UDP && !explanation;
   return [
-    serviceClue(scene, chosen),
-    clue(explanation ? -DISCOUNT_BITS : 0, () => explanation ?? ''),
+    // Of many ports, no single one says anything.
+    ...(distinct(chosen, scene.census.service) <= FEW_SERVICES ? [serviceClue(scene, chosen)] : []),
+    (role === ROLE.housekeeping ? routineClue : clue)(
+      explanation ? -DISCOUNT_BITS : 0,
+      () => explanation ?? '',
+    ),
     clue(roams ? -DISCOUNT_BITS / 2 : 0, () => 'Games, calls and tunnels use any UDP port.'),
   ];
 }
 
 /** What its conduct, its port and its party say for or against a channel, whatever passes through it. */
-export function settingClues(scene: Scene, chosen: Rows, behaviour: BehaviourId = chosen[0]): Clue[] {
-  const { clients, role } = scene.census;
+export function settingClues(
+  scene: Scene,
+  chosen: Rows,
+  behaviour: BehaviourId = chosen[0],
+  isDisguised = false,
+): Clue[] {
+  const { clients, role, activeHosts } = scene.census;
   const clues = conductClues(scene, chosen, behaviour);
   if (isInbound(scene, behaviour)) return clues;
   const bystanders = Math.max(0, clients[behaviour] - distinct(chosen, scene.census.src));
+  // A disguise is excused only where the program is on nearly every host.
+  const isExcused =
+    isCommonProgram(scene, behaviour) && (!isDisguised || clients[behaviour] > MOST_HOSTS * activeHosts);
   const sharing = clue(
-    isCommonProgram(scene, behaviour) ? -3 * Math.log2(clients[behaviour]) : -Math.log2(1 + bystanders),
+    isExcused ? -3 * Math.log2(clients[behaviour]) : -Math.log2(1 + bystanders),
     () => `${plural(clients[behaviour], 'host')} here call the same party.`,
   );
+  if (joinsPcs(scene, behaviour))
+    return [
+      ...clues,
+      clue(USUAL.traits.lonely, () => 'Both ends are PCs, and no other host calls the second.'),
+    ];
   if (!isOutbound(scene, behaviour)) {
     return [
       ...clues,
       sharing,
-      clue(
+      routineClue(
         role[behaviour] === ROLE.plain ? -DISCOUNT_BITS / 2 : 0,
         () => 'Both ends are inside, where polling and bulk transfers are routine.',
       ),
     ];
   }
-  const appliance = clue(
+  const appliance = routineClue(
     isStandingLink(scene, behaviour) && persists(scene, behaviour) ? -DISCOUNT_BITS / 2 : 0,
     () => 'The host acts like an appliance, and those stay in touch with their makers.',
   );
@@ -189,24 +232,21 @@ export function settingClues(scene: Scene, chosen: Rows, behaviour: BehaviourId 
 /** Any user sends photos and attachments of a few megabytes, so there it takes a hidden party to matter. */
 export function stakeOfUpload(scene: Scene, behaviour: BehaviourId, bytes: number): Severity {
   const stake = stakeOf(scene, behaviour);
+  // A camera uploads all day. A quiet host that does so all at once may be a server.
+  if (bytes >= 10 * ATTACHMENT_BYTES && isStandingLink(scene, behaviour) && !isVendorLink(scene, behaviour))
+    return lastsLong(scene, behaviour) ? stake : 'medium';
   if (bytes >= ATTACHMENT_BYTES || isNameless(scene, behaviour)) return stake;
   return stake === 'high' ? 'medium' : 'low';
 }
 
 /** What is at stake if a channel is what it seems. `isDisguised`: it takes pains not to look like one. */
 export function stakeOf(scene: Scene, behaviour: BehaviourId, isDisguised = false): Severity {
-  const { role, party, src, isAppliance } = scene.census;
+  const { role, party, src } = scene.census;
   if (isVendorLink(scene, behaviour) || role[behaviour] === ROLE.relay) return 'low';
   const isOpaque = party[behaviour] === 0 && !isNameless(scene, behaviour) && !isOddService(scene, behaviour);
   // Vendors and appliances use jitter too, so it tells only where they can be ruled out.
-  if (
-    isDisguised &&
-    isOutbound(scene, behaviour) &&
-    !isOpaque &&
-    !isAppliance[src[behaviour]] &&
-    !isCommonProgram(scene, behaviour)
-  )
-    return 'high';
+  if (isDisguised && isOutbound(scene, behaviour) && !isOpaque)
+    return isAppliance(scene, src[behaviour]) || isCommonProgram(scene, behaviour) ? 'medium' : 'high';
   if (isStandingLink(scene, behaviour)) return 'low';
   const isHidden = party[behaviour] === 0 || portKindOf(scene, behaviour) === 'inside only';
   return isOddConnection(scene, behaviour) && isHidden ? 'high' : 'medium';

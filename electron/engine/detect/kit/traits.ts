@@ -1,19 +1,27 @@
 import { median } from '@shared/base/statistics';
 import { STATE } from '@shared/network/protocols';
-import { countRows, valuesOf, type Rows } from '../../base/columns/rows';
+import { membersOf } from '../../base/columns/groups';
+import { countRows, sum, valuesOf, type Rows } from '../../base/columns/rows';
 import { derived } from '../../base/derived';
 import { isAddressText } from '../../network/domains';
 import { FAILED } from '../../traffic/behaviours/attempts';
 import { WAY } from '../../traffic/behaviours/parties';
 import { FEWEST_CALLS } from '../../traffic/behaviours/rhythm';
+import { ROLE } from '../../traffic/behaviours/roles';
 import type { Scene } from '../../traffic/behaviours/scene';
+import { DIRECTION } from '../../traffic/behaviours/totals';
 import type { BehaviourId } from '../../traffic/ids';
 import { textAt } from '../../traffic/text-dictionary';
 import { firstFlow, lastFlow } from './channels';
+import { isDesktop } from './desktops';
 import { MEASURES } from './measures';
+import { lifetime } from './words';
 
 const STREAM_PIECE_BYTES = 100_000;
+/** 32 kbit/s, the least that a radio station sends. */
+const SOUND_BYTES_PER_SECOND = 4000;
 const ALIKE_SHARE = 0.8;
+const BULK_SHARE = 0.95;
 
 /** It names an address as its host. Or no DNS answer gave its address, in traffic where most addresses have one. */
 export function isNameless(scene: Scene, behaviour: BehaviourId): boolean {
@@ -58,12 +66,48 @@ export function commonSize(
   return size > 0 && alike >= ALIKE_SHARE * calls.length ? { size, share: alike / calls.length } : undefined;
 }
 
-/** A stream comes in large pieces, on a beat. */
-export function isStreaming({ census }: Scene, behaviour: BehaviourId): boolean {
-  return census.dstBytes[behaviour] >= STREAM_PIECE_BYTES * census.attempts[behaviour];
+/** A stream comes on a beat, in large pieces or in many. */
+export function isStreaming(scene: Scene, behaviour: BehaviourId): boolean {
+  const { srcBytes, dstBytes, attempts } = scene.census;
+  const { start } = scene.traffic.flows;
+  const [received, calls] = [dstBytes[behaviour], attempts[behaviour]];
+  if (received >= STREAM_PIECE_BYTES * calls) return true;
+  const seconds = start[lastFlow(scene, behaviour)] - start[firstFlow(scene, behaviour)];
+  return (
+    received >= 10 * srcBytes[behaviour] && received >= SOUND_BYTES_PER_SECOND * Math.max(seconds, calls)
+  );
 }
 
 /** It keeps a timer or a standing connection. */
 export function persists({ profiles: { beats, life } }: Scene, behaviour: BehaviourId): boolean {
   return beats[behaviour] > 0 || life[behaviour] >= MEASURES.life.least;
+}
+
+/** It does little but keep house, and nothing that it says shows a PC. */
+export const isAppliance = (scene: Scene, host: number): boolean =>
+  scene.census.isAppliance[host] === 1 && !isDesktop(scene, host);
+
+/** Between two hosts at which people work, where nobody else has any business with the one that is called. */
+export function joinsPcs({ census }: Scene, behaviour: BehaviourId): boolean {
+  const { direction, role, browses, src, dst, clients } = census;
+  return (
+    direction[behaviour] === DIRECTION.internal &&
+    role[behaviour] === ROLE.plain &&
+    browses[src[behaviour]] + browses[dst[behaviour]] === 2 &&
+    clients[behaviour] <= 1
+  );
+}
+
+/** The flows that carry a volume, without the host's small talk with the same party. */
+export function bulkOf(flows: Rows, bytes: Float64Array): Rows {
+  // The size of the flow that a byte typically travels in.
+  const typical = sum(flows, (flow) => bytes[flow] ** 2) / sum(flows, bytes);
+  const bulk = flows.filter((flow) => bytes[flow] >= typical / 20);
+  return sum(bulk, bytes) >= BULK_SHARE * sum(flows, bytes) && bulk.length > 0 ? bulk : flows;
+}
+
+/** It goes on for more than half of the capture. */
+export function lastsLong(scene: Scene, behaviour: BehaviourId): boolean {
+  const { span } = scene.traffic;
+  return span !== null && 2 * lifetime(scene, membersOf(scene.behaviours, behaviour)) > span.end - span.start;
 }

@@ -26,6 +26,7 @@ const CONDUCTS: Record<keyof Profiles, string> = {
   open: 'many at a time',
   names: 'asking for many names',
   refusals: 'often turned down',
+  refusedLogins: 'with logins refused',
 };
 const NAMES = Object.keys(CONDUCTS) as (keyof Profiles)[];
 

@@ -1,6 +1,6 @@
 import { sharedColumn } from '@shared/base/memory';
 import { groupRows, type Groups } from '../../base/columns/groups';
-import { DESKTOP, SERVICE_COUNT, servicesNamed } from '../../network/ports';
+import { DESKTOP, PROGRAM_LOGIN, SERVICE_COUNT, servicesNamed } from '../../network/ports';
 import type { BehaviourId } from '../ids';
 import { SIDE, type Sides } from '../sides';
 import type { Traffic } from '../traffic';
@@ -21,6 +21,8 @@ export interface Census extends Attempts, Totals {
   activeHosts: number;
   /** Per address code, 1 for an inside host that keeps house for itself, but neither browses nor acts as a PC or server. */
   isAppliance: Uint8Array;
+  /** Per address code, 1 for an inside host that visits as many outside parties as a person does. */
+  browses: Uint8Array;
   /** Of the outbound behaviours, the share whose address a DNS answer had given. */
   lookedUpShare: number;
 }
@@ -38,19 +40,33 @@ export type Counted = Grouped & { census: Census };
 /** One page in a browser brings about this many parties. */
 export const FEW_PARTIES = 25;
 export const CHORES = servicesNamed('dns', 'ntp', 'dhcp');
+/** More than a scanner or a guesser gets for an answer. */
+const SESSION_BYTES = 50_000;
+
+/** Per address code, 1 for a host at which others log in, share files or query a database. */
+function markServers(hosts: number, { dst, service, served, direction, dstBytes }: Totals): Uint8Array {
+  const isServer = new Uint8Array(hosts);
+  for (let behaviour = 0; behaviour < dst.length; behaviour++) {
+    if (direction[behaviour] !== DIRECTION.internal || served[behaviour] === 0) continue;
+    const isWork = DESKTOP.has(service[behaviour]) || PROGRAM_LOGIN.has(service[behaviour]);
+    if (isWork && dstBytes[behaviour] >= SESSION_BYTES) isServer[dst[behaviour]] = 1;
+  }
+  return isServer;
+}
 
 function countUsers(
   { traffic, sides, parties, behaviours }: Grouped,
   totals: Totals,
   role: Uint8Array,
-): Pick<Census, 'clients' | 'users' | 'activeHosts' | 'isAppliance'> {
+): Pick<Census, 'clients' | 'users' | 'activeHosts' | 'isAppliance' | 'browses'> {
   const { src, dst, party, service, served, direction } = totals;
   const hosts = traffic.addresses.count;
   const targetOf = (behaviour: BehaviourId): number =>
     party[behaviour] === 0 ? dst[behaviour] : hosts + parties.domain[party[behaviour]];
   const [callers, lastCaller] = [0, 1].map(() => new Uint32Array(hosts + parties.names.count));
   const [users, lastUser] = [sharedColumn(Uint32Array, SERVICE_COUNT), new Uint32Array(SERVICE_COUNT)];
-  const isAppliance = sharedColumn(Uint8Array, hosts);
+  const [isAppliance, browses] = [0, 1].map(() => sharedColumn(Uint8Array, hosts));
+  const isServer = markServers(hosts, totals);
   const { offsets, members } = groupRows(behaviours.count, hosts, (behaviour) =>
     sides[src[behaviour]] === SIDE.inside && role[behaviour] !== ROLE.relay ? src[behaviour] : -1,
   );
@@ -82,12 +98,13 @@ function countUsers(
       lastUser[service[behaviour]] = host;
     }
     if (isActive) activeHosts++;
-    if (doesChores && !isDesktop && strangers <= FEW_PARTIES) isAppliance[host] = 1;
+    if (strangers > FEW_PARTIES) browses[host] = 1;
+    else if (doesChores && !isDesktop && !isServer[host]) isAppliance[host] = 1;
   }
   const clients = sharedColumn(Uint32Array, behaviours.count);
   for (let behaviour = 0; behaviour < clients.length; behaviour++)
     clients[behaviour] = callers[targetOf(behaviour)];
-  return { clients, users, activeHosts, isAppliance };
+  return { clients, users, activeHosts, isAppliance, browses };
 }
 
 function shareLookedUp(

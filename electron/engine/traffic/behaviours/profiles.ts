@@ -30,8 +30,9 @@ export interface Profiles {
   open: Float32Array;
   /** Different names asked for. */
   names: Float32Array;
-  /** Logins and requests that the server turned down. */
+  /** Requests that the server turned down, and logins. */
   refusals: Float32Array;
+  refusedLogins: Float32Array;
 }
 
 export const BURST_SECONDS = 10;
@@ -77,7 +78,7 @@ function measureConnections({ traffic, behaviours, census }: Counted, { life, op
   }
 }
 
-function measureEvents({ traffic, behaviours }: Counted, { names, refusals }: Profiles): void {
+function measureEvents({ traffic, behaviours }: Counted, { names, refusals, refusedLogins }: Profiles): void {
   const { dns, http, login } = traffic.events;
   const asked = new KeyIndex();
   for (let event = 0; event < dns.count; event++) {
@@ -88,14 +89,14 @@ function measureEvents({ traffic, behaviours }: Counted, { names, refusals }: Pr
     if (http.status[event] >= 400) refusals[behaviours.of[http.flow[event]]]++;
   const failure = findText(traffic.events.texts, 'failure');
   for (let event = 0; event < login.count; event++)
-    if (login.result[event] === failure) refusals[behaviours.of[login.flow[event]]]++;
+    if (login.result[event] === failure) refusedLogins[behaviours.of[login.flow[event]]]++;
 }
 
 export function profileBehaviours(scene: Counted): Profiles {
   const { traffic, behaviours, census } = scene;
   const { attempts, failed, served, service, srcBytes, dstBytes, srcPackets, dstPackets, oneSided } = census;
-  const [beats, life, sent, received, unanswered, burst, open, names, refusals] = Array.from(
-    { length: 9 },
+  const [beats, life, sent, received, unanswered, burst, open, names, refusals, refusedLogins] = Array.from(
+    { length: 10 },
     () => sharedColumn(Float32Array, behaviours.count),
   );
   const profiles = {
@@ -110,6 +111,7 @@ export function profileBehaviours(scene: Counted): Profiles {
     open,
     names,
     refusals,
+    refusedLogins,
   };
   for (let behaviour = 0; behaviour < behaviours.count; behaviour++) {
     // Where the answers were not counted, nothing is known of the balance.

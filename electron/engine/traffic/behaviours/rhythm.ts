@@ -102,7 +102,12 @@ export function rhythmOf(scene: Counted, flows: Rows): TimedCalls | undefined {
   return undefined;
 }
 
-/** A timer that is disguised with jitter. It takes many gaps to tell an even spread. */
+/** A timer that is disguised with jitter. It takes many gaps to tell an even spread, most of all a wide one. */
 export function isJittered({ tolerance, beats, share, gaps }: TimedCalls): boolean {
-  return tolerance > TOLERANCES[0] && beats >= FEWEST_JITTERED && share >= 0.9 && isJitter(gaps);
+  return (
+    tolerance > TOLERANCES[0] &&
+    beats >= FEWEST_JITTERED * (tolerance < 1 ? 1 : 4) &&
+    share >= 0.9 &&
+    isJitter(gaps)
+  );
 }

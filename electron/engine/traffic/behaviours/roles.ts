@@ -1,8 +1,9 @@
 import { sharedColumn } from '@shared/base/memory';
 import { networks } from '@shared/network/addresses';
-import { ABSENT, FIRST_USER_PORT, STATE, TCP, UDP } from '@shared/network/protocols';
+import { ABSENT, FIRST_USER_PORT, STATE, SYN, TCP, UDP } from '@shared/network/protocols';
 import type { Groups } from '../../base/columns/groups';
 import { KeyIndex } from '../../base/columns/key-index';
+import { distinct, selectRows, splitRows } from '../../base/columns/rows';
 import {
   FILE_SHARING,
   HOUSEKEEPING,
@@ -15,7 +16,7 @@ import {
   servicesNamed,
 } from '../../network/ports';
 import { markNetworks } from '../address-book';
-import type { BehaviourId } from '../ids';
+import type { BehaviourId, FlowId } from '../ids';
 import { textAt } from '../text-dictionary';
 import type { Traffic } from '../traffic';
 import { WAY, type Parties } from './parties';
@@ -45,20 +46,25 @@ const INTRUDERS = new Set(['http', 'ssh', 'irc', 'telnet', 'openvpn', 'wireguard
 /** Without ports, answered datagrams up to this size cannot be told from DNS and NTP. */
 const QUESTION_BYTES = 110;
 const TRACEROUTE = { first: 33434, last: 33534 };
+const FEWEST_CLIENT_PORTS = 8;
 /** A swarm has this many peers that answer, on half as many ports: a scanner finds its victims on a few. */
 const SWARM_PEERS = 10;
 /** Fewer answers than this, and the host is searching rather than sharing. */
 const SWARM_ANSWER_SHARE = 0.1;
+/** The smallest block that BitTorrent trades. */
+const PIECE_BYTES = 16_384;
 
 export const isSwarm = (tried: number, peers: number, ports: number): boolean =>
   peers >= Math.max(SWARM_PEERS, SWARM_ANSWER_SHARE * tried) && ports >= SWARM_PEERS / 2;
 
-function markSwarms(role: Uint8Array, hosts: number, { src, dst, service, served, direction }: Totals): void {
+function markSwarms(role: Uint8Array, hosts: number, totals: Totals): void {
+  const { src, dst, service, served, direction, srcBytes, dstBytes } = totals;
   const onUserPort = (behaviour: BehaviourId): boolean =>
     role[behaviour] === ROLE.plain &&
     portOf(service[behaviour]) >= FIRST_USER_PORT &&
     !isKnown(service[behaviour]);
   const [tried, peers, ports] = Array.from({ length: 3 }, () => new Uint32Array(hosts));
+  const shares = new Uint8Array(hosts);
   const seen = new KeyIndex();
   for (let behaviour = 0; behaviour < role.length; behaviour++) {
     if (
@@ -69,14 +75,50 @@ function markSwarms(role: Uint8Array, hosts: number, { src, dst, service, served
     const host = src[behaviour];
     tried[host]++;
     if (served[behaviour] === 0) continue;
+    // Programs that share look for peers over UDP, or else move files, for all that a log without sizes can tell.
+    const bytes = srcBytes[behaviour] + dstBytes[behaviour] || Infinity;
+    if (protoOf(service[behaviour]) === UDP || bytes >= PIECE_BYTES * served[behaviour]) shares[host] = 1;
     if (seen.size === seen.add(host, dst[behaviour], 0)) peers[host]++;
     if (seen.size === seen.add(host, service[behaviour], 1)) ports[host]++;
   }
-  const swarms = (host: number): boolean => isSwarm(tried[host], peers[host], ports[host]);
+  const swarms = (host: number): boolean =>
+    shares[host] === 1 && isSwarm(tried[host], peers[host], ports[host]);
   for (let behaviour = 0; behaviour < role.length; behaviour++) {
     if (direction[behaviour] === DIRECTION.internal) continue;
     const host = direction[behaviour] === DIRECTION.outbound ? src[behaviour] : dst[behaviour];
     if (swarms(host) && onUserPort(behaviour)) role[behaviour] = ROLE.peer;
+  }
+}
+
+/** One port that sends to ever new client ports, and opens nothing, answers questions that were broadcast or long past. */
+function markAnswers(
+  role: Uint8Array,
+  { flows }: Traffic,
+  { offsets, members }: Groups,
+  { src, service }: Totals,
+): void {
+  const first = (behaviour: BehaviourId): FlowId => members[offsets[behaviour]];
+  const opens = (flow: FlowId): boolean =>
+    flows.proto[flow] === TCP
+      ? flows.state[flow] === STATE.S0 || flows.state[flow] === STATE.REJ || flows.state[flow] === 0
+      : flows.dstPackets[flow] > 0;
+  const unopened = selectRows(
+    role.length,
+    (behaviour) =>
+      role[behaviour] === ROLE.plain &&
+      flows.sport[first(behaviour)] !== ABSENT &&
+      !opens(first(behaviour)) &&
+      !isKnown(service[behaviour]),
+  );
+  for (const own of splitRows(
+    unopened,
+    FEWEST_CLIENT_PORTS,
+    src,
+    (behaviour) => flows.sport[first(behaviour)],
+  )) {
+    const areClientPorts = own.every((behaviour) => portOf(service[behaviour]) >= FIRST_USER_PORT);
+    if (areClientPorts && distinct(own, service) >= Math.max(FEWEST_CLIENT_PORTS, own.length / 2))
+      for (const behaviour of own) role[behaviour] = ROLE.reply;
   }
 }
 
@@ -96,9 +138,10 @@ function markRelays(role: Uint8Array, { flows }: Traffic, parties: Parties, { sr
 export function assignRoles(
   traffic: Traffic,
   parties: Parties,
-  { count, offsets, members }: Groups,
+  behaviours: Groups,
   totals: Totals,
 ): Uint8Array {
+  const { count, offsets, members } = behaviours;
   const { flows, texts, addresses } = traffic;
   const { src, dst, service, direction, served, failed, srcPackets, dstPackets, srcBytes } = totals;
   const isLinkLocal = markNetworks(addresses, LINK_LOCAL);
@@ -118,8 +161,9 @@ export function assignRoles(
     const [proto, first] = [protoOf(service[behaviour]), members[offsets[behaviour]]];
     const isTried = served[behaviour] + failed[behaviour] > 0;
     if (srcPackets[behaviour] === 0 && dstPackets[behaviour] > 0 && !isTried) return true;
+    const lacksSyn = flows.srcFlags[first] !== 0 && (flows.srcFlags[first] & SYN) === 0;
     const wasOpened =
-      proto === TCP && flows.state[first] !== 0 && flows.state[first] !== STATE.OTH && isTried;
+      proto === TCP && flows.state[first] !== 0 && flows.state[first] !== STATE.OTH && isTried && !lacksSyn;
     if (wasOpened || !isKnown(serviceOf(proto, flows.sport[first]))) return false;
     // Address translation gives the clients of NTP any port, low ones too.
     if (proto === UDP && HOUSEKEEPING.has(serviceOf(UDP, flows.sport[first]))) return true;
@@ -149,6 +193,7 @@ export function assignRoles(
   };
   for (let behaviour = 0; behaviour < count; behaviour++) role[behaviour] = roleOf(behaviour);
   markSwarms(role, addresses.count, totals);
+  markAnswers(role, traffic, behaviours, totals);
   markRelays(role, traffic, parties, totals);
   return role;
 }

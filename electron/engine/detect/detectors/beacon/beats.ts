@@ -8,10 +8,12 @@ import { isOutbound } from '../../kit/channels';
 import { clue, doublings, totalBits, type Clue } from '../../kit/define';
 import { commonSize } from '../../kit/traits';
 import { measuredClue, USUAL } from '../../kit/usual';
+import { lifetime } from '../../kit/words';
 import { roughly } from './rotations';
 
 /** Without a timer, it takes this many calls of one size. */
 const FEWEST_COPIES = 100;
+const FASTEST_RATE = 5;
 /** A download in pieces or an open page has a rhythm too, but not for hours. */
 const LONG_ENOUGH_SECONDS = 2 * 3600;
 
@@ -81,6 +83,8 @@ function timedBeat(scene: Scene, chosen: Rows, flows: Rows): Beat | undefined {
 function untimedBeat(scene: Scene, chosen: Rows, flows: Rows): Beat | undefined {
   const calls = sum(chosen, scene.census.attempts);
   if (calls < FEWEST_COPIES || !isOutbound(scene, chosen[0])) return undefined;
+  // Several a second are a load, not a call home.
+  if (scene.traffic.provides.times && calls > FASTEST_RATE * lifetime(scene, flows)) return undefined;
   const alike = sameness(scene, flows);
   if (alike.bits === 0 || !commonSize(scene, flows, scene.traffic.flows.dstBytes)) return undefined;
   return {

@@ -1,17 +1,18 @@
 import { plural } from '@shared/base/units';
-import { TCP } from '@shared/network/protocols';
-import { distinct, selectRows, sum, topRow, type Rows } from '../../../base/columns/rows';
-import { isKnown, PROGRAM_LOGIN, protoOf, REMOTE_LOGIN, servicesNamed } from '../../../network/ports';
+
+import { selectRows, sum, topRow, type Rows } from '../../../base/columns/rows';
+import { PROGRAM_LOGIN, REMOTE_LOGIN } from '../../../network/ports';
 import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { FEWEST_CALLS } from '../../../traffic/behaviours/rhythm';
 import type { Scene } from '../../../traffic/behaviours/scene';
-import { DIRECTION } from '../../../traffic/behaviours/totals';
+
 import type { BehaviourId } from '../../../traffic/ids';
-import { isInbound, isOutbound, linkChannels } from '../../kit/channels';
+import { isInbound, isInternal, isOutbound, linkChannels } from '../../kit/channels';
 import { behaviourDetector, clue, CONTACTS, totalBits, type Candidate } from '../../kit/define';
 import { comparer, type Compare } from '../../kit/histogram';
+import { pollingExcuse } from '../../kit/polling';
 import { DISCOUNT_BITS, isExplained, settingClues, stakeOf } from '../../kit/setting';
-import { isStreaming } from '../../kit/traits';
+import { isStreaming, joinsPcs } from '../../kit/traits';
 import { USUAL } from '../../kit/usual';
 import { behaviourIdentity, endsOf, over, verb, wayWords } from '../../kit/words';
 import { beatOf, type Beat } from './beats';
@@ -19,28 +20,15 @@ import { findRotations } from './rotations';
 
 /** A handshake and a goodbye, with nothing between them. */
 const EMPTY_CALL_BYTES = 180;
-const ANY_WEB = servicesNamed('http', 'tls', 'other web', 'test web');
 
 /** Towards an inside host, steady knocking is probing or guessing. It takes an exchange of data to be a beacon. */
-function isKnocking(
-  { census: { attempts, served, service, srcBytes } }: Scene,
-  behaviour: BehaviourId,
-): boolean {
+function isKnocking(scene: Scene, behaviour: BehaviourId): boolean {
+  const { attempts, served, service, srcBytes } = scene.census;
   return (
     2 * served[behaviour] < attempts[behaviour] ||
     srcBytes[behaviour] < EMPTY_CALL_BYTES * attempts[behaviour] ||
     REMOTE_LOGIN.has(service[behaviour]) ||
-    PROGRAM_LOGIN.has(service[behaviour])
-  );
-}
-
-/** Within a network: of several hosts alike, or on a port that is there for such things. */
-function isPolling({ census: { direction, service, dst } }: Scene, channel: Rows): boolean {
-  const [first] = channel;
-  const isForPolling = isKnown(service[first]) && !ANY_WEB.has(service[first]);
-  return (
-    direction[first] === DIRECTION.internal &&
-    (isForPolling || distinct(channel, dst) > 1 || protoOf(service[first]) !== TCP)
+    (PROGRAM_LOGIN.has(service[behaviour]) && !joinsPcs(scene, behaviour))
   );
 }
 
@@ -54,21 +42,19 @@ function candidateOf(
   const { src, attempts } = scene.census;
   const flows = flowsOf(scene.behaviours, channel);
   const inbound = isInbound(scene, lead);
+  const polling = beat.isDisguised ? undefined : pollingExcuse(scene, channel);
   return {
     host: src[lead],
     oneOfAll: true,
     flows,
     clues: [
       ...beat.clues,
-      ...settingClues(scene, channel, lead),
+      ...settingClues(scene, channel, lead, beat.isDisguised),
       clue(
         isStreaming(scene, lead) ? -DISCOUNT_BITS : 0,
         () => 'Each call fetches much, as when a stream comes in pieces.',
       ),
-      clue(
-        isPolling(scene, channel) && !beat.isDisguised ? -DISCOUNT_BITS : 0,
-        () => 'Machines in one network poll each other in this way.',
-      ),
+      clue(polling ? -DISCOUNT_BITS : 0, () => polling ?? ''),
     ],
     describe() {
       const { from, to, on, filter } = endsOf(scene, channel);
@@ -88,7 +74,7 @@ function candidateOf(
           `Find out who runs ${inbound ? from.examples : to.examples}.`,
           'Sort the flows by size: a call that is larger than the rest may have carried a command or its result.',
         ],
-        severity: stakeOf(scene, lead, beat.isDisguised),
+        severity: polling && !isInternal(scene, lead) ? 'low' : stakeOf(scene, lead, beat.isDisguised),
         comparison: compare(attempts[lead]),
         subject: inbound ? to.first : from.first,
         filter,

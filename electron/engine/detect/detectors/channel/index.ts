@@ -20,6 +20,8 @@ const HEARTBEAT_BYTES = 100;
 /** Push services keep a connection alive with a packet a minute, or fewer. */
 const USUAL_HEARTBEAT_SECONDS = 60;
 
+const MOST_REPEAT_BITS = 5;
+
 function candidateOf(scene: Scene, channel: Rows, compare: Record<'length' | 'port', Compare>): Candidate {
   const { src, service, attempts, failed, srcPackets, dstPackets, srcBytes, dstBytes } = scene.census;
   const lead = topRow(channel, scene.profiles.life);
@@ -44,7 +46,10 @@ function candidateOf(scene: Scene, channel: Rows, compare: Record<'length' | 'po
       ),
       redials
         ? measuredClue(scene, lead, 'failures', failed[lead])
-        : measuredClue(scene, lead, 'calls', odd && !long ? attempts[lead] : 0),
+        : clue(
+            odd && !long ? Math.min(MOST_REPEAT_BITS, doublings(attempts[lead], 1, 1)) : 0,
+            () => `It connects ${plural(attempts[lead], 'time')}.`,
+          ),
       ...settingClues(scene, channel, lead),
     ],
     describe() {
@@ -99,7 +104,8 @@ function find(scene: Scene): Candidate[] {
     port: comparer('Hosts that use the port', 'ports', 'count', () => scene.census.users.filter(Boolean)),
   };
   // Off the web, one port on one host is one program.
-  const program = (behaviour: BehaviourId): number => Number(portKindOf(scene, behaviour) !== 'usual');
+  const program = (behaviour: BehaviourId): number =>
+    portKindOf(scene, behaviour) === 'usual' ? 0 : service[behaviour];
   return linkChannels(scene, chosen, program).map((channel) => candidateOf(scene, channel, compare));
 }
 

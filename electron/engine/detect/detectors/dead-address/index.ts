@@ -8,9 +8,10 @@ import { rhythmOf } from '../../../traffic/behaviours/rhythm';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import type { BehaviourId } from '../../../traffic/ids';
-import { isInbound, isOutbound } from '../../kit/channels';
+import { isInbound, isOddConnection, isOutbound } from '../../kit/channels';
 import { behaviourDetector, clue, CONTACTS, doublings, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
+import { pollingExcuse } from '../../kit/polling';
 import { isExplained, settingClues, stakeOf } from '../../kit/setting';
 import { measuredClue } from '../../kit/usual';
 import { behaviourIdentity, lifetime, over, endsOf, verb } from '../../kit/words';
@@ -49,7 +50,11 @@ function find(scene: Scene): Candidate[] {
       ? -party[behaviour]
       : 2 * src[behaviour] + Number(isOutbound(scene, behaviour));
 
-  return splitRows(chosen, 1, ownerOf, service).map((calls) => {
+  // A list of peers has a port for each.
+  const portOf = (behaviour: BehaviourId): number =>
+    role[behaviour] === ROLE.plain && isOddConnection(scene, behaviour) ? 0 : service[behaviour];
+
+  return splitRows(chosen, 1, ownerOf, portOf).map((calls) => {
     const lead = topRow(calls, failed);
     const flows = flowsOf(scene.behaviours, calls);
     const seconds = lifetime(scene, flows);
@@ -88,7 +93,7 @@ function find(scene: Scene): Candidate[] {
             `Find out who runs ${to.examples}, or once did.`,
             'See what else the host did just before the first attempt.',
           ],
-          severity: stakeOf(scene, lead),
+          severity: !burst && pollingExcuse(scene, calls.subarray(0, 1)) ? 'low' : stakeOf(scene, lead),
           comparison: compare(failed[lead]),
           subject: from.first,
           filter,

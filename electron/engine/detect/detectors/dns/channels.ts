@@ -1,15 +1,16 @@
 import { group, rollup } from 'd3';
 import { formatBytes, formatCount, formatDuration, formatShare, plural } from '@shared/base/units';
 import { allOf, quote } from '@shared/filter/write';
-import { tallyValues } from '../../../base/columns/rows';
+import { joinRows, tallyValues } from '../../../base/columns/rows';
 import { isLocalName } from '../../../network/domains';
 import { isWellKnown } from '../../../network/well-known';
 import type { Scene } from '../../../traffic/behaviours/scene';
-import { flowsOfEvents } from '../../kit/acts';
+import { flowsOfEvents, someOf } from '../../kit/acts';
 import { clue, doublings, totalBits, type Candidate, type Clue, type Description } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { MEASURES } from '../../kit/measures';
 import { DISCOUNT_BITS } from '../../kit/setting';
+import { isAppliance } from '../../kit/traits';
 import { tailClue, USUAL } from '../../kit/usual';
 import { address, over } from '../../kit/words';
 import type { Asking, Questions } from './questions';
@@ -25,6 +26,10 @@ interface Channel extends Asking {
   traits: Traits;
   /** The server that is asked, if it hears of no other domain although the host has a resolver. */
   ownServer: number | undefined;
+  /** No other host asks for the domain, of several that look up names. */
+  isLonely: boolean;
+  /** With those that the host uses in the same way. */
+  domains: string[];
 }
 
 type Shape = 'names' | 'commands' | 'timer';
@@ -80,6 +85,12 @@ function cluesOf(scene: Scene, questions: Questions, channel: Channel, shape: Sh
       () => 'It never connects to this domain, as it does to most that it looks up.',
     ),
     clue(
+      channel.isLonely && !isUsed && shape === 'timer' && questions.dns.answers[rows[0]] !== 0
+        ? USUAL.traits.lonely
+        : 0,
+      () => 'No other host here asks for this domain.',
+    ),
+    clue(
       isUsed && (isSparse || (shape === 'timer' && !ownServer)) ? -DISCOUNT_BITS : 0,
       () => 'It connects to this domain, which is what look-ups are for.',
     ),
@@ -88,7 +99,7 @@ function cluesOf(scene: Scene, questions: Questions, channel: Channel, shape: Sh
       () => 'The answers lie in 127.0.0.0/8, like the verdicts of a reputation service.',
     ),
     clue(
-      isWellKnown(domain) && !ownServer ? -2 * DISCOUNT_BITS : 0,
+      isWellKnown(domain) && !ownServer ? -3 * DISCOUNT_BITS : 0,
       () => `${domain} belongs to a large vendor or web service.`,
     ),
     clue(
@@ -108,13 +119,13 @@ function describe(
   channel: Channel,
   shape: Shape,
 ): Omit<Description, 'comparison'> {
-  const { host, domain, rows, ownServer, traits } = channel;
+  const { host, domain, domains, rows, ownServer, traits } = channel;
   const { distinctNames, prefixLength, randomShare, dataType, dataQuestions, period } = traits;
   const from = address(scene, host);
   const flows = flowsOfEvents(dns, rows);
   const server = address(scene, tallyValues(flows, scene.traffic.flows.dst, 1).commonest[0]);
   const titles = {
-    names: `${from} looked up ${formatCount(distinctNames.length)} different names under ${domain}`,
+    names: `${from} looked up ${formatCount(distinctNames.length)} different names under ${someOf(domains)}`,
     commands: `${from} fetched ${formatCount(dataQuestions)} ${dataType} records from ${domain}`,
     timer: `${from} looks up ${domain} about every ${formatDuration(period)}`,
   };
@@ -143,9 +154,12 @@ function describe(
       'Read a few of the names and answers: encoded data looks random.',
       `Find the program on ${from} that asks, or its client if it is a resolver.`,
     ],
-    severity: isPatent ? 'high' : shape === 'timer' && scene.census.isAppliance[host] ? 'low' : 'medium',
+    severity: isPatent ? 'high' : shape === 'timer' && isAppliance(scene, host) ? 'low' : 'medium',
     subject: from,
-    filter: allOf(`src = ${from}`, `dns.query under ${quote(domain)}`),
+    filter: allOf(
+      `src = ${from}`,
+      `(${domains.map((each) => `dns.query under ${quote(each)}`).join(' or ')})`,
+    ),
     stage: 'control',
   };
 }
@@ -177,16 +191,42 @@ function ownServerFinder(
   };
 }
 
+/** A tunnel may take several domains in turn. Its names look the same under each. */
+function joinDomains(channels: Channel[]): Channel[] {
+  const likeness = (channel: Channel): unknown => {
+    const { host, domain, isUsed, isLonely, traits } = channel;
+    const isCoded =
+      shapeOf(channel) === 'names' && traits.randomShare > 0.5 && isLonely && !isUsed && !isWellKnown(domain);
+    return isCoded ? `${host} ${traits.dataType} ${Math.round(traits.prefixLength / 8)}` : channel;
+  };
+  return [...group(channels, likeness).values()].map((alike) => ({
+    ...alike[0],
+    domains: alike.map(({ domain }) => domain),
+    rows: joinRows(alike.map(({ rows }) => rows)),
+    traits: { ...alike[0].traits, distinctNames: joinRows(alike.map(({ traits }) => traits.distinctNames)) },
+  }));
+}
+
 /** Data in names and answers, and timers, judged by what goes on under one domain. */
 export function channelsInDns(scene: Scene, questions: Questions): Candidate[] {
+  const { askings } = questions;
   const ownServerOf = ownServerFinder(scene, questions);
-  const shaped = questions.askings.flatMap((asking) => {
-    if (asking.rows.length < FEWEST_QUESTIONS) return [];
-    const channel = {
+  const hostsAsking = rollup(
+    askings,
+    ({ length }) => length,
+    ({ domain }) => domain,
+  );
+  const hasCompany = new Set(askings.map(({ host }) => host)).size > 2;
+  const channels = askings
+    .filter(({ rows }) => rows.length >= FEWEST_QUESTIONS)
+    .map((asking) => ({
       ...asking,
       traits: traitsOf(questions, asking, scene.traffic.health.clockPrecision),
       ownServer: ownServerOf(asking),
-    };
+      isLonely: hasCompany && hostsAsking.get(asking.domain) === 1,
+      domains: [asking.domain],
+    }));
+  const shaped = joinDomains(channels.filter(shapeOf)).flatMap((channel) => {
     const shape = shapeOf(channel);
     return shape ? [{ channel, shape }] : [];
   });

@@ -4,12 +4,18 @@ import { bulkyQueries } from './bulk';
 import { channelsInDns } from './channels';
 import { generatedDomains } from './generated';
 import { gatherQuestions } from './questions';
+import { reverseSweeps } from './sweeps';
 
 function find(scene: Scene): Candidate[] | string {
   const questions = gatherQuestions(scene);
   const bulky = bulkyQueries(scene, questions.dns);
   if (!bulky && questions.dns.count === 0) return 'there is no DNS traffic';
-  return [...channelsInDns(scene, questions), ...generatedDomains(scene, questions), ...(bulky ?? [])];
+  return [
+    ...channelsInDns(scene, questions),
+    ...generatedDomains(scene, questions),
+    ...reverseSweeps(scene, questions),
+    ...(bulky ?? []),
+  ];
 }
 
 export const dnsDetector = behaviourDetector({

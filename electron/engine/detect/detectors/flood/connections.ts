@@ -16,9 +16,11 @@ import { lifetime } from '../../kit/words';
 import { ONE_WAY_BITS, type Flood } from './flood';
 import { BURST_SECONDS, burstOf } from '../../../traffic/behaviours/profiles';
 
-const USUAL = { connections: 250, connectionRate: 10, heldOpen: 30 };
+/** The smallest web servers have somewhat more than `heldOpen` workers. */
+const USUAL = { connections: 250, connectionRate: 10, heldOpen: 100 };
 /** A source address that is drawn at random hardly ever comes twice. */
 const FORGED_ATTEMPTS = 3;
+const MOST_TOTAL_BITS = 8;
 
 /** Flows a second, at the busiest. */
 function peakRate({ traffic: { flows: table } }: Scene, flows: Rows): number {
@@ -90,7 +92,11 @@ export function connectionFloods(scene: Scene): Flood[] {
         isServed: !empty && !starved,
         clues: [
           clue(Math.max(fast, held), () => `The load reaches ${pace.replace('up to ', '')}.`),
-          clue(doublings(total, USUAL.connections, 1.5), () => `There are ${formatCount(total)} in all.`),
+          // A client that is stuck in a loop reaches any total.
+          clue(
+            Math.min(MOST_TOTAL_BITS, doublings(total, USUAL.connections, 1.5)),
+            () => `There are ${formatCount(total)} in all.`,
+          ),
           clue(empty ? ONE_WAY_BITS : 0, () => 'Hardly any of them becomes a working connection.'),
           clue(held > fast ? ONE_WAY_BITS : 0, () => 'The server has hardly anything to say on them.'),
         ],

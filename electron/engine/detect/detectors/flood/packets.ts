@@ -1,5 +1,5 @@
 import { formatBytes, formatCount, formatDuration, plural } from '@shared/base/units';
-import { TCP } from '@shared/network/protocols';
+import { TCP, UDP } from '@shared/network/protocols';
 import { membersOf } from '../../../base/columns/groups';
 import { selectRows, splitRows, sum } from '../../../base/columns/rows';
 import { isIcmp, protoOf } from '../../../network/ports';
@@ -16,9 +16,11 @@ import { ONE_WAY_BITS, type Flood } from './flood';
 
 const USUAL = { packets: 5000, packetRate: 250 };
 const FEWEST_PACKETS = 10;
+/** Picture and sound, each with its control flow. */
+const FEW_STREAMS = 4;
 
 export function packetFloods(scene: Scene): Flood[] {
-  const { dst, service, role, srcPackets, dstPackets, srcBytes } = scene.census;
+  const { src, dst, party, served, service, role, srcPackets, dstPackets, srcBytes } = scene.census;
   const isTorrent = (behaviour: BehaviourId): boolean => {
     if (srcPackets[behaviour] < FEWEST_PACKETS || role[behaviour] === ROLE.chatter) return false;
     const proto = protoOf(service[behaviour]);
@@ -40,6 +42,17 @@ export function packetFloods(scene: Scene): Flood[] {
         sum(membersOf(scene.behaviours, behaviour), scene.traffic.flows.duration),
       ),
     );
+  const isAgreed = (stream: BehaviourId): boolean =>
+    protoOf(service[stream]) === UDP &&
+    (party[stream] !== 0 ||
+      dst.some(
+        (_, other) =>
+          other !== stream &&
+          served[other] > 0 &&
+          protoOf(service[other]) === TCP &&
+          Math.min(src[other], dst[other]) === Math.min(src[stream], dst[stream]) &&
+          Math.max(src[other], dst[other]) === Math.max(src[stream], dst[stream]),
+      ));
   const compare = comparer('Packets sent per behaviour', 'behaviours', 'count', () => srcPackets);
 
   return splitRows(selectRows(dst.length, isTorrent), 1, dst).flatMap((chosen): Flood[] => {
@@ -66,6 +79,10 @@ export function packetFloods(scene: Scene): Flood[] {
           clue(
             sum(chosen, dstPackets) <= packets / 100 && !scene.census.oneSided ? ONE_WAY_BITS : 0,
             () => 'Next to nothing comes back.',
+          ),
+          clue(
+            chosen.length <= FEW_STREAMS && chosen.every(isAgreed) ? -2 * ONE_WAY_BITS : 0,
+            () => 'The two hosts also talk both ways, as when they agree on a stream.',
           ),
         ],
         comparison: () => compare(packets),

@@ -1,21 +1,27 @@
 import { median } from '@shared/base/statistics';
 import { membersOf } from '../../../base/columns/groups';
+import { KeyIndex } from '../../../base/columns/key-index';
 import { countRows, selectRows, sum, valuesOf, type Rows } from '../../../base/columns/rows';
-import { PROGRAM_LOGIN, REMOTE_LOGIN, tcp } from '../../../network/ports';
+import { isKnown, PROGRAM_LOGIN, REMOTE_LOGIN, servicesNamed, tcp } from '../../../network/ports';
 import { SERVED } from '../../../traffic/behaviours/attempts';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import type { BehaviourId, FlowId } from '../../../traffic/ids';
 import { findText, textAt } from '../../../traffic/text-dictionary';
 import { isInbound } from '../../kit/channels';
+import { commonSize } from '../../kit/traits';
+import { lifetime } from '../../kit/words';
+import { isKnock } from '../scan/probes';
 
 /** A login that is refused ends within this. */
 const SHORT = { bytes: 20_000, seconds: 120 };
 const FEWEST_REFUSALS = 4;
 const FEWEST_SESSIONS = 8;
+const MANY_SESSIONS = 50;
 /** People and scheduled jobs log in less often than this. */
 const HASTY_SECONDS = 20;
 const [FTP] = tcp(21);
+const DESKTOPS = servicesNamed('rdp', 'vnc');
 const LOGIN_PAGE = /log[io]n|sign-?in|passw|xmlrpc/i;
 const UNAUTHORIZED = 401;
 
@@ -50,6 +56,17 @@ function isHasty({ traffic }: Scene, sessions: Rows): boolean {
   return median(gaps) <= HASTY_SECONDS;
 }
 
+/** Programs within a network log in again and again, but from start to end, and to do different things. */
+function isBout(scene: Scene, sessions: Rows): boolean {
+  const { span, flows } = scene.traffic;
+  return (
+    sessions.length >= MANY_SESSIONS &&
+    span !== null &&
+    4 * lifetime(scene, sessions) < span.end - span.start &&
+    [flows.srcBytes, flows.dstBytes].every((bytes) => commonSize(scene, sessions, bytes))
+  );
+}
+
 function triesOf(scene: Scene, behaviour: BehaviourId, sessions: Rows, refused: number): Tries {
   const { srcBytes, dstBytes, duration, logins } = scene.traffic.flows;
   const size = (flow: FlowId): number => srcBytes[flow] + dstBytes[flow];
@@ -77,14 +94,32 @@ function triesOf(scene: Scene, behaviour: BehaviourId, sessions: Rows, refused: 
   };
 }
 
+/** The clients and FTP servers that have a data connection, in either direction. */
+function pairsWithTransfers({ census: { src, dst, service, served } }: Scene): KeyIndex {
+  const transfers = new KeyIndex();
+  const ftpPairs = new KeyIndex();
+  for (const control of selectRows(served.length, (behaviour) => service[behaviour] === FTP))
+    ftpPairs.add(src[control], dst[control]);
+  for (let behaviour = 0; ftpPairs.size > 0 && behaviour < served.length; behaviour++) {
+    if (served[behaviour] === 0 || isKnown(service[behaviour])) continue;
+    for (const [client, server] of [
+      [src[behaviour], dst[behaviour]],
+      [dst[behaviour], src[behaviour]],
+    ])
+      if (ftpPairs.find(client, server) >= 0) transfers.add(client, server);
+  }
+  return transfers;
+}
+
 /** Where the verdicts can be read, they count. Where they are encrypted, a run of short sessions stands for them. */
 export function findTries(scene: Scene): Tries[] {
-  const { served, service, role, continues } = scene.census;
+  const { src, dst, party, served, service, role, continues } = scene.census;
   const { flows, texts } = scene.traffic;
   const refusals = new Uint32Array(served.length);
   for (let flow = 0; flow < flows.count; flow++) {
     if (flows.failedLogins[flow] > 0) refusals[scene.behaviours.of[flow]] += flows.failedLogins[flow];
   }
+  const transfers = pairsWithTransfers(scene);
   const ssh = findText(texts, 'ssh');
   const loginPages = new Int8Array(texts.count);
   const asksLoginPage = (flow: FlowId): boolean =>
@@ -113,7 +148,15 @@ export function findTries(scene: Scene): Tries[] {
     const middle = all[all.length >> 1];
     const remote = REMOTE_LOGIN.has(service[behaviour]) || flows.service[middle] === ssh;
     const inbound = isInbound(scene, behaviour);
-    const program = service[behaviour] === FTP || (inbound && PROGRAM_LOGIN.has(service[behaviour]));
+    const program =
+      service[behaviour] === FTP ||
+      (PROGRAM_LOGIN.has(service[behaviour]) && (inbound || isBout(scene, all)));
+    // Sessions that open data connections have logged in, and a client that names its server has an account there.
+    if (
+      (service[behaviour] === FTP && transfers.find(src[behaviour], dst[behaviour]) >= 0) ||
+      (remote && party[behaviour] !== 0)
+    )
+      return [];
     if (!remote && !program && flows.url[middle] === 0) return [];
     const sessions = all.filter(
       (flow) =>
@@ -123,6 +166,12 @@ export function findTries(scene: Scene): Tries[] {
         (remote || program || asksLoginPage(flow)),
     );
     if (sessions.length < Math.max(FEWEST_SESSIONS, served[behaviour] / 2)) return [];
-    return (remote && inbound) || isHasty(scene, sessions) ? [triesOf(scene, behaviour, sessions, 0)] : [];
+    // Jobs log in over SSH all day, but none sits at a desktop.
+    const isByHand =
+      DESKTOPS.has(service[behaviour]) &&
+      countRows(sessions, (flow) => !isKnock(scene, flow)) >= MANY_SESSIONS;
+    return (remote && inbound) || isByHand || isHasty(scene, sessions)
+      ? [triesOf(scene, behaviour, sessions, 0)]
+      : [];
   });
 }

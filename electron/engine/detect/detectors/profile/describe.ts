@@ -10,7 +10,7 @@ import type { Description } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { MEASURES, type MeasureName } from '../../kit/measures';
 import { stakeOfUpload, stakeOf } from '../../kit/setting';
-import { isNameless } from '../../kit/traits';
+import { isNameless, isVendorLink } from '../../kit/traits';
 import { behaviourIdentity, endsOf, lifetime, over, wayWords } from '../../kit/words';
 import type { Excess } from './peers';
 import type { Measured } from './rows';
@@ -21,6 +21,7 @@ const DEEDS: Record<MeasureName, (value: number, to: string, on: string) => stri
   beats: (beats, to) => `called ${to} ${formatCount(beats + 1)} times in a steady rhythm`,
   failures: (failures, to) => `tried ${formatCount(failures)} times to reach ${to}`,
   refusals: (refusals, to) => `had ${formatCount(refusals)} requests turned down by ${to}`,
+  refusedLogins: (logins, to) => `had ${formatCount(logins)} logins refused by ${to}`,
   life: (seconds, to) => `stayed connected to ${to} for ${formatDuration(seconds)}`,
   sent: (bytes, to) => `sent ${formatBytes(bytes)} to ${to}`,
   received: (bytes, to) => `read ${formatBytes(bytes)} from ${to}`,
@@ -61,7 +62,7 @@ function severityOf(
   const isSteady =
     span !== null &&
     lifetime(scene, flows) > STEADY_SHARE * (span.end - span.start) &&
-    !LOADS.includes(best.measure);
+    (!LOADS.includes(best.measure) || scene.profiles.beats[lead] > 0);
   // Machines in one network keep up all sorts of things from start to end.
   if (isSteady && !excess && scene.census.direction[lead] === DIRECTION.internal) return 'low';
   if (isNoise(scene, members, best) || scene.census.role[lead] === ROLE.chatter) return 'low';
@@ -77,7 +78,9 @@ function severityOf(
   )
     return 'low';
   // No shape of an attack is known here, so nothing is called high.
-  return stakeOf(scene, lead) === 'low' && best.measure !== 'unanswered' ? 'low' : 'medium';
+  const isTorrent = best.measure === 'unanswered' && scene.census.party[lead] === 0;
+  const isCoded = best.measure === 'names' && !isVendorLink(scene, lead);
+  return stakeOf(scene, lead) === 'low' && !isTorrent && !isCoded ? 'low' : 'medium';
 }
 
 export function describeProfile(

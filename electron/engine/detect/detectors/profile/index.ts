@@ -13,8 +13,10 @@ import {
   type Candidate,
   type Clue,
 } from '../../kit/define';
-import { MEASURES } from '../../kit/measures';
-import { conductClues, settingClues } from '../../kit/setting';
+import { MEASURES, type MeasureName } from '../../kit/measures';
+import { pollingExcuse } from '../../kit/polling';
+import { conductClues, DISCOUNT_BITS, settingClues } from '../../kit/setting';
+import { bulkOf } from '../../kit/traits';
 import { measuredClue } from '../../kit/usual';
 import { partyOf } from '../../kit/words';
 import { describeProfile, isNoise } from './describe';
@@ -24,6 +26,8 @@ import { behaviourProfiles, spreadProfiles, type Profile } from './rows';
 
 /** Only the most unusual are ranked among their neighbours. */
 const MOST_RANKED = 1000;
+
+const NO_ROUTINE: MeasureName[] = ['burst', 'open', 'names', 'refusedLogins'];
 
 const FAMILIES = new Set(Object.values(MEASURES).map(({ family }) => family)).size;
 const LOOKING_WIDELY = clue(
@@ -43,6 +47,17 @@ function measureClues(scene: Scene, { members, measured }: Profile): Clue[] {
   });
 }
 
+/** The flows that show a measure, since the rest of a behaviour may be the host's ordinary work. */
+function flowsOfProfile({ behaviours, traffic }: Scene, members: Rows, measure: MeasureName): Rows {
+  const flows = flowsOf(behaviours, members);
+  if (measure === 'refusedLogins') {
+    const refused = flows.filter((flow) => traffic.flows.failedLogins[flow] > 0);
+    return refused.length > 0 ? refused : flows;
+  }
+  if (MEASURES[measure].family !== 'volume') return flows;
+  return bulkOf(flows, measure === 'sent' ? traffic.flows.srcBytes : traffic.flows.dstBytes);
+}
+
 function candidateOf(
   scene: Scene,
   members: Rows,
@@ -51,7 +66,7 @@ function candidateOf(
   excess?: Excess,
 ): Candidate {
   const [[behaviour], [best]] = [lead.members, lead.measured];
-  const flows = flowsOf(scene.behaviours, members);
+  const flows = flowsOfProfile(scene, members, excess?.measure ?? best.measure);
   const clues = [...measureClues(scene, lead), ...context, LOOKING_WIDELY];
   const isCrowd = isNoise(scene, members, best);
   if (isCrowd)
@@ -84,12 +99,21 @@ function channelCandidates(scene: Scene, profiles: Profile[]): Candidate[] {
     linkChannels(scene, Uint32Array.from(alike, ({ members }) => members[0]).sort()).map((channel) => {
       const lead = strongest([...channel].flatMap((behaviour) => profileOf.get(behaviour) ?? []));
       const [behaviour] = lead.members;
+      const [{ measure }] = lead.measured;
       const excess = excesses.get(behaviour);
       // That others use the same party is no excuse for doing far more with it than they do.
       const context = excess
         ? [clue(excess.bits, () => `It ${excess.words(partyOf(scene, behaviour))}.`)]
-        : settingClues(scene, channel, behaviour);
-      return candidateOf(scene, channel, lead, [...context, amongNeighbours(behaviour)], excess);
+        : settingClues(scene, channel, behaviour).filter(
+            ({ excusesRoutine }) => !(excusesRoutine && NO_ROUTINE.includes(measure)),
+          );
+      const repeats = !excess && MEASURES[measure].family === 'repeats';
+      const polling = repeats ? pollingExcuse(scene, channel) : undefined;
+      context.push(
+        clue(polling ? -DISCOUNT_BITS : 0, () => polling ?? ''),
+        amongNeighbours(behaviour),
+      );
+      return candidateOf(scene, channel, lead, context, excess);
     }),
   );
 }

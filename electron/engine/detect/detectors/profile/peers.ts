@@ -91,13 +91,17 @@ export function hostExcess(
   scene: Scene,
   { members, measured: [{ measure, value, ofInsideHosts }] }: Profile,
 ): Clue {
-  const { activeHosts, src } = scene.census;
+  const { activeHosts, src, role } = scene.census;
   const highest = ofInsideHosts();
   const ranked = descending(highest);
   const place = Math.floor(activeHosts * RIVAL_SHARE);
   // The host itself is no rival, so those behind it move up.
   const rival = Math.max(1, ranked[highest[src[members[0]]] >= ranked[place] ? place + 1 : place] ?? 0);
-  const isComparable = activeHosts > FEWEST_PEERS && measure !== 'rush' && value >= LEAST_RATIO * rival;
+  const isComparable =
+    activeHosts > FEWEST_PEERS &&
+    role[members[0]] === ROLE.plain &&
+    measure !== 'rush' &&
+    value >= LEAST_RATIO * rival;
   return clue(
     isComparable ? Math.log2(value / rival) : 0,
     () => `That is ${formatNumber(Math.round(value / rival))} times as many as nearly any other host here.`,

@@ -13,12 +13,13 @@ import {
 import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
+import { DIRECTION } from '../../../traffic/behaviours/totals';
 import type { BehaviourId } from '../../../traffic/ids';
 import { isInbound, isOddService, isOutbound } from '../../kit/channels';
 import { behaviourDetector, clue, CONTACTS, doublings, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
-import { conductClues, DISCOUNT_BITS, stakeOf } from '../../kit/setting';
-import { isVendorLink } from '../../kit/traits';
+import { conductClues, DISCOUNT_BITS } from '../../kit/setting';
+import { isAppliance, isVendorLink } from '../../kit/traits';
 import { behaviourIdentity, over, endsOf } from '../../kit/words';
 
 const SLICES = 24;
@@ -82,7 +83,7 @@ function routineOf(scene: Scene, chosen: Rows, leastShare = ROUTINE_SHARE): Rout
   return share >= leastShare ? { share, steady, brief, slicesOf } : undefined;
 }
 
-function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine): Candidate[] {
+function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine, isClosed: boolean): Candidate[] {
   const { src, dst, srcPackets, dstPackets, srcBytes, dstBytes } = scene.census;
   const partners = new KeyIndex();
   const pairOf = (behaviour: BehaviourId): [number, number] => [
@@ -95,9 +96,7 @@ function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine): Ca
   );
   // A PC has a user, however much of its traffic a timer makes up.
   const isBrowsing = (behaviour: BehaviourId): boolean =>
-    isOutbound(scene, behaviour) &&
-    !scene.census.isAppliance[src[behaviour]] &&
-    !isOddService(scene, behaviour);
+    isOutbound(scene, behaviour) && !isAppliance(scene, src[behaviour]) && !isOddService(scene, behaviour);
   const worthwhile = brief.filter(
     (behaviour) => srcPackets[behaviour] + dstPackets[behaviour] > USUAL_PACKETS && !isBrowsing(behaviour),
   );
@@ -143,7 +142,7 @@ function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine): Ca
             `Ask who was working on ${from.first} or ${to.first} at the time.`,
             'See whether the steady traffic changed afterwards.',
           ],
-          severity: stakeOf(scene, behaviour) === 'low' ? 'low' : 'medium',
+          severity: isClosed ? 'medium' : 'low',
           comparison: compare(slicesOf(behaviour)),
           subject: isInbound(scene, behaviour) ? to.first : from.first,
           filter,
@@ -154,11 +153,10 @@ function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine): Ca
 }
 
 function find(scene: Scene): Candidate[] | string {
-  const { src, dst, role } = scene.census;
+  const { src, direction, role } = scene.census;
   const all = selectRows(src.length, () => true);
   const closed = !all.some(
-    (behaviour) =>
-      role[behaviour] === ROLE.plain && !(scene.inside[src[behaviour]] && scene.inside[dst[behaviour]]),
+    (behaviour) => role[behaviour] === ROLE.plain && direction[behaviour] !== DIRECTION.internal,
   );
   const network = routineOf(scene, all, closed ? CLOSED_ROUTINE_SHARE : ROUTINE_SHARE);
   const routines = network
@@ -169,7 +167,7 @@ function find(scene: Scene): Candidate[] | string {
         src,
       ).flatMap((chosen) => routineOf(scene, chosen) ?? []);
   if (routines.length === 0) return 'neither the network nor any host follows a fixed routine';
-  return routines.flatMap((routine) => breaksOf(scene, routine));
+  return routines.flatMap((routine) => breaksOf(scene, routine, closed));
 }
 
 export const routineDetector = behaviourDetector({

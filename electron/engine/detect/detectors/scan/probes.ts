@@ -14,8 +14,9 @@ const BANNER_BYTES = 400;
 const NEAR_SECONDS = 5;
 
 /** Behaviours that a scan can consist of. */
-export function couldProbe({ census: { role } }: Scene, behaviour: BehaviourId): boolean {
-  return role[behaviour] !== ROLE.chatter && role[behaviour] !== ROLE.reply;
+export function couldProbe({ census: { role, party } }: Scene, behaviour: BehaviourId): boolean {
+  // Whoever asks for a party by name is not searching.
+  return party[behaviour] === 0 && role[behaviour] !== ROLE.chatter && role[behaviour] !== ROLE.reply;
 }
 
 /** A behaviour that found nothing there. A bare FIN, ACK or Xmas packet counts too. */

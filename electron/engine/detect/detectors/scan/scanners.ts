@@ -2,12 +2,13 @@ import { group } from 'd3';
 import { formatCount, formatDuration, formatShare, plural } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
 import type { Comparison } from '@shared/findings/finding';
-import { countRows, joinRows, splitRows, type Rows } from '../../../base/columns/rows';
+import { countRows, distinct, joinRows, splitRows, type Rows } from '../../../base/columns/rows';
+import { ADMINISTRATION, lacksPort, WEB } from '../../../network/ports';
 import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
-import type { FlowId } from '../../../traffic/ids';
-import { isInbound } from '../../kit/channels';
+import type { BehaviourId, FlowId } from '../../../traffic/ids';
+import { isInbound, isOutbound } from '../../kit/channels';
 import { clue, doublings, type Description, type Candidate } from '../../kit/define';
 import type { Compare } from '../../kit/histogram';
 import { serviceClue } from '../../kit/setting';
@@ -22,6 +23,8 @@ const SLOW_SECONDS = 60;
 const FLOODING = { rate: 5000, repeats: 10 };
 /** A version check or a default password takes about this many. */
 const BRIEF_PACKETS = 30;
+
+const [SUBNET_HOSTS, FEW_SERVICES] = [256, 2];
 
 const WIDTH: Record<Sweep['across'], (failures: number) => string> = {
   hosts: (failures) => `It sent the same probe in vain to ${plural(failures, 'host')}.`,
@@ -66,6 +69,20 @@ export function findScans(scene: Scene): Scan[] {
   });
 }
 
+/** Devices ping and query their own subnet to find each other, and a PC that is cut off fails with every web server. */
+function mayBeInnocent(scene: Scene, chosen: Rows): boolean {
+  const { service } = scene.census;
+  const isCasual = (behaviour: BehaviourId): boolean =>
+    isOutbound(scene, behaviour)
+      ? WEB.has(service[behaviour])
+      : !ADMINISTRATION.has(service[behaviour]) && !lacksPort(service[behaviour]);
+  return (
+    chosen.length <= SUBNET_HOSTS * FEW_SERVICES &&
+    distinct(chosen, service) <= FEW_SERVICES &&
+    chosen.every(isCasual)
+  );
+}
+
 function describe(scene: Scene, { inbound }: Scan, flows: Rows, comparison: Comparison | null): Description {
   const chosen = behavioursOf(scene, flows);
   const { from, to, on, filter } = endsOf(scene, chosen);
@@ -101,7 +118,13 @@ function describe(scene: Scene, { inbound }: Scan, flows: Rows, comparison: Comp
         ? `See what ${from.first} did next with ${found.to.examples}.`
         : `See what else ${from.first} did before and after.`,
     ],
-    severity: inbound ? (found || flooding ? 'medium' : 'low') : 'high',
+    severity: inbound
+      ? found || flooding
+        ? 'medium'
+        : 'low'
+      : mayBeInnocent(scene, chosen)
+        ? 'medium'
+        : 'high',
     comparison,
     subject: inbound && to.count === 1 ? to.first : from.first,
     filter: allOf(filter, to.filter && on.filter ? '' : 'failed'),

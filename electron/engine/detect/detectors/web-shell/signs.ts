@@ -99,9 +99,13 @@ export function dialogueClues(scene: Scene, { bodies, isScript, isLinked }: Use,
   return [
     clue(3, () => `${plural(posts.length, 'POST')} got answers of ever changing size.`),
     clue(isUnreadable ? 7 : 0, () => 'Their bodies are encoded or encrypted.'),
-    isTimer
+    // Operators script their commands too, but a device does not dress up as a browser.
+    isTimer && !(posesAsBrowser && isUnreadable)
       ? clue(-10, () => `They come every ${formatDuration(usual)}, as from a device.`)
-      : clue(gaps.length >= 2 && usual <= 120 ? 2 : 0, () => 'They come at the uneven pace of a person.'),
+      : clue(
+          !isTimer && gaps.length >= 2 && usual <= 120 ? 2 : 0,
+          () => 'They come at the uneven pace of a person.',
+        ),
     clue(posesAsBrowser ? 3 : 0, () => 'The client claims to be a browser, but posts from no page.'),
   ];
 }
