@@ -84,6 +84,16 @@ describe('an alarm that every day has', () => {
     });
   });
 
+  test('as an attack, makes its party neither new each day nor usual for others', async () => {
+    const settings = withVerdict(NEW_NETWORK, (await judged(beacon)).findings[0], 'attack');
+    const { changed, alarms } = await judged(
+      (at) => [...beacon(), ...(at === 14 ? [{ ...upload(6e7), party: 'c.odd.example' }] : [])],
+      { settings },
+    );
+    expect(changed('new').join()).not.toContain('odd.example');
+    expect(alarms).toContainEqual(expect.stringContaining('10.0.1.2 sent 60 MB to c.odd.example'));
+  });
+
   test('stays listed as an attack after it has lost its rhythm', async () => {
     const settings = withVerdict(NEW_NETWORK, (await judged(beacon)).findings[0], 'attack');
     const { findings } = await judged((at) => [row(pc(1), 'c.odd.example', { flows: 9 + at })], { settings });
@@ -198,6 +208,23 @@ describe('changes', () => {
       'new src = 192.0.2.7',
     ]);
   });
+});
+
+test('a port that was only probed is no new service', async () => {
+  const knocks = (service: number, more: Partial<SummaryRow>) =>
+    row('', pc(1), { direction: HEADING.inbound, service, ...more });
+  const { changed } = await judged((at) =>
+    at < 14
+      ? []
+      : [
+          knocks(445, { flows: 9, served: 3, failed: 6 }),
+          knocks(23, { sent: 0, received: 0 }),
+          knocks(80, {}),
+        ],
+  );
+  expect(changed('new').filter((title) => title.includes('service'))).toEqual([
+    expect.stringMatching(/^TCP port 80 /),
+  ]);
 });
 
 test('with more parties than are followed, the largest are, and none of the rest is new or gone', async () => {

@@ -42,6 +42,12 @@ export class Course {
     return places;
   }
 
+  /** Those of them on which it had more than a part in an attack. */
+  get votesOn(): number[] {
+    const flagged = this.of('flagged');
+    return this.seenOn.filter((at) => !flagged[at]);
+  }
+
   note(
     at: number,
     { flows, sent, received, first, last }: SummaryRow | Tally,
@@ -122,19 +128,27 @@ export class Past {
     const serious = alarms.filter((alarm) => alarm.severity !== 'low' && this.verdictOn(alarm) !== 'benign');
     const flagged = new Set(serious.flatMap(({ members }) => members.map(keyOf)));
     const hours = { first: Infinity, last: 0 };
-    const voting: SummaryRow[] = [];
+    const [voting, attacking]: SummaryRow[][] = [[], []];
     for (const row of summary.rows) {
       const key = keyOf(row);
       const isAttack = this.attacks.has(key);
       this.behaviours.get(key)?.course.note(at, row, 1, isAttack || flagged.has(key));
-      if (!isAttack || at === this.now) voting.push(row);
+      (isAttack && at < this.now ? attacking : voting).push(row);
       hours.first = Math.min(hours.first, row.first);
       hours.last = Math.max(hours.last, row.last);
     }
-    for (const [key, tally] of at === this.now ? this.today : this.followedIn({ ...summary, rows: voting })) {
+    const tallies = at === this.now ? this.today : this.followedIn({ ...summary, rows: voting });
+    // The other end of an attack was there, though it does not vote.
+    const attackers = thingsOf(
+      { rows: attacking, marks: [] },
+      (_, key) => this.today.has(key) && !tallies.has(key),
+    );
+    for (const [key, tally] of [...tallies, ...attackers]) {
+      const isFlagged = tallies.get(key) !== tally;
+      if (isFlagged && tallies.has(key)) continue;
       const { thing, name, lead, hosts } = tally;
       const course = this.things.get(key)?.course ?? new Course(this.days.length);
-      course.note(at, tally, hosts.size);
+      course.note(at, tally, hosts.size, isFlagged);
       this.things.set(key, { thing, name, course, lead, host: hosts.values().next().value });
     }
     this.alarms.push(alarms);

@@ -84,10 +84,13 @@ export function thingsOf(
     if (!tally.lead || weightOf(row) > weightOf(tally.lead)) tally.lead = row;
   }
 
+  const hasBytes = rows.some(({ sent }) => sent > 0);
   for (const row of rows) {
+    // A closed port is now and then logged as if it had answered.
+    const isService = row.served > row.failed && (row.sent + row.received > 0 || !hasBytes);
     const isInbound = row.direction === HEADING.inbound;
     if (row.client) count(isInbound ? 'visitor' : 'host', row.client, row, isInbound);
-    if (row.server && row.served > 0 && (isInbound || row.direction === HEADING.internal)) {
+    if (row.server && isService && (isInbound || row.direction === HEADING.internal)) {
       count('host', row.server, row, true);
       count('service', serviceName(row), row, true);
     }

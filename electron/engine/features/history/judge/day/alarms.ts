@@ -8,7 +8,7 @@ import { MOST_MEMBERS } from '../../summary/signatures';
 import { clientCounter } from '../../summary/summarise';
 import { serviceFilter, type Found } from '../draft';
 import { isOutbound } from '../things';
-import { channelAlarms } from './channels';
+import { channelAlarms, mayAlarm } from './channels';
 import { isOddPort, rolesAmong } from './roles';
 import { scanAlarms } from './scans';
 
@@ -46,13 +46,18 @@ function linked(alarms: Found[]): Found[] {
 }
 
 export function alarmsInRows(rows: SummaryRow[]): Found[] {
-  const [clientsOf, roleOf] = [clientCounter(rows), rolesAmong(rows)];
+  const chosen = rows.filter(
+    (row) => mayAlarm(row) && (isOutbound(row) || (row.period > 0 && !isNoise(row))),
+  );
+  const parties = new Set(chosen.map(({ party }) => party));
+  const clientsOf = clientCounter(rows.filter(({ party }) => parties.has(party)));
+  const roleOf = rolesAmong(chosen.length > 0 ? rows : []);
   const active = new Set<string>();
   for (const { client, served, direction } of rows)
     if (client && served > 0 && direction !== HEADING.inbound) active.add(client);
   const hosts = active.size;
-  const channels = rows
-    .filter((row) => isOutbound(row) || (row.period > 0 && !isNoise(row)))
-    .flatMap((row) => channelAlarms({ row, clients: clientsOf(row), hosts, role: roleOf(row) }));
+  const channels = chosen.flatMap((row) =>
+    channelAlarms({ row, clients: clientsOf(row), hosts, role: roleOf(row) }),
+  );
   return [...linked(channels), ...scanAlarms(rows, hosts)];
 }

@@ -169,6 +169,10 @@ function bulk(channel: Channel): Found[] {
   }));
 }
 
+/** Most rows have nothing that `channelAlarms` looks at. */
+export const mayAlarm = ({ period, failed, minutes, sent }: SummaryRow): boolean =>
+  period > 0 || failed >= FEWEST_CALLS || minutes >= LONG_MINUTES || sent >= BULK_BYTES;
+
 /** What it carries is one finding, and how it keeps in touch another. */
 export function channelAlarms(channel: Channel): Found[] {
   const { direction, flows, failed } = channel.row;

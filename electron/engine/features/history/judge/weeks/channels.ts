@@ -61,7 +61,7 @@ function upload(channel: Channel): Found[] {
   );
   const total = sumOf(days, (at) => sent[at] - received[at]);
   const isSlow = days.length >= FEWEST_DAYS;
-  const partyDays = past.partyCourse(row.party)?.seenOn.length ?? 0;
+  const partyDays = past.partyCourse(row.party)?.votesOn.length ?? 0;
   const isUnusual = partyBegan > 0 && partyDays - days.length <= past.now / 4;
   if (days.at(-1) !== past.now || total < LARGE.sent || !(isSlow || isUnusual)) return [];
 
@@ -162,7 +162,7 @@ export function slowChannels(past: Past): Found[] {
     if (!party) return [];
     const clients = largest([...party.of('hosts')]);
     if (clients > FEW_CLIENTS) return [];
-    const channel = { past, row, course, clients, partyBegan: party.seenOn[0] };
+    const channel = { past, row, course, clients, partyBegan: party.votesOn[0] };
     const uploads = upload(channel);
     return uploads.length > 0 ? uploads : dailyCall(channel);
   });
