@@ -1,12 +1,13 @@
 // Tracks some days of a table, against the server's time for a bare GROUP BY of the same rows.
 // usage: npx tsx tests/benchmarks/warehouse.ts [--days 30] [--flows 10000000] [--hosts 2000] [--one-way]
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs, promisify } from 'node:util';
 import { CLICKHOUSE, startClickHouse } from '../support/clickhouse';
+import { secondsOf } from './cpu-time';
 
 const { values: options } = parseArgs({
   options: {
@@ -53,18 +54,6 @@ if (!CLICKHOUSE) throw new Error('This needs clickhouse-server.');
 const [server] = await startClickHouse();
 const folder = mkdtempSync(join(tmpdir(), 'oddflow-bench-'));
 
-/** On Linux, in seconds. Unlike the clock, it means something on a busy machine. */
-function serverCpu(): number {
-  const [user, system] = readFileSync(`/proc/${server.pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11);
-  return (Number(user) + Number(system)) / 100;
-}
-
-async function seconds(work: () => Promise<unknown>) {
-  const [start, cpu] = [performance.now(), serverCpu()];
-  await work();
-  return { wall: (performance.now() - start) / 1000, cpu: serverCpu() - cpu };
-}
-
 try {
   const [rowsOf, keys] = options['one-way']
     ? [dayOfRows, 'src, dst, dport']
@@ -75,7 +64,7 @@ try {
   for (let day = 1; day < days; day++) await server.run(`INSERT INTO flows ${rowsOf(day)}`);
   while ((await server.run('SELECT count() FROM system.merges')) !== '0') await server.run('SELECT sleep(1)');
 
-  const bare = await seconds(async () => {
+  const bare = await secondsOf(server.pid, async () => {
     for (let day = 0; day < days; day++) {
       const [start, end] = [day, day + 1].map((edge) => `toDateTime(${FIRST_DAY + 86_400 * edge})`);
       await server.run(
@@ -87,7 +76,7 @@ try {
   writeFileSync(peak, "process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))");
   const track = ['track', 'campus', '--warehouse', server.url, '--table', 'flows', '--data-dir', folder];
   let usage;
-  const tracked = await seconds(async () => {
+  const tracked = await secondsOf(server.pid, async () => {
     const { stderr } = await promisify(execFile)(process.execPath, ['--require', peak, ODDFLOW, ...track]);
     usage = JSON.parse(stderr.trim().split('\n').at(-1));
   });

@@ -9,23 +9,24 @@ export const pc = (at: number) => `10.0.${1 + (at >> 8)}.${at & 255}`;
 export function row(client: string, party: string, more: Partial<SummaryRow> = {}): SummaryRow {
   const flows = more.flows ?? 4;
   return {
-    ...{
-      client,
-      party,
-      service: 443,
-      direction: HEADING.outbound,
-      server: /\d$/.test(party) ? party : '198.51.100.1',
-    },
-    ...{
-      flows,
-      served: flows,
-      failed: 0,
-      sent: 2000 * flows,
-      received: 30_000 * flows,
-      first: 0,
-      last: 86_000,
-    },
-    ...{ minutes: 0, behaviours: 1, tried: [], period: 0, jitter: 0, ...more },
+    client,
+    party,
+    service: 443,
+    direction: HEADING.outbound,
+    server: /\d$/.test(party) ? party : '198.51.100.1',
+    flows,
+    served: flows,
+    failed: 0,
+    sent: 2000 * flows,
+    received: 30_000 * flows,
+    first: 0,
+    last: 86_000,
+    minutes: 0,
+    behaviours: 1,
+    tried: [],
+    period: 0,
+    jitter: 0,
+    ...more,
   };
 }
 

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { messageOf, UserError } from '@shared/base/errors';
 import { sumOf } from '@shared/base/statistics';
 import { NAME_RULE, NETWORK_NAME, type Alarm, type Day } from '@shared/case/network';
+import { collectGarbage } from '../../../base/pool/collect-garbage';
 import { namesIn, removeFolder } from '../../../base/stored/leftovers';
 import { whileLocked } from '../../../base/stored/lock';
 import { replaceFile } from '../../../base/stored/replace-file';
@@ -39,6 +40,13 @@ function withinKeep(record: NetworkRecord): NetworkRecord {
     ...record,
     days: record.days.filter(({ day }) => daysBetween(day, newest) < record.settings.keepDays),
   };
+}
+
+const LARGE_DAY_ROWS = 200_000;
+
+/** V8 lets its heap grow to several times what is alive, which with the largest days is gigabytes. */
+function tidyAfter({ rows }: DaySummary): void {
+  if (rows.length >= LARGE_DAY_ROWS) collectGarbage();
 }
 
 interface Addition {
@@ -140,6 +148,7 @@ export class NetworkStore {
       if (next.days.includes(kept)) await replaceFile(this.pathOf(day, part), bytes, { mode: 0o600 });
       return next;
     });
+    tidyAfter(summary);
     return isAdded;
   }
 
@@ -166,7 +175,9 @@ export class NetworkStore {
   }
 
   async readDay({ day, parts }: KeptDay): Promise<DaySummary> {
-    return mergeSummaries(await Promise.all(parts.map((part) => this.readPart(day, part))));
+    const summary = mergeSummaries(await Promise.all(parts.map((part) => this.readPart(day, part))));
+    tidyAfter(summary);
+    return summary;
   }
 
   /** Reads under no lock, and again if a writer has taken a part away meanwhile. */
