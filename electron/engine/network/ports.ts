@@ -47,6 +47,7 @@ function usedFor(use: PortUse): Set<number> {
 
 export const DNS = servicesNamed('dns');
 export const WEB = usedFor('web');
+export const ANY_WEB = servicesNamed('http', 'tls', 'other web', 'test web');
 export const FILE_SHARING = usedFor('file sharing');
 export const HOUSEKEEPING = usedFor('housekeeping');
 export const REMOTE_LOGIN = usedFor('remote login');

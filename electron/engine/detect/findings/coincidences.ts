@@ -66,7 +66,7 @@ export function weighCoincidences(scene: Scene, drafts: Draft[]): void {
       // One strong sign must not carry every faint one of its host to the top.
       const bits = sumOf(others, (other) => Math.min(other.bits, own)) * (isWhole ? 1 : 1 / 2);
       const apart = Math.max(1, ...others.map((other) => Math.abs(other.began - began)));
-      const text = `Within ${formatDuration(apart)}, the same host shows ${listed(others.map((other) => STAGE_WORDS[other.stage]))}.`;
+      const text = `Within ${formatDuration(apart)}, the same host has other signs: ${listed(others.map((other) => STAGE_WORDS[other.stage]))}.`;
       draft.evidence.push({ ...draft.evidence[0], family: 'story', bits, reasons: [{ text, bits }] });
       if (isWhole) draft.severity = 'high';
     }

@@ -2,13 +2,12 @@ import { totalOf } from '@shared/base/statistics';
 import { TCP } from '@shared/network/protocols';
 import { distinct, type Rows } from '../../base/columns/rows';
 import { derived } from '../../base/derived';
-import { isKnown, protoOf, servicesNamed, WEB } from '../../network/ports';
+import { ANY_WEB, isKnown, protoOf, servicesNamed, WEB } from '../../network/ports';
 import type { Scene } from '../../traffic/behaviours/scene';
 import { isInbound, isInternal } from './channels';
 import { isDesktop } from './desktops';
 import { isNameless, joinsPcs } from './traits';
 
-const ANY_WEB = servicesNamed('http', 'tls', 'other web', 'test web');
 const MAILBOXES = servicesNamed('mailbox');
 /** A site with this many visitors is a public one. */
 const MANY_VISITORS = 20;

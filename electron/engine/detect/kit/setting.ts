@@ -11,7 +11,16 @@ import type { BehaviourId } from '../../traffic/ids';
 import { isInbound, isOddConnection, isOddService, isOutbound, portKindOf } from './channels';
 import { clue, type Clue } from './define';
 import { type MeasureName } from './measures';
-import { isAppliance, isNameless, isSelfSigned, isVendorLink, joinsPcs, lastsLong, persists } from './traits';
+import {
+  callsLoneSite,
+  isAppliance,
+  isNameless,
+  isSelfSigned,
+  isVendorLink,
+  joinsPcs,
+  lastsLong,
+  persists,
+} from './traits';
 import { settingOf, tailBits, USUAL, type Trait } from './usual';
 import { partyOf, serviceWords } from './words';
 
@@ -217,7 +226,7 @@ export function settingClues(
       ...clues,
       sharing,
       routineClue(
-        role[behaviour] === ROLE.plain ? -DISCOUNT_BITS / 2 : 0,
+        role[behaviour] === ROLE.plain && !callsLoneSite(scene, behaviour) ? -DISCOUNT_BITS / 2 : 0,
         () => 'Both ends are inside, where polling and bulk transfers are routine.',
       ),
     ];

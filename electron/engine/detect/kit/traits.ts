@@ -4,6 +4,7 @@ import { membersOf } from '../../base/columns/groups';
 import { countRows, sum, valuesOf, type Rows } from '../../base/columns/rows';
 import { derived } from '../../base/derived';
 import { isAddressText } from '../../network/domains';
+import { ANY_WEB } from '../../network/ports';
 import { FAILED } from '../../traffic/behaviours/attempts';
 import { WAY } from '../../traffic/behaviours/parties';
 import { FEWEST_CALLS } from '../../traffic/behaviours/rhythm';
@@ -95,6 +96,17 @@ export function joinsPcs({ census }: Scene, behaviour: BehaviourId): boolean {
     role[behaviour] === ROLE.plain &&
     browses[src[behaviour]] + browses[dst[behaviour]] === 2 &&
     clients[behaviour] <= 1
+  );
+}
+
+/** A PC uses the web of an inside host that no other host calls, as it would an intruder's machine. */
+export function callsLoneSite(scene: Scene, behaviour: BehaviourId): boolean {
+  const { direction, browses, src, service, clients } = scene.census;
+  return (
+    direction[behaviour] === DIRECTION.internal &&
+    clients[behaviour] <= 1 &&
+    ANY_WEB.has(service[behaviour]) &&
+    (browses[src[behaviour]] === 1 || isDesktop(scene, src[behaviour]))
   );
 }
 

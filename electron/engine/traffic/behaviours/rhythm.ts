@@ -96,7 +96,8 @@ export function rhythmOf(scene: Counted, flows: Rows): TimedCalls | undefined {
     for (let at = 0; at < gaps.length; at++) gaps[at] = start[calls[at + 1]] - start[calls[at]];
     const rhythm = findRhythm(gaps, scene.traffic.health.clockPrecision);
     // Leaving out the short gaps makes random ones look more even, so the rhythm must lie clear of the cut.
-    const isClear = rhythm.period * (1 - rhythm.tolerance) >= 2 * apart || rhythm.period >= 10 * apart;
+    const margin = rhythm.tolerance <= TOLERANCES[1] ? 1.25 : 2;
+    const isClear = rhythm.period * (1 - rhythm.tolerance) >= margin * apart || rhythm.period >= 10 * apart;
     if (rhythm.bits >= TIMER_BITS && isClear) return { ...rhythm, calls, gaps };
   }
   return undefined;

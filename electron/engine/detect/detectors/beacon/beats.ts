@@ -6,7 +6,7 @@ import { isJittered, rhythmOf, type TimedCalls } from '../../../traffic/behaviou
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { isOutbound } from '../../kit/channels';
 import { clue, doublings, totalBits, type Clue } from '../../kit/define';
-import { commonSize } from '../../kit/traits';
+import { callsLoneSite, commonSize } from '../../kit/traits';
 import { measuredClue, USUAL } from '../../kit/usual';
 import { lifetime } from '../../kit/words';
 import { roughly } from './rotations';
@@ -82,7 +82,8 @@ function timedBeat(scene: Scene, chosen: Rows, flows: Rows): Beat | undefined {
 /** A program that repeats one exchange at no fixed pace. */
 function untimedBeat(scene: Scene, chosen: Rows, flows: Rows): Beat | undefined {
   const calls = sum(chosen, scene.census.attempts);
-  if (calls < FEWEST_COPIES || !isOutbound(scene, chosen[0])) return undefined;
+  if (calls < FEWEST_COPIES || !(isOutbound(scene, chosen[0]) || callsLoneSite(scene, chosen[0])))
+    return undefined;
   // Several a second are a load, not a call home.
   if (scene.traffic.provides.times && calls > FASTEST_RATE * lifetime(scene, flows)) return undefined;
   const alike = sameness(scene, flows);

@@ -12,12 +12,14 @@ import type { Scene } from '../../../traffic/behaviours/scene';
 import type { BehaviourId } from '../../../traffic/ids';
 import { clue, type Clue } from '../../kit/define';
 import { CHANCE_BITS, calibrateOutliers } from '../../kit/outliers/calibration';
+import { listed } from '../../kit/words';
 
 const FEWEST_BEHAVIOURS = 30;
 const SAMPLED_BEHAVIOURS = 600;
 const SNN = { k: 12, eps: 4, minPoints: 6 };
 /** The ranks rest on the same measures as the tails, so they count in part. */
 const OWN_SHARE = 0.25;
+const RANK_WORDS = ['lies as far from its neighbours', 'is as easy to isolate', 'has as small a cluster'];
 
 function datasetOf({ profiles, census }: Scene, chosen: Rows): Dataset {
   const pick = (column: ArrayLike<number>): Float32Array =>
@@ -67,11 +69,12 @@ export function neighbourClues(scene: Scene, judged: Rows): (behaviour: Behaviou
   });
   return (behaviour) => {
     const bits = ranks.map((column) => column[placeOf.get(behaviour) ?? 0]);
-    const [lof, forest, cluster] = bits.map((each) => formatCount(2 ** each));
+    const rarities = bits.flatMap((each, method) =>
+      each >= 1 ? `1 in ${formatCount(2 ** each)} ${RANK_WORDS[method]}` : [],
+    );
     return clue(
       Math.max(0, OWN_SHARE * ((bits[0] + bits[1] + bits[2]) / bits.length - CHANCE_BITS)),
-      () =>
-        `Among the behaviours here, 1 in ${lof} lies as far from its neighbours, 1 in ${forest} is as easy to isolate, and 1 in ${cluster} has as small a cluster.`,
+      () => `Among the behaviours here, ${listed(rarities)}.`,
     );
   };
 }
