@@ -4,23 +4,26 @@ import { join } from 'node:path';
 import { formatCompact } from '@shared/base/units';
 import { ODDFLOW } from '../support/window';
 
-const REPORT_PEAK =
-  'data:text/javascript,import{isMainThread}from"node:worker_threads";if(isMainThread)process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+const REPORT_USAGE =
+  'data:text/javascript,import{isMainThread}from"node:worker_threads";if(isMainThread)process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
 
-/** Whole-process time and peak memory. */
+/** Whole-process time, the processor time of all its threads, and peak memory. */
 function timed(...args: string[]) {
   const started = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, ['--import', REPORT_PEAK, ODDFLOW, ...args], {
+  const { status, stderr } = spawnSync(process.execPath, ['--import', REPORT_USAGE, ODDFLOW, ...args], {
     stdio: ['ignore', 'ignore', 'pipe'],
     encoding: 'utf8',
   });
   if (status !== 0) throw new Error(`oddflow ${args[0]} failed: ${stderr}`);
-  const gigabytes = Number(stderr.trim().split('\n').at(-1)) / 2 ** 20;
-  return `${((performance.now() - started) / 1000).toFixed(2)} s, ${gigabytes.toFixed(2)} GB`;
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr.trim().split('\n').at(-1)!);
+  const processor = `${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} s of processor`;
+  return `${((performance.now() - started) / 1000).toFixed(2)} s, ${processor}, ${(maxRSS / 2 ** 20).toFixed(2)} GB`;
 }
 
 export function timeCommands(input: string, scratch: string, { everyCommand, labelled }) {
-  const [json, out] = [join(scratch, 'result.json'), join(scratch, 'out')];
+  // A command replaces only an earlier output of the same kind.
+  const out = (name: string) => join(scratch, name);
+  const json = out('result.json');
   console.log(`  inspect   ${timed('inspect', input)}`);
   const analysis = timed('analyze', input, '--json', json);
   const { capture, findings, clusters, timings } = JSON.parse(readFileSync(json, 'utf8'));
@@ -36,12 +39,15 @@ export function timeCommands(input: string, scratch: string, { everyCommand, lab
     `            ${stages.map(([name, seconds]) => `${name.replace('detector:', '')} ${seconds.toFixed(2)}`).join(', ')}`,
   );
   if (everyCommand) {
-    console.log(`  --html    ${timed('analyze', input, '--html', out)}`);
-    console.log(`  --flows   ${timed('analyze', input, '--flows', out)}`);
-    console.log(`  baseline  ${timed('baseline', input, '--out', join(scratch, 'baseline'))}`);
+    console.log(`  --html    ${timed('analyze', input, '--html', out('report.html'))}`);
+    console.log(`  --flows   ${timed('analyze', input, '--flows', out('flows.csv'))}`);
+    console.log(`  1 thread  ${timed('analyze', input, '--threads', '1')}`);
+    const keeping = () => timed('analyze', input, '--json', json, '--data-dir', out('data'));
+    console.log(`  kept      ${keeping()}; opened again ${keeping()}`);
+    console.log(`  baseline  ${timed('baseline', input, '--out', out('baseline'))}`);
   }
   if (labelled) {
-    console.log(`  classify  ${timed('classify', input, '--train', input, '--out', out)}`);
+    console.log(`  classify  ${timed('classify', input, '--train', input, '--out', out('classes.csv'))}`);
     console.log(`  evaluate  ${timed('evaluate', input)}`);
   }
 }
