@@ -80,7 +80,7 @@ test('a table without a column of packets shows no count of them', async () => {
   const api = flowsApi(deskOf(analysis));
   expect((await api.flowPage('', null, 0, 1)).rows[0].values).toMatchObject({ packets: null, bytes: 5900 });
   expect((await api.flowFields()).filled).not.toContain('packets');
-  expect([traffic.packetCount, trafficColumns(traffic).src_packets(0)]).toEqual([0, '1']);
+  expect([traffic.packetCount, trafficColumns(traffic).src_packets(0)]).toEqual([0, 1]);
   expect(flowDetail(traffic, 0).ends[0]).toMatchObject({ packets: NaN, bytes: 900 });
   expect(await analysis.store.count('packets >= 0')).toBe(0);
 });

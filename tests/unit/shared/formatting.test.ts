@@ -8,7 +8,7 @@ import {
 } from '@shared/network/addresses';
 import { timeTicks } from '@shared/charts/ticks';
 import { isoTime } from '@shared/base/time';
-import { formatBytes, formatDuration, formatShare } from '@shared/base/units';
+import { formatCount, formatBytes, formatDuration, formatShare } from '@shared/base/units';
 
 test('addresses are written as RFC 5952 asks', () => {
   const written = ['2001:0DB8:0:0:1:0:0:1', '2001:db8:0:1:1:1:1:1', '192.0.2.1'].map((text) =>
@@ -41,4 +41,10 @@ test('time ticks fall on the round hours of the zone', () => {
     '18:00',
     '5 Mar',
   ]);
+});
+
+test('counts are written as Intl would', () => {
+  const intl = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+  const values = [0, 7, 999, 999.5, 1000, 44_097, -1_234_567.5, -12, 2 ** 53, Infinity, -Infinity, NaN];
+  expect(values.map(formatCount)).toEqual(values.map((value) => intl.format(value)));
 });
