@@ -84,12 +84,16 @@ export function fitTail(
     )
     .sort((a, b) => b.value - a.value);
   const total = rows.reduce((sum, { weight }) => sum + weight, 0);
+  // Kish's effective size of a weighted sample.
+  const size = total ** 2 / rows.reduce((sum, { weight }) => sum + weight ** 2, 0);
   const tail: number[] = [];
   for (let bits = 1; ; bits++) {
     let [above, weight] = [0, 0];
     while (above < rows.length && (weight += rows[above].weight) <= total / 2 ** bits) above++;
     const top = rows.slice(0, above);
-    if (above < FEWEST_ROWS || top.every(({ network }) => network === top[0].network)) return tail;
+    const isCounted = above >= FEWEST_ROWS && top.some(({ network }) => network !== top[0].network);
+    // That hardly a row reaches the least value is shown by all the others.
+    if (!isCounted && !(rows[above]?.value < least && size >= 2 ** bits)) return tail;
     tail.push(Math.max(least, Number(rows[above].value.toPrecision(2))));
   }
 }

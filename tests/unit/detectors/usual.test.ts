@@ -25,6 +25,11 @@ test('a tail ends where only one network is left in it', () => {
   expect(fitTail(lists(pareto(1000, 1), new Array(1000).fill(1)), 1)).toEqual([]);
 });
 
+test('what none of 1,200 rows reaches is worth 10 bits', () => {
+  const none = new Array(600).fill(0);
+  expect(fitTail(lists(none, none), 4)).toEqual(new Array(10).fill(4));
+});
+
 test('bits lie between the measured quantiles, and grow by one per doubling past them', () => {
   const shipped = USUAL.tails.web.calls;
   USUAL.tails.web.calls = [8, 16, 64];

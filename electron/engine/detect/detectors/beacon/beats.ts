@@ -1,11 +1,12 @@
 import { median } from '@shared/base/statistics';
-import { formatBytes, formatDuration, formatShare } from '@shared/base/units';
+import { formatDuration, formatShare } from '@shared/base/units';
 import { sum, valuesOf, type Rows } from '../../../base/columns/rows';
 import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { isJittered, rhythmOf, type TimedCalls } from '../../../traffic/behaviours/rhythm';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { isOutbound } from '../../kit/channels';
 import { clue, doublings, totalBits, type Clue } from '../../kit/define';
+import { sameness } from '../../kit/sameness';
 import { callsLoneSite, commonSize } from '../../kit/traits';
 import { measuredClue, USUAL } from '../../kit/usual';
 import { lifetime } from '../../kit/words';
@@ -37,18 +38,6 @@ function describeGaps({ gaps, period, tolerance, share }: TimedCalls): string {
       ? `between ${formatDuration(kept[0])} and ${formatDuration(kept[kept.length - 1])}`
       : `within ${formatShare(tolerance)} of ${formatDuration(period)}`;
   return `${share === 1 ? 'All' : formatShare(share)} of the gaps are ${limits}.`;
-}
-
-function sameness(scene: Scene, calls: Rows): Clue {
-  const { srcBytes, dstBytes } = scene.traffic.flows;
-  // A sensor may have counted the answers only.
-  const isCounted = srcBytes[calls[0]] > 0;
-  const common = commonSize(scene, calls, isCounted ? srcBytes : dstBytes);
-  return clue(
-    common ? USUAL.traits.alike : 0,
-    () =>
-      `${formatShare(common?.share ?? 0)} of the calls ${isCounted ? 'send' : 'receive'} about ${formatBytes(common?.size ?? 0)}.`,
-  );
 }
 
 function timedBeat(scene: Scene, chosen: Rows, flows: Rows): Beat | undefined {

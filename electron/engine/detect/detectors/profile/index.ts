@@ -1,4 +1,5 @@
 import { group } from 'd3';
+import { membersOf } from '../../../base/columns/groups';
 import { joinRows, type Rows } from '../../../base/columns/rows';
 import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import type { Scene } from '../../../traffic/behaviours/scene';
@@ -16,7 +17,8 @@ import {
 import { MEASURES, type MeasureName } from '../../kit/measures';
 import { pollingExcuse } from '../../kit/polling';
 import { conductClues, DISCOUNT_BITS, settingClues } from '../../kit/setting';
-import { bulkOf } from '../../kit/traits';
+import { sameness } from '../../kit/sameness';
+import { bulkOf, lastsLong } from '../../kit/traits';
 import { measuredClue } from '../../kit/usual';
 import { partyOf } from '../../kit/words';
 import { describeProfile, isNoise } from './describe';
@@ -113,6 +115,8 @@ function channelCandidates(scene: Scene, profiles: Profile[]): Candidate[] {
         clue(polling ? -DISCOUNT_BITS : 0, () => polling ?? ''),
         amongNeighbours(behaviour),
       );
+      if (repeats && lastsLong(scene, behaviour))
+        context.push(sameness(scene, membersOf(scene.behaviours, behaviour)));
       return candidateOf(scene, channel, lead, context, excess);
     }),
   );
