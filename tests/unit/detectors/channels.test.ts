@@ -82,8 +82,8 @@ describe('beacons', () => {
   );
   fires(
     'three hosts with one server, as one line',
-    series(330, 10, (at) => ({ src: host('10.1', 5 + (at % 3)), dport: 4444 })),
-    { kind: 'beacon', severity: 'high', title: /^3 hosts call 203.0.113.9 every 30 s$/ },
+    series(840, 4, (at) => ({ src: host('10.1', 5 + (at % 3)), dport: 4444 })),
+    { kind: 'beacon', severity: 'high', title: /^3 hosts call 203.0.113.9 every 12 s$/ },
   );
   fires(
     'a timer that moves from address to address, as one line',

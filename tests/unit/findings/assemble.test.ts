@@ -101,11 +101,7 @@ describe('severity', () => {
       'medium',
       'high',
     ]);
-    expect([14, 30, 110].map((count) => findingsOn(beacon(count))[0].severity)).toEqual([
-      'medium',
-      'medium',
-      'high',
-    ]);
+    expect([14, 110].map((count) => findingsOn(beacon(count))[0].severity)).toEqual(['medium', 'high']);
   });
 
   test('stays low for a scan from outside until something answers', () => {

@@ -1,7 +1,7 @@
 import { UDP } from '@shared/network/protocols';
 import { membersOf } from '../../../base/columns/groups';
 import { selectRows, splitRows, valuesOf, type Rows } from '../../../base/columns/rows';
-import { protoOf } from '../../../network/ports';
+import { mayPunch, protoOf } from '../../../network/ports';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { SPREADS } from '../../../traffic/behaviours/spreads';
@@ -49,7 +49,7 @@ function isEveryday(scene: Scene, behaviour: BehaviourId, measure: MeasureName):
   if (measure === 'failures') return isOneWay || failed[behaviour] < served[behaviour];
   if (isOneWay && MEASURES[measure].family === 'repeats') return true;
   if (!isOutbound(scene, behaviour)) return false;
-  if (measure === 'received') return true;
+  if (measure === 'received' || (measure === 'deadServices' && mayPunch(service[behaviour]))) return true;
   if (settingOf(scene, behaviour) !== 'web') return false;
   const fetches = dstBytes[behaviour] >= PIECE_BYTES * attempts[behaviour];
   return measure === 'parties' || (fetches && MEASURES[measure].family === 'load');

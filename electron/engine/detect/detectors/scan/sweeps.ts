@@ -1,7 +1,6 @@
-import { FIRST_USER_PORT, UDP } from '@shared/network/protocols';
 import { membersOf } from '../../../base/columns/groups';
 import { countRows, distinct, selectRows, splitRows, type Rows } from '../../../base/columns/rows';
-import { FILE_SHARING, HOUSEKEEPING, isKnown, lacksPort, portOf, protoOf, WEB } from '../../../network/ports';
+import { FILE_SHARING, HOUSEKEEPING, isKnown, lacksPort, mayPunch, WEB } from '../../../network/ports';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import type { BehaviourId } from '../../../traffic/ids';
@@ -32,11 +31,9 @@ const MOST_PUNCHED = 500;
 function sweepOf(scene: Scene, contacts: Rows, across: Sweep['across'], usual: number): Sweep[] {
   const failures = countRows(contacts, (behaviour) => isProbe(scene, behaviour));
   if (failures <= usual) return [];
-  const { service, dst } = scene.census;
-  // Calls and games punch through address translation by trying high UDP ports.
-  const punches = (behaviour: BehaviourId): boolean =>
-    protoOf(service[behaviour]) === UDP && portOf(service[behaviour]) >= FIRST_USER_PORT;
-  if (across !== 'hosts' && contacts.every(punches) && distinct(contacts, dst) <= MOST_PUNCHED) return [];
+  const punches = (behaviour: BehaviourId): boolean => mayPunch(scene.census.service[behaviour]);
+  if (across !== 'hosts' && contacts.every(punches) && distinct(contacts, scene.census.dst) <= MOST_PUNCHED)
+    return [];
   const fruitless = (behaviour: BehaviourId): boolean =>
     isProbe(scene, behaviour) ||
     (across === 'ports' && membersOf(scene.behaviours, behaviour).some((flow) => isKnock(scene, flow)));
