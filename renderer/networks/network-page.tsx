@@ -56,7 +56,7 @@ function DayPage({
       note={<Segmented label="Part of the day" value={tab} options={TABS} onChange={setTab} />}
       actions={
         judgement && (
-          <span className="faint">
+          <span className="faint" style={{ paddingRight: 6 }}>
             against {plural(judgement.days.length - 1, 'earlier day')}
             {judgement.suppressed > 0 && `; ${plural(judgement.suppressed, 'finding')} suppressed`}
           </span>
