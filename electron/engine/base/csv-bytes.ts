@@ -28,6 +28,7 @@ export class CsvBytes {
   /** To a millionth. NaN is an empty cell. */
   addNumber(value: number): void {
     if (Number.isNaN(value)) return;
+    if (value === 0) return this.addByte(ZERO);
     if (Math.abs(value) >= PLAIN_BELOW)
       return this.addText(String(Number.isInteger(value) ? value : Math.round(value * MILLION) / MILLION));
     this.reserve(LONGEST_PLAIN);
