@@ -1,5 +1,5 @@
 import { PORT_TABLE, type PortEntry, type PortName, type PortUse } from '@shared/network/port-table';
-import { ABSENT, FIRST_USER_PORT, ICMP, ICMP6, TCP, UDP } from '@shared/network/protocols';
+import { ABSENT, ICMP, ICMP6, TCP, UDP } from '@shared/network/protocols';
 
 /** A service is a protocol with its destination port, packed into a number below SERVICE_COUNT. */
 const PORTS = 65536;
@@ -65,10 +65,6 @@ const EVERYDAY = new Set([
 export function isKnown(service: number): boolean {
   return EVERYDAY.has(service) || (ENTRIES.has(service) && !FILE_SHARING.has(service));
 }
-
-/** Calls and games punch through address translation by trying high UDP ports. */
-export const mayPunch = (service: number): boolean =>
-  protoOf(service) === UDP && portOf(service) >= FIRST_USER_PORT;
 
 export const mostRequestBytes = (service: number): number => ENTRIES.get(service)?.requestBytes ?? Infinity;
 

@@ -81,6 +81,40 @@ describe('floods', () => {
     'a video call',
     series(1, 0, () => ({ ...torrent, dport: 3478, state: 'SF', dstPackets: 800_000, dstBytes: 8e8 })),
   );
+  test('large datagrams at ever new ports are a flood, not a call that looks for a way through', () => {
+    const spray = series(9000, 0.002, (at) => ({
+      ...UNANSWERED,
+      proto: UDP,
+      dport: 1024 + 7 * at,
+      srcBytes: 900,
+    }));
+    expect(findingsOn(spray)).toMatchObject([{ severity: 'high', title: expect.stringMatching(/flood/) }]);
+  });
+  test('a capture of a fifth of a second shows a flood', () => {
+    const [burst] = series(1, 0, () => ({ ...torrent, duration: 0.2, srcPackets: 3000, srcBytes: 3e6 }));
+    expect(findingsOn([burst], [])).toMatchObject([
+      { kind: 'flood', severity: expect.not.stringMatching('low') },
+    ]);
+  });
+  test('a thousand pings a second are a flood', () => {
+    const pings = series(1, 0, () => ({
+      ...PING,
+      duration: 9,
+      srcPackets: 9000,
+      srcBytes: 756_000,
+      dstPackets: 9000,
+      dstBytes: 756_000,
+    }));
+    expect(findingsOn(pings)).toMatchObject([{ kind: 'flood', severity: expect.not.stringMatching('low') }]);
+  });
+  test('packets with random addresses at both ends are one flood', () => {
+    const storm = series(3000, 0.001, (at) => ({
+      ...UNANSWERED,
+      src: host('20.1', at),
+      dst: host('30.1', at),
+    }));
+    expect(findingsOn(storm, [])).toMatchObject([{ kind: 'flood', flows: 3000, severity: 'medium' }]);
+  });
   test('a one-way stream that the two ends have agreed on is no flood', () => {
     const stream = series(2, 1, (at) => (at ? { ...torrent, dport: 5004, duration: 1800 } : { dport: 554 }));
     expect(findingsOn(stream).filter(({ kind, severity }) => kind === 'flood' && severity !== 'low')).toEqual(

@@ -1,10 +1,10 @@
 import { median } from '@shared/base/statistics';
-import { STATE } from '@shared/network/protocols';
+import { FIRST_USER_PORT, STATE, UDP } from '@shared/network/protocols';
 import { membersOf } from '../../base/columns/groups';
 import { countRows, sum, valuesOf, type Rows } from '../../base/columns/rows';
 import { derived } from '../../base/derived';
 import { isAddressText } from '../../network/domains';
-import { ANY_WEB } from '../../network/ports';
+import { ANY_WEB, portOf, protoOf } from '../../network/ports';
 import { FAILED } from '../../traffic/behaviours/attempts';
 import { WAY } from '../../traffic/behaviours/parties';
 import { FEWEST_CALLS } from '../../traffic/behaviours/rhythm';
@@ -23,6 +23,7 @@ const STREAM_PIECE_BYTES = 100_000;
 const SOUND_BYTES_PER_SECOND = 4000;
 const ALIKE_SHARE = 0.8;
 const BULK_SHARE = 0.95;
+const PUNCH = { ports: 500, bytes: 250 };
 
 /** It names an address as its host. Or no DNS answer gave its address, in traffic where most addresses have one. */
 export function isNameless(scene: Scene, behaviour: BehaviourId): boolean {
@@ -122,4 +123,15 @@ export function bulkOf(flows: Rows, bytes: Float64Array): Rows {
 export function lastsLong(scene: Scene, behaviour: BehaviourId): boolean {
   const { span } = scene.traffic;
   return span !== null && 2 * lifetime(scene, membersOf(scene.behaviours, behaviour)) > span.end - span.start;
+}
+
+/** Calls and games punch through address translation with small datagrams to so many high ports. */
+export function mayPunch({ census }: Scene, behaviour: BehaviourId, ports: number): boolean {
+  const { service, srcBytes, srcPackets } = census;
+  return (
+    ports <= PUNCH.ports &&
+    protoOf(service[behaviour]) === UDP &&
+    portOf(service[behaviour]) >= FIRST_USER_PORT &&
+    srcBytes[behaviour] <= PUNCH.bytes * srcPackets[behaviour]
+  );
 }

@@ -87,7 +87,10 @@ export function connectionFloods(scene: Scene): Flood[] {
       {
         chosen,
         flows,
-        load: plural(total, empty ? 'connection attempt' : 'connection'),
+        load:
+          protoOf(service[chosen[0]]) === TCP || !isSized(chosen[0])
+            ? plural(total, empty ? 'connection attempt' : 'connection')
+            : plural(sum(chosen, srcPackets), 'packet'),
         pace,
         isServed: !empty && !starved,
         clues: [

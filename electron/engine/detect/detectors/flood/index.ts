@@ -1,14 +1,16 @@
 import { plural } from '@shared/base/units';
 import { distinct, joinRows, splitRows, sum } from '../../../base/columns/rows';
+import { DNS } from '../../../network/ports';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { isInbound, isOutbound } from '../../kit/channels';
 import { behaviourDetector, clue, CONTACTS, totalBits, type Candidate } from '../../kit/define';
-import { over, endsOf } from '../../kit/words';
+import { address, over, endsOf } from '../../kit/words';
 
 import type { Flood } from './flood';
 import { connectionFloods } from './connections';
 import { packetFloods } from './packets';
 import { reflections } from './reflections';
+import { storms } from './storms';
 
 /** The floods that one source launched alone are one campaign. Each of the others stands by itself. */
 function campaignsOf({ census: { src } }: Scene, floods: Flood[]): Flood[][] {
@@ -37,7 +39,10 @@ function candidateOf(scene: Scene, campaign: Flood[]): Candidate {
     describe() {
       const { from, to, on, filter } = endsOf(scene, chosen);
       const aim = endsOf(scene, worst.chosen);
-      const victim = aim.to.first;
+      // Questions name a domain, but it is their server that bears them.
+      const victim = DNS.has(scene.census.service[behaviour])
+        ? address(scene, scene.census.dst[behaviour])
+        : aim.to.first;
       return {
         identity:
           from.count === 1
@@ -70,7 +75,11 @@ function find(scene: Scene): Candidate[] {
   const direct = [...connectionFloods(scene), ...packetFloods(scene)].filter(
     ({ flows }) => 2 * sum(flows, isReflected) < flows.length,
   );
-  return [...reflected, ...campaignsOf(scene, direct).map((floods) => candidateOf(scene, floods))];
+  return [
+    ...reflected,
+    ...storms(scene),
+    ...campaignsOf(scene, direct).map((floods) => candidateOf(scene, floods)),
+  ];
 }
 
 export const floodDetector = behaviourDetector({

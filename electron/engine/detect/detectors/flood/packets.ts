@@ -1,7 +1,7 @@
 import { formatBytes, formatCount, formatDuration, plural } from '@shared/base/units';
 import { TCP, UDP } from '@shared/network/protocols';
 import { membersOf } from '../../../base/columns/groups';
-import { selectRows, splitRows, sum } from '../../../base/columns/rows';
+import { selectRows, splitRows, sum, topRow } from '../../../base/columns/rows';
 import { isIcmp, protoOf } from '../../../network/ports';
 import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { ROLE } from '../../../traffic/behaviours/roles';
@@ -14,29 +14,44 @@ import { lifetime } from '../../kit/words';
 
 import { ONE_WAY_BITS, type Flood } from './flood';
 
-const USUAL = { packets: 5000, packetRate: 250 };
+const STREAMS = { packets: 5000, packetRate: 250 };
+/** Nothing streams over ICMP. */
+const PINGS = { packets: 1000, packetRate: 20 };
+/** More than a probe or a punch through address translation takes. */
+const FILLED_BYTES = 300;
 const FEWEST_PACKETS = 10;
 /** Picture and sound, each with its control flow. */
 const FEW_STREAMS = 4;
 
 export function packetFloods(scene: Scene): Flood[] {
   const { src, dst, party, served, service, role, srcPackets, dstPackets, srcBytes } = scene.census;
+  const { span } = scene.traffic;
+  // Captures of floods are often a fraction of a second long.
+  const moment = Math.max(0.05, Math.min(1, span ? span.end - span.start : 1));
+  const usualOf = (behaviour: BehaviourId): typeof STREAMS => {
+    const { packets, packetRate } = isIcmp(protoOf(service[behaviour])) ? PINGS : STREAMS;
+    return { packets: packets * Math.max(moment, 0.2), packetRate };
+  };
+  // A flood may be shared out between many senders from outside, or between many ports.
+  const isShare = (behaviour: BehaviourId): boolean =>
+    dstPackets[behaviour] === 0 &&
+    ((srcPackets[behaviour] >= FEWEST_PACKETS && isInbound(scene, behaviour)) ||
+      (role[behaviour] === ROLE.plain && srcBytes[behaviour] > FILLED_BYTES * srcPackets[behaviour]));
   const isTorrent = (behaviour: BehaviourId): boolean => {
-    if (srcPackets[behaviour] < FEWEST_PACKETS || role[behaviour] === ROLE.chatter) return false;
-    const proto = protoOf(service[behaviour]);
-    // A flood from outside may be shared out between many senders.
+    if (role[behaviour] === ROLE.chatter) return false;
     if (
-      srcPackets[behaviour] < USUAL.packets &&
-      !(isInbound(scene, behaviour) && dstPackets[behaviour] === 0)
+      !isShare(behaviour) &&
+      (srcPackets[behaviour] < FEWEST_PACKETS || srcPackets[behaviour] < usualOf(behaviour).packets)
     )
       return false;
+    const proto = protoOf(service[behaviour]);
     // A TCP transfer of which the sensor saw one direction is no flood.
     if (proto === TCP && scene.census.served[behaviour] > 0) return false;
     return isIcmp(proto) || dstPackets[behaviour] <= srcPackets[behaviour] / 100;
   };
   const seconds = (behaviour: BehaviourId): number =>
     Math.max(
-      1,
+      moment,
       Math.min(
         lifetime(scene, membersOf(scene.behaviours, behaviour)),
         sum(membersOf(scene.behaviours, behaviour), scene.traffic.flows.duration),
@@ -57,10 +72,12 @@ export function packetFloods(scene: Scene): Flood[] {
 
   return splitRows(selectRows(dst.length, isTorrent), 1, dst).flatMap((chosen): Flood[] => {
     const packets = sum(chosen, srcPackets);
+    const usual = usualOf(topRow(chosen, srcPackets));
+    if (packets < usual.packets) return [];
     const flows = flowsOf(scene.behaviours, chosen);
-    const busy = Math.max(1, Math.min(lifetime(scene, flows), sum(chosen, seconds)));
+    const busy = Math.max(moment, Math.min(lifetime(scene, flows), sum(chosen, seconds)));
     const rate = packets / busy;
-    if (packets < USUAL.packets || rate <= USUAL.packetRate) return [];
+    if (rate <= usual.packetRate) return [];
     return [
       {
         chosen,
@@ -69,11 +86,11 @@ export function packetFloods(scene: Scene): Flood[] {
         pace: `${formatCount(rate)} packets a second`,
         clues: [
           clue(
-            doublings(rate, USUAL.packetRate, 2.5),
+            doublings(rate, usual.packetRate, 2.5),
             () => `The load is ${formatCount(rate)} packets a second for ${formatDuration(busy)}.`,
           ),
           clue(
-            doublings(packets, USUAL.packets, 1),
+            doublings(packets, usual.packets, 1),
             () => `There are ${formatCount(packets)} packets in all.`,
           ),
           clue(

@@ -1,7 +1,7 @@
 import { UDP } from '@shared/network/protocols';
 import { membersOf } from '../../../base/columns/groups';
 import { selectRows, splitRows, valuesOf, type Rows } from '../../../base/columns/rows';
-import { mayPunch, protoOf } from '../../../network/ports';
+import { protoOf } from '../../../network/ports';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import { SPREADS } from '../../../traffic/behaviours/spreads';
@@ -9,7 +9,7 @@ import type { BehaviourId } from '../../../traffic/ids';
 import { isInbound, isOutbound } from '../../kit/channels';
 import { MEASURES, type MeasureName } from '../../kit/measures';
 import { isExplained } from '../../kit/setting';
-import { isStreaming } from '../../kit/traits';
+import { isStreaming, mayPunch } from '../../kit/traits';
 import { settingOf, tailBits } from '../../kit/usual';
 
 /** One ordinary behaviour in 16 reaches this. */
@@ -39,7 +39,7 @@ export interface Profile {
 }
 
 /** Whether its conduct explains the measure: clients fetch much from the Internet, and swarms trade without end. */
-function isEveryday(scene: Scene, behaviour: BehaviourId, measure: MeasureName): boolean {
+function isEveryday(scene: Scene, behaviour: BehaviourId, measure: MeasureName, value: number): boolean {
   const { role, service, served, failed, dstBytes, attempts } = scene.census;
   if (role[behaviour] === ROLE.peer && MEASURES[measure].family !== 'failures') return true;
   if (MEASURES[measure].family === 'repeats' && isStreaming(scene, behaviour)) return true;
@@ -49,7 +49,8 @@ function isEveryday(scene: Scene, behaviour: BehaviourId, measure: MeasureName):
   if (measure === 'failures') return isOneWay || failed[behaviour] < served[behaviour];
   if (isOneWay && MEASURES[measure].family === 'repeats') return true;
   if (!isOutbound(scene, behaviour)) return false;
-  if (measure === 'received' || (measure === 'deadServices' && mayPunch(service[behaviour]))) return true;
+  if (measure === 'received' || (measure === 'deadServices' && mayPunch(scene, behaviour, value)))
+    return true;
   if (settingOf(scene, behaviour) !== 'web') return false;
   const fetches = dstBytes[behaviour] >= PIECE_BYTES * attempts[behaviour];
   return measure === 'parties' || (fetches && MEASURES[measure].family === 'load');
@@ -92,7 +93,7 @@ function profilesAmong(
       const value = column[row];
       if (value < least) continue;
       const behaviour = firstAt(row);
-      if (isEveryday(scene, behaviour, measure)) continue;
+      if (isEveryday(scene, behaviour, measure, value)) continue;
       const bits = tailBits(settingOf(scene, behaviour), measure, value);
       // What a server's visitors do is up to the server, so one of them must also outdo the others.
       if (

@@ -2,7 +2,7 @@ import { group } from 'd3';
 import { formatCount, formatDuration, formatShare, plural } from '@shared/base/units';
 import { allOf } from '@shared/filter/write';
 import type { Comparison } from '@shared/findings/finding';
-import { countRows, distinct, joinRows, splitRows, type Rows } from '../../../base/columns/rows';
+import { countRows, distinct, joinRows, splitRows, sum, type Rows } from '../../../base/columns/rows';
 import { ADMINISTRATION, lacksPort, WEB } from '../../../network/ports';
 import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { ROLE } from '../../../traffic/behaviours/roles';
@@ -19,8 +19,8 @@ import { SCANNER_BITS } from './walk';
 
 /** With fewer than one probe in this time, a scan is called slow. */
 const SLOW_SECONDS = 60;
-/** Probes at one host may be meant to overwhelm it: at this many a second, or if each port gets this many. */
-const FLOODING = { rate: 5000, repeats: 10 };
+/** Probes at one host may be meant to overwhelm it: at so many, or so many bytes, a second, or if each port gets so many. */
+const FLOODING = { rate: 5000, bytes: 300_000, repeats: 10 };
 /** A version check or a default password takes about this many. */
 const BRIEF_PACKETS = 30;
 
@@ -91,9 +91,12 @@ function describe(scene: Scene, { inbound }: Scan, flows: Rows, comparison: Comp
   const pace = paceOf(scene, flows);
   const slow = pace >= SLOW_SECONDS;
   const rate = flows.length / Math.max(1, lifetime(scene, flows));
+  const size = sum(flows, scene.traffic.flows.srcBytes) / flows.length;
   const flooding =
     to.count === 1 &&
-    (rate >= FLOODING.rate || Math.min(rate, flows.length / chosen.length) >= FLOODING.repeats);
+    (rate >= FLOODING.rate ||
+      rate * size >= FLOODING.bytes ||
+      Math.min(rate, flows.length / chosen.length) >= FLOODING.repeats);
   const what = to.count === 1 ? `${on.words} of ${to.words}` : `${to.words} on ${on.words}`;
   const where = found && [
     to.count > 1 && `from ${found.to.examples}`,

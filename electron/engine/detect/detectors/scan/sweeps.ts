@@ -1,10 +1,11 @@
 import { membersOf } from '../../../base/columns/groups';
-import { countRows, distinct, selectRows, splitRows, type Rows } from '../../../base/columns/rows';
-import { FILE_SHARING, HOUSEKEEPING, isKnown, lacksPort, mayPunch, WEB } from '../../../network/ports';
+import { countRows, selectRows, splitRows, type Rows } from '../../../base/columns/rows';
+import { FILE_SHARING, HOUSEKEEPING, isKnown, lacksPort, WEB } from '../../../network/ports';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import type { BehaviourId } from '../../../traffic/ids';
 import { isOutbound } from '../../kit/channels';
+import { mayPunch } from '../../kit/traits';
 import { couldProbe, countProbes, isKnock, isProbe } from './probes';
 import { SCANNER_BITS, walk } from './walk';
 
@@ -25,14 +26,11 @@ const USUAL_DEAD_SERVERS = 16;
 /** A walk this high has seen some twenty failures in a behaviour, which counts however much else succeeded. */
 const LONG_RUN_BITS = 40;
 const HOPELESS_SHARE = 0.9;
-/** A game or a swarm that is cut off knows no more peers than this. */
-const MOST_PUNCHED = 500;
 
 function sweepOf(scene: Scene, contacts: Rows, across: Sweep['across'], usual: number): Sweep[] {
   const failures = countRows(contacts, (behaviour) => isProbe(scene, behaviour));
   if (failures <= usual) return [];
-  const punches = (behaviour: BehaviourId): boolean => mayPunch(scene.census.service[behaviour]);
-  if (across !== 'hosts' && contacts.every(punches) && distinct(contacts, scene.census.dst) <= MOST_PUNCHED)
+  if (across !== 'hosts' && contacts.every((behaviour) => mayPunch(scene, behaviour, contacts.length)))
     return [];
   const fruitless = (behaviour: BehaviourId): boolean =>
     isProbe(scene, behaviour) ||
