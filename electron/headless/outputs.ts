@@ -84,7 +84,9 @@ export class Outputs<Name extends OutputName> {
   async write(name: Name, content: Content): Promise<void> {
     for (const { path } of this.wanted.filter((output) => output.name === name)) {
       await writeTo(path, OUTPUT_KINDS[name], content).catch((error: unknown) => {
-        throw error instanceof UserError || error instanceof DamagedFile ? error : new UserError(`${path}: ${messageOf(error)}`);
+        throw error instanceof UserError || error instanceof DamagedFile
+          ? error
+          : new UserError(`${path}: ${messageOf(error)}`);
       });
     }
   }

@@ -12,6 +12,7 @@ const OVERLONG = /[\xc0\xc1][\x80-\xbf]/g;
 const BASE64_RUN = /(?<![\w+/-])[\w+/-]{16,}={0,2}/g;
 const SHORT_BASE64 = /^[A-Za-z\d+/]{3,15}={0,2}$/;
 const HEX = /^(?:0x)?((?:[2-7][\da-f]){6,})$/i;
+const TEXT_IN_UTF8 = /^(?:[ -~\t\r\n]|[\xc2-\xf4][\x80-\xbf]{1,3})*[\xc2-\xf4]?$/;
 const TEXT = /^[ -~\t\r\n]+$/;
 /** How the serialised objects of Java and .NET begin. */
 const SERIALISED = ['\xac\xed\0\x05', '\0\x01\0\0\0\xff\xff\xff\xff', '\xff\x01'];
@@ -78,6 +79,17 @@ export function spreadOf(bytes: Uint8Array): { highShare: number; variety: numbe
   return { highShare: high / bytes.length, variety: distinct / (256 * (1 - Math.exp(-bytes.length / 256))) };
 }
 
+/** More than a quarter of its start is neither printable ASCII nor white space, and it is no UTF-8 text either. */
+export function isBinary(raw: string): boolean {
+  const length = Math.min(raw.length, 256);
+  let others = 0;
+  for (let at = 0; at < length; at++) {
+    const code = raw.charCodeAt(at);
+    if (code > 126 || (code < 32 && code !== 9 && code !== 10 && code !== 13)) others++;
+  }
+  return 4 * others > length && !TEXT_IN_UTF8.test(raw.slice(0, 64));
+}
+
 const LEAST_OPAQUE_BYTES = 24;
 const OPAQUE_SHARE = 0.6;
 
@@ -86,8 +98,7 @@ export function isOpaque(raw: string): boolean {
   if (raw.length < LEAST_OPAQUE_BYTES) return false;
   const start = raw.slice(0, 2048);
   // A header, or a short key laid over compressed data, leaves fewer different bytes than a cipher would.
-  if (start.replace(/[\t\n\r -~]+/g, '').length > 0.25 * start.length)
-    return spreadOf(Buffer.from(start, 'latin1')).variety > 0.6;
+  if (isBinary(start)) return spreadOf(Buffer.from(start, 'latin1')).variety > 0.6;
   const value = withoutPercents(start).replace(/\r?\n/g, '');
   return (value.match(/[\w+/-]{20,}/g) ?? []).some(
     (run) => run.length >= OPAQUE_SHARE * value.length && /\d/.test(run),

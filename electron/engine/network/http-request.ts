@@ -1,3 +1,5 @@
+import { isBinary } from './encodings';
+
 /** A named part of a request. Offsets are those of its value, or of the whole part if the value is empty. */
 export interface RequestPart {
   name: string;
@@ -92,7 +94,8 @@ function bodyFields(body: string, offset: number, type: string): HttpRequest['pa
       return { ...partAt(match[1], raw, nameStart + match[0].length - raw.length), nameStart };
     });
   }
-  return /^$|urlencoded/i.test(type)
+  // Cut at each stray ampersand, binary data would be a hundred parameters that never recur.
+  return /^$|urlencoded/i.test(type) && !isBinary(body)
     ? formFields(body, offset)
     : [{ ...partAt('', body, offset), nameStart: offset }];
 }

@@ -155,3 +155,14 @@ describe('the analyst’s threshold', () => {
     expect(watched.notes.filter((note) => noteAt(note, threshold).state === 'alert')).toHaveLength(alerts);
   });
 });
+
+test('a binary body is one value, whatever its declared type, and text in another script is not binary', () => {
+  const parametersOf = (body: string) =>
+    parseRequest(`POST / HTTP/1.1\r\nContent-Type: application/x-www-form-urlencoded\r\n\r\n${body}`)
+      .parameters;
+  expect(parametersOf('\x01\xfe&\x9c=\x02\x00&\xff\x03')).toMatchObject([{ name: '' }]);
+  expect(parametersOf(Buffer.from('a=привет&b=мир').toString('latin1'))).toMatchObject([
+    { name: 'a' },
+    { name: 'b' },
+  ]);
+});

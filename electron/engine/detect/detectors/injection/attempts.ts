@@ -1,5 +1,6 @@
 import { selectRows } from '../../../base/columns/rows';
 import { domainOf } from '../../../network/domains';
+import { isBinary } from '../../../network/encodings';
 import { CERTAINTY, injectionIn, type Injection } from '../../../network/injection';
 import { soundsSecret } from '../../../network/masking';
 import type { Scene } from '../../../traffic/behaviours/scene';
@@ -22,6 +23,7 @@ export interface Attempt extends Injection {
 type Found = Omit<Attempt, 'row'> | undefined;
 
 const [SERVED_BYTES, BROWSED_BYTES] = [24e6, 4e6];
+const BINARY_START = 512;
 const MOST_REMEMBERED = 50_000;
 /** Applications that take a condition or a program from their users say so in the field's name. */
 const TAKES_CODE = /^\$?(?:where|filter|cql_filter|sql|sql_query|statement|expr|script)$/i;
@@ -33,7 +35,9 @@ function judge(field: Field): Found {
   if (raw.length < 2) return undefined;
   // A referrer repeats whatever was searched for on another page.
   const isDocument = place === 'whole' || (name === 'referer' && /^https?:\/\/[^?]*\?/.test(raw));
-  const found = injectionIn(raw, { isForm: place !== 'header' && place !== 'path', isDocument });
+  // Of binary data, only the start can say what it is, as that of a serialised object does.
+  const judged = place === 'whole' && isBinary(raw) ? raw.slice(0, BINARY_START) : raw;
+  const found = injectionIn(judged, { isForm: place !== 'header' && place !== 'path', isDocument });
   if (!found || (found.certainty === CERTAINTY.hint && soundsSecret(name))) return undefined;
   return {
     ...found,

@@ -1,7 +1,7 @@
 import { KeyIndex } from '../../../base/columns/key-index';
 import { selectRows, splitRows, type Rows } from '../../../base/columns/rows';
 import { readsAsCommand } from '../../../network/commands';
-import { isOpaque, packedIn, plainOf } from '../../../network/encodings';
+import { isBinary, isOpaque, packedIn, plainOf } from '../../../network/encodings';
 import { CERTAINTY, injectionIn } from '../../../network/injection';
 import { isServerPage } from '../../../network/web-software';
 import type { Scene } from '../../../traffic/behaviours/scene';
@@ -53,6 +53,7 @@ function orderIn(field: Field): Omit<Order, 'row'> | undefined {
   const { place, name, raw } = field;
   if (place === 'path' || raw.length < 2 || (place === 'header' && STANDARD_HEADER.test(name)))
     return undefined;
+  if (place === 'whole' && isBinary(raw)) return undefined;
   const plain = plainOf(raw.slice(0, 2048), true);
   for (const text of [plain, ...packedIn(raw)]) {
     const reading = readsAsCommand(text);

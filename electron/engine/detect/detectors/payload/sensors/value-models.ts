@@ -1,5 +1,7 @@
 /** Kruegel and Vigna's models of one attribute's values. */
 
+import { totalOf } from '@shared/base/statistics';
+
 /** The last rank in each bin of the character distribution. */
 const BIN_ENDS = [0, 3, 6, 11, 15, 255];
 export const CHARACTER_BINS = BIN_ENDS.length;
@@ -11,25 +13,29 @@ export function lengthNormality(length: number, mean: number, variance: number):
   return length <= mean ? 1 : Math.min(1, Math.max(variance, LEAST_VARIANCE) / (length - mean) ** 2);
 }
 
-const [counts, present] = [new Uint32Array(256), new Uint32Array(256)];
+const RANKED = BIN_ENDS[CHARACTER_BINS - 2] + 1;
+const [counts, present, commonest] = [256, 256, RANKED + 1].map((length) => new Uint32Array(length));
 
 /** How many of a value's characters are its commonest one, its next three, and so on. */
 export function characterBins(value: string): number[] {
   let distinct = 0;
   for (let at = 0; at < value.length; at++)
     if (counts[value.charCodeAt(at)]++ === 0) present[distinct++] = value.charCodeAt(at);
-  // Each code gives way to its count, since typed arrays sort fast only without a comparator.
+  // Only the commonest need their order, since all the others share the last bin.
+  commonest.fill(0);
   for (let at = 0; at < distinct; at++) {
-    const code = present[at];
-    present[at] = counts[code];
-    counts[code] = 0;
+    const count = counts[present[at]];
+    counts[present[at]] = 0;
+    let rank = Math.min(at, RANKED);
+    for (; rank > 0 && commonest[rank - 1] < count; rank--) commonest[rank] = commonest[rank - 1];
+    commonest[rank] = count;
   }
-  const ascending = present.subarray(0, distinct).sort();
   const bins = BIN_ENDS.map(() => 0);
-  for (let rank = 0, bin = 0; rank < distinct; rank++) {
+  for (let rank = 0, bin = 0; rank < RANKED; rank++) {
     if (rank > BIN_ENDS[bin]) bin++;
-    bins[bin] += ascending[distinct - 1 - rank];
+    bins[bin] += commonest[rank];
   }
+  bins[CHARACTER_BINS - 1] = value.length - totalOf(bins);
   return bins;
 }
 
