@@ -27,7 +27,7 @@ import {
   type Frame,
 } from '../support/captures';
 import { LINKS, TUNNELS } from '../unit/capture/envelopes';
-import { QUIC_VERSIONS, quicInitial } from '../unit/capture/quic-initial';
+import { QUIC_VERSIONS, quicInitial } from '../support/quic-initial';
 import { rowsOf } from '../unit/capture/rows';
 
 /** Set ODDFLOW_FUZZ to a larger number for a longer search. */

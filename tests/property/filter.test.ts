@@ -100,7 +100,10 @@ const { filter } = fc.letrec((tie) => ({
       (flow) => COMPARE[operator](flow.start, tenths / 10),
     ]),
     one([
-      ['failed', (flow) => analysis.scene.census.result[flows.indexOf(flow)] === FAILED],
+      [
+        'failed',
+        (flow) => analysis.scene.census.result[flows.indexOf(flow)] === FAILED && flow.dst !== '224.0.0.251',
+      ],
       ['outbound', (flow) => isHome(flow.src) && !isHome(flow.dst) && flow.dst !== '224.0.0.251'],
       ['state = rej', (flow) => flow.state === 'REJ'],
       ['tcp.port != 22', (flow) => flow.proto === 6 && flow.sport !== 22 && flow.dport !== 22],

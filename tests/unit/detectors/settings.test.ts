@@ -72,10 +72,9 @@ describe('company', () => {
 
 describe('a plain timer', () => {
   test('between two PCs is no polling, as that of a file server is', () => {
-    expect(alarmsOn(timer({ dst: '10.1.0.3', dport: 445 }), office())).toEqual([
-      '10.1.0.7 calls 10.1.0.3 every 20 s',
-    ]);
-    expect(alarmsOn(timer({ dst: SERVER, dport: 445 }), office())).toEqual([]);
+    const calls = (dst: string) => series(700, 5, () => ({ dst, dport: 445 }));
+    expect(alarmsOn(calls('10.1.0.3'), office())).toEqual(['10.1.0.7 calls 10.1.0.3 every 5 s']);
+    expect(findingsOn(calls(SERVER), office())).toEqual([]);
   });
   test('on a web port is a health check only if no person works at its host', () => {
     const checks = (src: string) => series(1700, 2, () => ({ src, dst: SERVER, dport: 8080 }));

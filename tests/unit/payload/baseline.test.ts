@@ -116,7 +116,7 @@ describe('a saved baseline', () => {
       '522 flows from 2 files',
     );
     expect(oddflow('analyze', tuesday, '--baseline', out).stdout).toContain(
-      `${ATTACKER} sent unusual requests`,
+      `${ATTACKER} sent SQL injection to /item`,
     );
     expect(oddflow('baseline', capture, '--out', tuesday)).toMatchObject({
       status: 1,
@@ -148,6 +148,8 @@ describe('novelty', () => {
       ['10.0.9.9'],
       ['10.0.0.5 TCP port 3389'],
       ['2001:db8::7'],
+      [],
+      [],
       ['TCP port 6667'],
     ]);
     expect([...assessment.flowBits!.subarray(59)].map((bits) => bits.toFixed(2))).toEqual([
@@ -165,7 +167,7 @@ describe('novelty', () => {
   test('finds nothing new after an update, and needs a baseline', () => {
     expect(
       labels(novelties(noveltyDetector.learn(today, {}, noveltyDetector.learn(sceneOf(usual), {})))),
-    ).toEqual([[], [], [], []]);
+    ).toEqual([[], [], [], [], [], []]);
     expect(novelties(undefined)).toEqual({ abstains: 'there is no baseline' });
   });
 });
