@@ -145,3 +145,9 @@ test('in a folder, unclear tables and copies are left out, and the rest is read'
     [1, 2, 4, 5, 6].map((at) => `t${at}: left out`),
   );
 });
+
+test('round thousands are read as the counts beside them are written', async () => {
+  const read = async (...counts) => flowLines(await readText(spelled('Bytes Received', counts)));
+  expect(await read('9.000', '34.600')).toEqual(await read(9000, 34600));
+  expect(await read('9.000', '34.000')).toEqual(await read(9, 34));
+});

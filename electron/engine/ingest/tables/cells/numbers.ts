@@ -64,3 +64,7 @@ export function usesDecimalComma(texts: readonly string[], semicolons: boolean):
   if (commas !== points) return commas > points;
   return semicolons && texts.some((text) => COMMA_GROUPS.test(text));
 }
+
+/** A count such as "3.840" can only be grouped, and so tells what "9.000" beside it means. */
+export const showsPointGroups = (count: string): boolean =>
+  POINT_GROUPS.test(count) && !Number.isInteger(Number(count));

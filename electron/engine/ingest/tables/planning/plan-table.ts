@@ -8,7 +8,7 @@ import {
 import type { InputFile, ReadOptions } from '../../files/source';
 import { nameKey } from '../cells/cells';
 import { findLabels } from '../cells/labels';
-import { usesDecimalComma } from '../cells/numbers';
+import { showsPointGroups, usesDecimalComma } from '../cells/numbers';
 import { readBytes } from '../cells/read-bytes';
 import type { Dialect } from '../cells/records';
 import { zeek, zeekLogWith } from '../formats/zeek';
@@ -19,6 +19,7 @@ import { doubtAbout, droppedColumns, NAME_COLUMNS } from './doubts';
 import { ColumnSample } from './guess-columns';
 import { findLayout, headRows } from './layout';
 
+const COUNTS = ['packets', 'srcPackets', 'dstPackets', 'bytes', 'srcBytes', 'dstBytes'] as const;
 export const HEAD_BYTES = 256 * 1024;
 const SEMICOLON = 0x3b;
 const FIELDS = [...(Object.keys(MAPPED_FIELDS) as MappedField[]), ...FORMAT_FIELDS];
@@ -71,6 +72,11 @@ export function planTable(file: InputFile, options: PlanOptions, start = 0, end 
     rows: mapping.rows ?? format?.rows ?? sample.guessRows(columns),
     tellsReplies: format !== undefined || columns.dstPackets.length + columns.dstBytes.length > 0,
     decimalComma,
+    pointGroups:
+      decimalComma ||
+      COUNTS.some((field) =>
+        columns[field].some((column) => rows.some((row) => showsPointGroups(row[column] ?? ''))),
+      ),
     scales: format ? [] : names.map((name) => readName(name).scale ?? 0),
     durationUnit:
       mapping.durationUnit ?? format?.durationUnit ?? durationUnitOf(names[columns.duration[0]] ?? ''),

@@ -27,6 +27,8 @@ export interface Plan extends TimeSettings {
   /** The rows say whether the responder answered. */
   tellsReplies: boolean;
   decimalComma: boolean;
+  /** In counts, a point parts the thousands. */
+  pointGroups: boolean;
   durationUnit: DurationUnit;
   /** Per column, the bytes in the unit that its name states, or 0. */
   scales: number[];

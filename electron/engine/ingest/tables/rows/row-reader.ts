@@ -166,7 +166,7 @@ export class RowReader {
     const scale = column < scales.length ? scales[column] : 0;
     const value = scale
       ? Math.round(scale * numberIn(cells, column, decimalComma))
-      : countIn(cells, column, decimalComma);
+      : countIn(cells, column, this.plan.pointGroups);
     if (value >= 0) return value;
     const size = parseSize(cells.word(column), decimalComma);
     return size >= 0 ? size : this.refuse(column, 'a count');
