@@ -91,6 +91,15 @@ describe('beacons', () => {
     { kind: 'beacon', severity: 'medium', title: /calls 3 hosts every 10 s$/ },
   );
 
+  test.each([0.15, 0.28, 0.3, 0.4, 0.55, 0.8])('sees the disguise in a jitter of %f', (jitter) => {
+    let start = 0;
+    const calls = series(300, 0, (_, random) => ({
+      start: (start += 11 * (1 + jitter * (2 * random() - 1))),
+    }));
+    const [{ evidence }] = findingsOn(calls);
+    expect(evidence[0].reasons.map(({ text }) => text).join()).toContain('disguised with jitter');
+  });
+
   test('finds one in a capture of five minutes', () => {
     const usual = background(8000).filter(({ start, duration }) => start + Number(duration) < 300);
     expect(

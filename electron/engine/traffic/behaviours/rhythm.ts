@@ -104,11 +104,6 @@ export function rhythmOf(scene: Counted, flows: Rows): TimedCalls | undefined {
 }
 
 /** A timer that is disguised with jitter. It takes many gaps to tell an even spread, most of all a wide one. */
-export function isJittered({ tolerance, beats, share, gaps }: TimedCalls): boolean {
-  return (
-    tolerance > TOLERANCES[0] &&
-    beats >= FEWEST_JITTERED * (tolerance < 1 ? 1 : 4) &&
-    share >= 0.9 &&
-    isJitter(gaps)
-  );
+export function isJittered({ tolerance, beats, gaps }: TimedCalls): boolean {
+  return tolerance > TOLERANCES[0] && beats >= FEWEST_JITTERED * (tolerance < 1 ? 1 : 4) && isJitter(gaps);
 }
