@@ -144,7 +144,10 @@ async function timeOpening(options: { files: string[]; dataFolder: string }) {
 export async function timeReopening(dataFolder: string, name: string) {
   const window = await openWindow({ dataFolder });
   try {
-    await window.page.getByRole('button', { name }).first().click();
+    await window.page
+      .getByRole('button', { name: new RegExp(`^${name}`) })
+      .first()
+      .click();
     const started = performance.now();
     await window.page.waitForFunction(() => document.querySelector('[aria-label="Overall threshold"]'));
     return Math.round(performance.now() - started);

@@ -1,7 +1,7 @@
 import type { TimeRange } from '@shared/base/time';
 import { NeedsAnswer } from '../../base/needs-answer';
 
-/** Past these, a case would not fit the 8 GB that Oddflow promises to stay within. */
+/** Past these, a case would take well over 8 GB. */
 export const MAX_FLOWS = 11_000_000;
 export const MAX_PACKETS = 110_000_000;
 /** What the flow table's `file` column can number. */
