@@ -1,5 +1,6 @@
 import { FAINT_BITS, gravityOf } from '@shared/findings/ranking';
-import { joinRows, sum, tallyValues } from '../../base/columns/rows';
+import { joinRows, sum, tallyValues, type Rows } from '../../base/columns/rows';
+import { derived } from '../../base/derived';
 import type { Scene } from '../../traffic/behaviours/scene';
 import type { FlowId } from '../../traffic/ids';
 import type { Claim, Detector } from '../kit/detector';
@@ -26,6 +27,8 @@ export function mergeClaims(scene: Scene, runs: Run[]): Draft[] {
   const owner = new Int32Array(scene.traffic.flows.count).fill(NOBODY);
   const { srcBytes, dstBytes } = scene.traffic.flows;
   const bytesOf = (flow: FlowId): number => srcBytes[flow] + dstBytes[flow];
+  // Many small claims may fall into one large draft.
+  const bytesIn = derived((flows: Rows) => sum(flows, bytesOf));
   const drafts: Draft[] = [];
   const byIdentity = new Map<string, number>();
 
@@ -47,7 +50,7 @@ export function mergeClaims(scene: Scene, runs: Run[]): Draft[] {
       // What holds for a small corner of a finding is no evidence about the whole.
       const shared = flows.filter((flow) => owner[flow] === place);
       const isTelling =
-        10 * shared.length >= draft.flows.length || 2 * sum(shared, bytesOf) > sum(draft.flows, bytesOf);
+        10 * shared.length >= draft.flows.length || 2 * sum(shared, bytesOf) > bytesIn(draft.flows);
       if (!isTelling) continue;
       if (!draft.evidence.some((known) => known.detector === detector.id)) draft.evidence.push(evidence);
       const isOwnWord =

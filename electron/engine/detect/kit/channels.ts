@@ -1,7 +1,8 @@
 import { TCP } from '@shared/network/protocols';
 import { KeyIndex } from '../../base/columns/key-index';
 import { splitRows, type Rows } from '../../base/columns/rows';
-import { kindOfPort, protoOf, type PortKind } from '../../network/ports';
+import { derived } from '../../base/derived';
+import { kindOfPort, protoOf, WEB, type PortKind } from '../../network/ports';
 import { WAY } from '../../traffic/behaviours/parties';
 import { ROLE } from '../../traffic/behaviours/roles';
 import type { Scene } from '../../traffic/behaviours/scene';
@@ -15,6 +16,16 @@ export const isInbound = ({ census }: Scene, behaviour: BehaviourId): boolean =>
 
 export const isInternal = ({ census }: Scene, behaviour: BehaviourId): boolean =>
   census.direction[behaviour] === DIRECTION.internal;
+
+/** Per address code, the outside hosts that it serves on the web. */
+export const webVisitors = derived((scene: Scene): Uint32Array => {
+  const { dst, service, served } = scene.census;
+  const counts = new Uint32Array(scene.inside.length);
+  for (let behaviour = 0; behaviour < dst.length; behaviour++)
+    if (served[behaviour] > 0 && WEB.has(service[behaviour]) && isInbound(scene, behaviour))
+      counts[dst[behaviour]]++;
+  return counts;
+});
 
 export const firstFlow = ({ behaviours }: Scene, behaviour: BehaviourId): FlowId =>
   behaviours.members[behaviours.offsets[behaviour]];
@@ -49,8 +60,8 @@ export function blockOf({ traffic }: Scene, code: number): number {
 }
 
 /**
- * Joins behaviours that are one channel: several hosts with one party, or with one domain and `trait`, and one host with several parties that share
- * a domain, an address block, an odd port or a `trait` other than 0.
+ * Joins behaviours that are one channel: several hosts with one party, or with one domain and `trait`, and one host
+ * with several parties that share a domain, an address block, an odd port or a `trait` other than 0.
  */
 export function linkChannels(scene: Scene, chosen: Rows, trait?: (behaviour: BehaviourId) => number): Rows[] {
   const { src, dst, party, service, role } = scene.census;

@@ -4,30 +4,18 @@ import { distinct, type Rows } from '../../base/columns/rows';
 import { derived } from '../../base/derived';
 import { ANY_WEB, isKnown, protoOf, servicesNamed, WEB } from '../../network/ports';
 import type { Scene } from '../../traffic/behaviours/scene';
-import { isInbound, isInternal } from './channels';
-import { isDesktop } from './desktops';
-import { isNameless, joinsPcs } from './traits';
+import { isInbound, isInternal, webVisitors } from './channels';
+import { hasUser, isNameless, joinsPcs } from './traits';
 
 const MAILBOXES = servicesNamed('mailbox');
 /** A site with this many visitors is a public one. */
 const MANY_VISITORS = 20;
 const FEWEST_PCS = 3;
 
-/** Per address code, the outside hosts that it serves on the web. */
-const visitors = derived((scene: Scene): Uint32Array => {
-  const { dst, service, served } = scene.census;
-  const counts = new Uint32Array(scene.inside.length);
-  for (let behaviour = 0; behaviour < dst.length; behaviour++)
-    if (served[behaviour] > 0 && WEB.has(service[behaviour]) && isInbound(scene, behaviour))
-      counts[dst[behaviour]]++;
-  return counts;
-});
-
 const showsBrowsing = derived(({ census }: Scene): boolean => totalOf(census.browses) >= FEWEST_PCS);
 
 /** Nobody works at it, in a capture that shows where people do. */
-const isMachine = (scene: Scene, host: number): boolean =>
-  showsBrowsing(scene) && !scene.census.browses[host] && !isDesktop(scene, host);
+const isMachine = (scene: Scene, host: number): boolean => showsBrowsing(scene) && !hasUser(scene, host);
 
 /** Why a plain timer is to be expected on this channel, if it is. */
 export function pollingExcuse(scene: Scene, channel: Rows): string | undefined {
@@ -42,7 +30,7 @@ export function pollingExcuse(scene: Scene, channel: Rows): string | undefined {
       : undefined;
   }
   if (isInbound(scene, first))
-    return WEB.has(service[first]) && visitors(scene)[dst[first]] >= MANY_VISITORS
+    return WEB.has(service[first]) && webVisitors(scene)[dst[first]] >= MANY_VISITORS
       ? 'Monitors and feed readers call a public site in this way.'
       : undefined;
   return MAILBOXES.has(service[first]) && party[first] !== 0 && !isNameless(scene, first)

@@ -1,15 +1,14 @@
 import { allOf, oneOf } from '@shared/filter/write';
-import { selectRows, splitRows, uniqueRows, type Rows } from '../../base/columns/rows';
+import { splitRows, uniqueRows, type Rows } from '../../base/columns/rows';
 import { derived } from '../../base/derived';
 import { shellOutputsIn } from '../../network/commands';
 import { parseRequest, requestEnds } from '../../network/http-request';
 import { maskTokens, maskUri, quoteField } from '../../network/masking';
-import { WEB } from '../../network/ports';
 import { ROLE } from '../../traffic/behaviours/roles';
 import type { Scene } from '../../traffic/behaviours/scene';
 import { eventTexts, textReader } from '../../traffic/events/readers';
 import type { BehaviourId } from '../../traffic/ids';
-import { isInbound, isOutbound } from './channels';
+import { isOutbound, webVisitors } from './channels';
 import { visitStreams } from './streams';
 import { isVendorLink } from './traits';
 import { address } from './words';
@@ -136,18 +135,9 @@ export function isBrowsing(scene: Scene, row: number): boolean {
   return party[behaviour] !== 0 && (isOutbound(scene, behaviour) || scene.inside[src[behaviour]] === 1);
 }
 
-const frontEnds = derived((scene: Scene): Set<number> => {
-  const { dst, service, served } = scene.census;
-  const visits = selectRows(
-    dst.length,
-    (behaviour) => isInbound(scene, behaviour) && WEB.has(service[behaviour]) && served[behaviour] > 0,
-  );
-  return new Set(visits.map((behaviour) => dst[behaviour]));
-});
-
 /** An inside client that speaks for itself. One that serves the web to outsiders may be passing on their requests. */
 export const isInsider = (scene: Scene, client: number): boolean =>
-  scene.inside[client] === 1 && !frontEnds(scene).has(client);
+  scene.inside[client] === 1 && webVisitors(scene)[client] === 0;
 
 export const goesToVendor = (scene: Scene, row: number): boolean =>
   isBrowsing(scene, row) && isVendorLink(scene, scene.behaviours.of[scene.traffic.events.http.flow[row]]);

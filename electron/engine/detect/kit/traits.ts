@@ -10,10 +10,9 @@ import { WAY } from '../../traffic/behaviours/parties';
 import { FEWEST_CALLS } from '../../traffic/behaviours/rhythm';
 import { ROLE } from '../../traffic/behaviours/roles';
 import type { Scene } from '../../traffic/behaviours/scene';
-import { DIRECTION } from '../../traffic/behaviours/totals';
 import type { BehaviourId } from '../../traffic/ids';
 import { textAt } from '../../traffic/text-dictionary';
-import { firstFlow, lastFlow } from './channels';
+import { firstFlow, isInternal, lastFlow } from './channels';
 import { isDesktop } from './desktops';
 import { MEASURES } from './measures';
 import { lifetime } from './words';
@@ -90,24 +89,28 @@ export const isAppliance = (scene: Scene, host: number): boolean =>
   scene.census.isAppliance[host] === 1 && !isDesktop(scene, host);
 
 /** Between two hosts at which people work, where nobody else has any business with the one that is called. */
-export function joinsPcs({ census }: Scene, behaviour: BehaviourId): boolean {
-  const { direction, role, browses, src, dst, clients } = census;
+export function joinsPcs(scene: Scene, behaviour: BehaviourId): boolean {
+  const { role, browses, src, dst, clients } = scene.census;
   return (
-    direction[behaviour] === DIRECTION.internal &&
+    isInternal(scene, behaviour) &&
     role[behaviour] === ROLE.plain &&
     browses[src[behaviour]] + browses[dst[behaviour]] === 2 &&
     clients[behaviour] <= 1
   );
 }
 
+/** A person works at it, by how widely it browses or by what it says of itself. */
+export const hasUser = (scene: Scene, host: number): boolean =>
+  scene.census.browses[host] === 1 || isDesktop(scene, host);
+
 /** A PC uses the web of an inside host that no other host calls, as it would an intruder's machine. */
 export function callsLoneSite(scene: Scene, behaviour: BehaviourId): boolean {
-  const { direction, browses, src, service, clients } = scene.census;
+  const { src, service, clients } = scene.census;
   return (
-    direction[behaviour] === DIRECTION.internal &&
+    isInternal(scene, behaviour) &&
     clients[behaviour] <= 1 &&
     ANY_WEB.has(service[behaviour]) &&
-    (browses[src[behaviour]] === 1 || isDesktop(scene, src[behaviour]))
+    hasUser(scene, src[behaviour])
   );
 }
 

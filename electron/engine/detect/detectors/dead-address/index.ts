@@ -51,10 +51,10 @@ function find(scene: Scene): Candidate[] {
       : 2 * src[behaviour] + Number(isOutbound(scene, behaviour));
 
   // A list of peers has a port for each.
-  const portOf = (behaviour: BehaviourId): number =>
+  const serviceKeyOf = (behaviour: BehaviourId): number =>
     role[behaviour] === ROLE.plain && isOddConnection(scene, behaviour) ? 0 : service[behaviour];
 
-  return splitRows(chosen, 1, ownerOf, portOf).map((calls) => {
+  return splitRows(chosen, 1, ownerOf, serviceKeyOf).map((calls) => {
     const lead = topRow(calls, failed);
     const flows = flowsOf(scene.behaviours, calls);
     const seconds = lifetime(scene, flows);

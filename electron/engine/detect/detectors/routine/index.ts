@@ -13,9 +13,8 @@ import {
 import { flowsOf } from '../../../traffic/behaviours/behaviours';
 import { ROLE } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
-import { DIRECTION } from '../../../traffic/behaviours/totals';
 import type { BehaviourId } from '../../../traffic/ids';
-import { isInbound, isOddService, isOutbound } from '../../kit/channels';
+import { isInbound, isInternal, isOddService, isOutbound } from '../../kit/channels';
 import { behaviourDetector, clue, CONTACTS, doublings, type Candidate } from '../../kit/define';
 import { comparer } from '../../kit/histogram';
 import { conductClues, DISCOUNT_BITS } from '../../kit/setting';
@@ -153,11 +152,9 @@ function breaksOf(scene: Scene, { share, steady, brief, slicesOf }: Routine, isC
 }
 
 function find(scene: Scene): Candidate[] | string {
-  const { src, direction, role } = scene.census;
+  const { src, role } = scene.census;
   const all = selectRows(src.length, () => true);
-  const closed = !all.some(
-    (behaviour) => role[behaviour] === ROLE.plain && direction[behaviour] !== DIRECTION.internal,
-  );
+  const closed = !all.some((behaviour) => role[behaviour] === ROLE.plain && !isInternal(scene, behaviour));
   const network = routineOf(scene, all, closed ? CLOSED_ROUTINE_SHARE : ROUTINE_SHARE);
   const routines = network
     ? [network]
