@@ -78,9 +78,9 @@ export interface LoadedRules {
   cancel(): void;
 }
 
-/** Rules are read and matched beside the analysis, on one thread of their own, which so parses them only once. */
-export function loadRules(paths: string[]): LoadedRules {
-  const runner = new WorkerPool(1);
+/** Rules are read and matched beside the analysis, on threads of their own. The one that read them need not parse them again. */
+export function loadRules(paths: string[], threads?: number): LoadedRules {
+  const runner = new WorkerPool(threads);
   const reading = runner.run('rules', 'readRuleFiles', paths);
   const rules = reading.then(({ rules: read, unusable, warnings }) => {
     warnings.forEach(warn);

@@ -7,10 +7,11 @@ import { mergeRules, RULE_BOOK_FORMAT } from '@engine/features/rules/rule-book';
 import { parseSignature } from '@engine/features/rules/snort/language/parse-rule';
 import { parsePcre } from '@engine/features/rules/snort/language/pcre';
 import { readSnortRules } from '@engine/features/rules/snort/language/read-rules';
-import { matchSignatures } from '@engine/features/rules/snort/matching/match';
+import { Shortlist } from '@engine/features/rules/snort/matching/shortlist';
 import { UserError } from '@shared/base/errors';
 import { readCapture, udpExchange } from '../support/captures';
 import { damaged } from '../support/damage';
+import { flowsMatching } from '../support/rules';
 import { SNORT_RULES } from '../unit/rules/site';
 
 const word = (minLength: number, maxLength: number) =>
@@ -68,8 +69,27 @@ test('many rules at once match what backtracking finds one by one', async () => 
     payloads.flatMap((payload, flow) => (byBacktracking(payload, contents) ? flow : [])),
   );
   expect(expected.filter(({ length }) => length > 0).length).toBeGreaterThan(300);
-  expect(matchSignatures({ traffic, homeNetworks: [], signatures }).map(({ flows }) => [...flows])).toEqual(
-    expected,
+  expect(await flowsMatching(traffic, signatures)).toEqual(expected);
+});
+
+test('a sweep finds the keys that a part of a buffer holds, and no others', () => {
+  const keys = fc.uniqueArray(word(3, 7), { minLength: 1, maxLength: 30 });
+  // The filler puts the text across the border of two blocks.
+  const filler = fc.oneof(fc.constant(0), fc.integer({ min: 4080, max: 4100 }));
+  fc.assert(
+    fc.property(keys, word(0, 30), filler, fc.nat(3), fc.nat(3), (all, text, length, before, after) => {
+      const bytes = Buffer.from('-'.repeat(length) + text, 'latin1');
+      const part = bytes.toString('latin1', before, bytes.length - after).toLowerCase();
+      const found = [];
+      new Shortlist(new Map(all.map((key) => [key, [key]]))).sweep(
+        bytes,
+        before,
+        bytes.length - after,
+        found,
+      );
+      expect(found.sort()).toEqual(all.filter((key) => part.includes(key.toLowerCase())).sort());
+    }),
+    { seed: 4, numRuns: 500 },
   );
 });
 
@@ -114,20 +134,22 @@ test('lists of ports hold what a plain element names and no negated one does', a
     ports.flatMap((dport) => udpExchange({ src: '10.0.0.1', dst: '10.0.0.2', dport, time: dport }, 'x')),
   );
   const element = fc.record({ not: fc.boolean(), low: fc.nat(19), more: fc.nat(6) });
-  fc.assert(
-    fc.property(fc.array(element, { minLength: 1, maxLength: 5 }), fc.boolean(), (list, inverted) => {
-      const text = `${inverted ? '!' : ''}[${list.map(({ not, low, more }) => `${not ? '!' : ''}${low}:${low + more}`)}]`;
-      const names = (port: number, not: boolean) =>
-        list.some((each) => each.not === not && port >= each.low && port <= each.low + each.more);
-      const holds = (port: number) =>
-        (names(port, false) || list.every(({ not }) => not)) && !names(port, true);
-      const [{ flows }] = matchSignatures({
-        traffic,
-        homeNetworks: [],
-        signatures: [`alert udp any any -> any ${text}`],
-      });
-      expect([...flows]).toEqual(ports.filter((port) => holds(port) !== inverted));
-    }),
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(element, { minLength: 1, maxLength: 5 }),
+      fc.boolean(),
+      async (list, inverted) => {
+        const text = `${inverted ? '!' : ''}[${list.map(({ not, low, more }) => `${not ? '!' : ''}${low}:${low + more}`)}]`;
+        const names = (port: number, not: boolean) =>
+          list.some((each) => each.not === not && port >= each.low && port <= each.low + each.more);
+        const holds = (port: number) =>
+          (names(port, false) || list.every(({ not }) => not)) && !names(port, true);
+        // A rule that looks into packets has its header tested for classes of flows, not for each.
+        const signatures = ['', '(dsize:1;)'].map((options) => `alert udp any any -> any ${text} ${options}`);
+        const expected = ports.filter((port) => holds(port) !== inverted);
+        expect(await flowsMatching(traffic, signatures)).toEqual([expected, expected]);
+      },
+    ),
     { seed: 3 },
   );
 });

@@ -91,7 +91,7 @@ async function analyze(files: string[], flags: Flags): Promise<void> {
     },
     [files, flags.baseline, flags.rules, flags.map],
   );
-  const ruling = flags.rules && (await import('../known')).loadRules(flags.rules);
+  const ruling = flags.rules && (await import('../known')).loadRules(flags.rules, flags.threads);
   return withAnalysis(
     files,
     flags,

@@ -6,7 +6,7 @@ import { pack } from 'tar-stream';
 import { describe, expect, test } from 'vitest';
 import { readRuleFiles } from '@engine/features/rules/rule-files';
 import { normalisedUri } from '@engine/features/rules/snort/matching/http-message';
-import { matchedBytes, matchSignatures } from '@engine/features/rules/snort/matching/match';
+import { matchedBytes } from '@engine/features/rules/snort/matching/matched-bytes';
 import { causesOf } from '@shared/api/rules';
 import {
   bytesOf,
@@ -21,6 +21,7 @@ import {
   writeCapture,
 } from '../../support/captures';
 import { EPOCH } from '../../support/traffic';
+import { flowsMatching } from '../../support/rules';
 
 const ends = { src: '10.0.0.5', dst: '198.51.100.7', dport: 8081, segmentBytes: 40 };
 const tcp = (options: string) => `alert tcp any any -> any any (${options})`;
@@ -40,8 +41,7 @@ const FRAMES = [
 ];
 
 async function flowsOf(traffic, ...signatures: string[]) {
-  const matches = matchSignatures({ traffic: await traffic, homeNetworks: [], signatures });
-  return matches.map(({ flows, problem }) => problem ?? [...flows]);
+  return flowsMatching(await traffic, signatures);
 }
 
 describe('buffers', () => {

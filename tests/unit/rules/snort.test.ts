@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parseSignature } from '@engine/features/rules/snort/language/parse-rule';
 import { readSnortRules } from '@engine/features/rules/snort/language/read-rules';
-import { matchedBytes, matchSignatures } from '@engine/features/rules/snort/matching/match';
+import { matchedBytes } from '@engine/features/rules/snort/matching/matched-bytes';
 import { ACK, ICMP, PSH, SYN, UDP } from '@shared/network/protocols';
 import {
   bytesOf,
@@ -14,6 +14,7 @@ import {
   u16,
   udpExchange,
 } from '../../support/captures';
+import { flowsMatching } from '../../support/rules';
 
 const [INSIDE, OTHER, OUTSIDE] = ['10.0.0.5', '10.0.1.9', '198.51.100.7'];
 const homeNetworks = ['10.0.0.0/8', 'fd00::/8'];
@@ -21,8 +22,7 @@ const web = { src: OUTSIDE, dst: INSIDE, dport: 80 };
 const any = (options: string) => `alert ip any any -> any any (${options})`;
 
 async function flowsOf(frames, ...signatures: string[]) {
-  const matches = matchSignatures({ traffic: await readCapture(frames), homeNetworks, signatures });
-  return matches.map(({ flows, problem }) => problem ?? [...flows]);
+  return flowsMatching(await readCapture(frames), signatures, { homeNetworks });
 }
 
 describe('a header', () => {

@@ -6,6 +6,7 @@ import type { FlowTable } from '../../traffic/flow-table';
 import type { Analysis } from '../kit/analysis';
 import { matchFilter } from './filter-rules';
 import { intersect } from './flow-set';
+import { matchSignatures } from './match-signatures';
 import type { RuleMatch } from './rule-match';
 import type { KnownFlows } from './tally';
 
@@ -34,7 +35,7 @@ const settersOf = derived((book: Rule[]) => {
 const keyOf = (signature: string, book: Rule[]): string =>
   TESTS_BITS.test(signature) ? settersOf(book).stamp + signature : signature;
 
-/** Each Snort rule is matched once per case, and all that are new in one task. It needs no detector's result. */
+/** Each Snort rule is matched once per case, and all that are new in one pass. It needs no detector's result. */
 export function beginMatching(
   { scene, runner }: Pick<Analysis, 'scene' | 'runner'>,
   tests: RuleTest[],
@@ -49,12 +50,7 @@ export function beginMatching(
     const signatures = [...asked];
     const testsBits = signatures.some((text) => TESTS_BITS.test(text));
     const helpers = testsBits ? settersOf(book).texts.filter((text) => !asked.has(text)) : [];
-    const matches = runner.run('rules', 'matchSignatures', {
-      traffic,
-      homeNetworks,
-      signatures,
-      helpers,
-    });
+    const matches = matchSignatures(runner, { traffic, homeNetworks, signatures, helpers });
     signatures.forEach((text, at) => {
       const [key, match] = [keyOf(text, book), matches.then((all) => all[at])];
       kept.set(key, match);

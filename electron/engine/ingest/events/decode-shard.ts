@@ -6,6 +6,7 @@ import { Defragmenter } from '../capture/fragments';
 import { decode } from '../capture/layers/decode';
 import { CLAIM, FLOW, FRAGMENT, Packet } from '../capture/layers/packet';
 import { CapturedPackets } from '../capture/packet-store';
+import { ReadAhead } from '../capture/read-ahead';
 import type { FileKeeper, FrameProtocol } from '../protocols/kit/decoder';
 import { FRAME_PROTOCOLS } from '../protocols/registry';
 import { CaptureSurroundings } from './capture-surroundings';
@@ -17,9 +18,6 @@ export interface ShardJob extends Omit<Plan, 'shards'> {
   shard: Shard;
 }
 
-const WINDOW_BYTES = 1 << 18;
-/** Reading past this many unwanted bytes costs as much as another call. */
-const WORTHWHILE_SKIP_BYTES = 1 << 13;
 /** The longest frame that is fetched in case it is ARP. */
 const ARP_FRAME_BYTES = 200;
 const ICMP_HEADER_BYTES = 8;
@@ -40,8 +38,7 @@ class ShardDecoder {
   private unfinishedFlows = 0;
   private openFlows = 0;
   private unweighedBytes = 0;
-  /** The row after the last that the fetcher has read ahead for. */
-  private windowEnd = 0;
+  private readonly ahead: ReadAhead;
   /** The next place in the order of packets. */
   private step: number;
 
@@ -52,6 +49,7 @@ class ShardDecoder {
     const { traffic, shard, shardOfFlow, order } = job;
     const { srcPackets, dstPackets } = traffic.flows;
     this.store = new CapturedPackets(traffic);
+    this.ahead = new ReadAhead(traffic.packets, (row) => this.wants(row));
     this.events = new EventsBuilder(shard.share);
     this.around = new CaptureSurroundings(this.store, this.events, keeper);
     const whole = new Packet();
@@ -110,28 +108,13 @@ class ShardDecoder {
     return slot >= 0 && slot < this.left.length && this.left[slot] > 0;
   }
 
-  /** How many bytes from this packet on hold wanted packets close together. */
-  private planWindow(row: number): number {
-    const { offset, count } = this.job.traffic.packets;
-    let wanted = 0;
-    this.windowEnd = row + 1;
-    for (let next = row + 1; next + 1 < count; next++) {
-      const end = (offset[next + 1] - offset[row]) >>> 0;
-      if (end > WINDOW_BYTES || end - wanted > WORTHWHILE_SKIP_BYTES) break;
-      if (!this.wants(next)) continue;
-      wanted = end;
-      this.windowEnd = next + 1;
-    }
-    return wanted;
-  }
-
   private read(row: number): void {
     const { store, defragmenter } = this;
     const { traffic, shard, order } = this.job;
     const { packet } = store;
     const flow = traffic.packets.flow[row];
     const time = traffic.packets.time[row];
-    const ending = store.load(row, row < this.windowEnd || order ? 0 : this.planWindow(row));
+    const ending = store.load(row, order ? 0 : this.ahead.bytesFrom(row));
     if (time > defragmenter.deadline) defragmenter.expire(time);
     if (flow === NO_FLOW) {
       if (ending !== CLAIM) return;

@@ -1,6 +1,7 @@
 import { sharedColumn } from '@shared/base/memory';
 import { ICMP6, PSH, TCP, UDP } from '@shared/network/protocols';
 import { orderOf } from '../../base/columns/order';
+import type { FlowTable } from '../../traffic/flow-table';
 import { findText } from '../../traffic/text-dictionary';
 import type { Traffic, TrafficFile } from '../../traffic/traffic';
 
@@ -68,18 +69,18 @@ function orderAcrossFiles({ files, packets: { time, count } }: Traffic): Uint32A
   return shared;
 }
 
-/** Cuts the flows into runs of about equal work. Flows are ordered by start, so each run has its own stretch of file. */
-export function planDecoding(traffic: Traffic): Plan {
+const weightOf = ({ srcPackets, dstPackets }: FlowTable, flow: number): number =>
+  srcPackets[flow] + dstPackets[flow] || 1;
+
+/** Cuts the wanted flows into runs of about equal work. Flows are ordered by start, so each run has its own stretch of file. */
+export function cutIntoShards(traffic: Traffic, isWanted: (flow: number) => boolean): Omit<Plan, 'order'> {
   const { flows } = traffic;
   const shardOfFlow = sharedColumn(Uint8Array, flows.count);
-  const tls = findText(traffic.texts, 'tls');
-  const cutsHellos = traffic.files.map((file) => traffic.health.cutPackets > 0 && hasOnlyHeaders(file));
   let total = 0;
   for (let flow = 0; flow < flows.count; flow++) {
-    if (!mayHoldEvents(traffic, flow)) continue;
-    if (flows.service[flow] === tls && flows.name[flow] === 0 && cutsHellos[flows.file[flow]]) continue;
+    if (!isWanted(flow)) continue;
     shardOfFlow[flow] = 1;
-    total += flows.srcPackets[flow] + flows.dstPackets[flow];
+    total += weightOf(flows, flow);
   }
 
   const count = Math.min(MAX_SHARDS, Math.ceil(total / LEAST_SHARD_PACKETS) || 1);
@@ -95,7 +96,7 @@ export function planDecoding(traffic: Traffic): Plan {
     let shard = shards[Math.floor((count * before) / total)];
     if (shardOfFtpPair.size > 0) shard = shardOfFtpPair.get(hostPairOf(traffic, flow)) ?? shard;
     if (mayAnnounceFlows(traffic, flow, ftp)) shardOfFtpPair.set(hostPairOf(traffic, flow), shard);
-    const packets = flows.srcPackets[flow] + flows.dstPackets[flow];
+    const packets = weightOf(flows, flow);
     if (shard.packets === 0) shard.firstFlow = flow;
     shard.endFlow = flow + 1;
     shard.packets += packets;
@@ -103,9 +104,17 @@ export function planDecoding(traffic: Traffic): Plan {
     before += packets;
   }
   if (total > 0) for (const shard of shards) shard.share = Math.max(shard.packets / total, 1 / MAX_SHARDS);
+  return { shards: shards.filter(({ id, packets }) => id === ARP_SHARD || packets > 0), shardOfFlow };
+}
+
+export function planDecoding(traffic: Traffic): Plan {
+  const { flows } = traffic;
+  const tls = findText(traffic.texts, 'tls');
+  const cutsHellos = traffic.files.map((file) => traffic.health.cutPackets > 0 && hasOnlyHeaders(file));
+  const isCutHello = (flow: number): boolean =>
+    flows.service[flow] === tls && flows.name[flow] === 0 && cutsHellos[flows.file[flow]];
   return {
-    shards: shards.filter(({ id, packets }) => id === ARP_SHARD || packets > 0),
-    shardOfFlow,
+    ...cutIntoShards(traffic, (flow) => mayHoldEvents(traffic, flow) && !isCutHello(flow)),
     order: orderAcrossFiles(traffic),
   };
 }

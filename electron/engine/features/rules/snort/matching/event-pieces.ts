@@ -55,7 +55,7 @@ export class EventPieces {
     private readonly traffic: Traffic,
     subjects: Subject[],
     private readonly visit: PieceVisitor,
-    private readonly onlyFlow?: number,
+    private readonly takes: (flow: number) => boolean,
   ) {
     const hasLogs = traffic.files.some(({ layout }) => !layout);
     this.cursors = subjects.flatMap((subject) => {
@@ -79,7 +79,7 @@ export class EventPieces {
     const { events, files } = this.traffic;
     const table = events[kind];
     const flow = table.flow[row];
-    if (flow < 0 || flow !== (this.onlyFlow ?? flow) || (onlyOfLogs && files[table.file[row]].layout)) return;
+    if (flow < 0 || !this.takes(flow) || (onlyOfLogs && files[table.file[row]].layout)) return;
     const read = (buffer: string): string | undefined => {
       const column = (table as unknown as Partial<Record<string, Uint32Array | Float64Array>>)[
         fields[buffer]

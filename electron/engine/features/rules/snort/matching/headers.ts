@@ -2,6 +2,7 @@ import { sumOf } from '@shared/base/statistics';
 import { networks, type Network } from '@shared/network/addresses';
 import { STATE, TCP } from '@shared/network/protocols';
 import { groupByCode, type Groups } from '../../../../base/columns/groups';
+import { KeyIndex } from '../../../../base/columns/key-index';
 import { AddressOrder } from '../../../../store/address-order';
 import type { FlowTable } from '../../../../traffic/flow-table';
 import { findText } from '../../../../traffic/text-dictionary';
@@ -40,7 +41,7 @@ const ESTABLISHED = (['S1', 'SF', 'S2', 'S3', 'RSTO', 'RSTR'] as const).map((nam
 
 /** Tests rules' headers against the flows of a case. */
 export class HeaderMatcher {
-  private readonly flows: FlowTable;
+  readonly flows: FlowTable;
   private readonly order: AddressOrder;
   private readonly home: Range[];
   /** Of the originator and the responder. */
@@ -79,6 +80,24 @@ export class HeaderMatcher {
     for (const way of sides[side])
       if (this.takes(way, flow)) return !scope.established || this.isEstablished(flow);
     return false;
+  }
+
+  /** Numbers the flows so that those with one number pass the same of these headers. */
+  classify(headers: Header[]): (flow: number) => number {
+    const limits = new Set(headers.flatMap(({ sides }) => sides.flat().flatMap((way) => way.limits)));
+    const [src, sport, dst, dport] = this.ends
+      .flatMap(({ addresses, ports }) => [addresses, ports])
+      .map((axis) => stretchesOf(axis, [...limits]));
+    const { proto, service } = this.flows;
+    const services = [...this.textCodes.values()];
+    const classes = new KeyIndex();
+    return (flow) =>
+      classes.add(
+        src(flow) * 2 + +this.isEstablished(flow),
+        dst(flow),
+        sport(flow) + (proto[flow] << 17),
+        dport(flow) + (services.indexOf(service[flow]) << 17),
+      );
   }
 
   /** Visits the flows with a packet that passes, some twice. It looks only at those within its narrowest limit. */
@@ -173,6 +192,15 @@ export class HeaderMatcher {
 function elementsOf(choice: Choice): Choice[] {
   if (choice.kind === 'not' && choice.part.kind === 'not') return elementsOf(choice.part.part);
   return choice.kind === 'list' ? choice.parts.flatMap(elementsOf) : [choice];
+}
+
+/** Numbers the stretches of an axis within which no limit begins or ends, and gives that of a flow. */
+function stretchesOf(axis: Axis, limits: Limit[]): (flow: number) => number {
+  const stretches = new Int32Array(axis.count + 1);
+  for (const ranges of new Set(limits.filter((limit) => limit.axis === axis).map((limit) => limit.ranges)))
+    for (const { start, end } of ranges) stretches[start] = stretches[end] = 1;
+  for (let place = 1; place < axis.count; place++) stretches[place] += stretches[place - 1];
+  return (flow) => stretches[axis.places[flow]];
 }
 
 function flowsWithin({ axis, ranges }: Limit): Uint32Array[] {

@@ -1,25 +1,39 @@
-import type { MatchedBytes } from '@shared/api/rules';
 import { UserError } from '@shared/base/errors';
 import { formatCount } from '@shared/base/units';
+import { cutIntoShards } from '../../../../ingest/events/plan';
+import type { FlowTable } from '../../../../traffic/flow-table';
 import { isUnused } from '../../../../traffic/gather';
-import { frameNumber } from '../../../../traffic/packet-index';
 import type { Traffic } from '../../../../traffic/traffic';
 import { FlowSet } from '../../flow-set';
 import { cannotApply, lacking, NO_MATCH, type RuleMatch } from '../../rule-match';
-import { baseOf, PAYLOAD, type Subject } from '../language/buffers';
+import { baseOf, type Subject } from '../language/buffers';
 import { parseSignature } from '../language/parse-rule';
-import type { Place, Signature } from '../language/signature';
+import type { Signature } from '../language/signature';
 import { EVENT_SUBJECTS } from './event-pieces';
 import { HeaderMatcher } from './headers';
-import type { Piece } from './piece';
-import { RateCounter } from './rates';
+import { addFrequent, HitRecorder, type Hits } from './rates';
 import { replay } from './replay';
 import { Searcher, type Search } from './searcher';
-import { followChains } from './steps';
 
-interface Setting {
+export interface Setting {
   traffic: Traffic;
   homeNetworks: string[];
+}
+
+export interface MatchJob extends Setting {
+  signatures: string[];
+  /** Rules that only set flowbits for the others. */
+  helpers: string[];
+}
+
+/** Each lane is a thread. */
+interface LaneJob extends MatchJob {
+  lane: number;
+  lanes: number;
+}
+
+interface LaneMatch extends RuleMatch {
+  hits?: Hits;
 }
 
 /** Bounds the memory that a file of very broad rules can take, at four bytes each. */
@@ -57,15 +71,17 @@ function giveUpOnUnsetBits(searches: Search[]): void {
 }
 
 /**
- * The flows that each Snort rule matches. Packets are read once for all, and not at all if none looks into them.
- * `helpers` only set flowbits for the others.
+ * What each Snort rule matches in one lane's share of the flows. Packets are read once for all, and not at all if none
+ * looks into them.
  */
-export function matchSignatures({
+export function matchInLane({
   traffic,
   homeNetworks,
   signatures,
-  helpers = [],
-}: Setting & { signatures: string[]; helpers?: string[] }): RuleMatch[] {
+  helpers,
+  lane,
+  lanes,
+}: LaneJob): LaneMatch[] {
   const { flows } = traffic;
   const matcher = new HeaderMatcher(traffic, homeNetworks);
   const plans = [...signatures, ...helpers].map((text): Search | RuleMatch => {
@@ -73,13 +89,8 @@ export function matchSignatures({
       const signature = parseSignature(text);
       const missing = whatIsMissing(signature, traffic);
       if (missing) return lacking(missing);
-      const counter = signature.rate && new RateCounter(signature.rate, flows);
-      return {
-        signature,
-        header: matcher.prepare(signature.scope),
-        found: new FlowSet(flows.count),
-        counter,
-      };
+      const hits = signature.rate && new HitRecorder(signature.rate);
+      return { signature, header: matcher.prepare(signature.scope), found: new FlowSet(flows.count), hits };
     } catch (error) {
       if (error instanceof UserError) return cannotApply(error.message);
       throw error;
@@ -92,70 +103,43 @@ export function matchSignatures({
   const possible = searches.filter(
     ({ header, problem }) => !problem && header.sides.some(({ length }) => length > 0),
   );
-  if (possible.length > 0) replay(traffic, new Searcher(matcher, possible));
+  if (possible.length > 0) {
+    const searcher = new Searcher(matcher, possible);
+    const { shards, shardOfFlow } = cutIntoShards(traffic, () => true);
+    for (const { id } of shards.filter((_, at) => at % lanes === lane))
+      replay(traffic, searcher, (flow) => shardOfFlow[flow] === id);
+  }
 
   let matches = 0;
   return plans.slice(0, signatures.length).map((plan) => {
     if (!('header' in plan)) return plan;
-    const { signature, header, found, problem } = plan;
+    const { signature, header, found, problem, hits } = plan;
     if (problem) return cannotApply(problem);
-    if (matches > MOST_MATCHES)
-      return cannotApply(
-        `The rules before it have over ${formatCount(MOST_MATCHES)} matches. Turn the broadest off.`,
-      );
-    if (signature.subjects.length === 0 && !signature.isSilent)
+    const readsPayload = signature.chains.length > 0;
+    if (lane === 0 && signature.subjects.length === 0 && !signature.isSilent) {
+      if (matches > MOST_MATCHES)
+        return cannotApply(
+          `The rules before it have over ${formatCount(MOST_MATCHES)} matches. Turn the broadest off.`,
+        );
       matcher.eachFlow(header, (flow) => found.add(flow));
-    matches += found.size;
-    return {
-      flows: found.size > 0 ? found.toColumn() : NO_MATCH.flows,
-      readsPayload: signature.chains.length > 0,
-    };
+      matches += found.size;
+    }
+    return { flows: found.size > 0 ? found.toColumn() : NO_MATCH.flows, readsPayload, hits: hits?.hits };
   });
 }
 
-function marksOf(last: Place): MatchedBytes['marks'] {
-  const marks: MatchedBytes['marks'] = [];
-  for (let place = last; place.previous; place = place.previous)
-    if (place.end > place.start) marks.unshift({ start: place.start, end: place.end });
-  return marks;
-}
-
-/** The buffer in which most of the rule's contents lie. */
-function shownOf(traffic: Traffic, { chains }: Signature, piece: Piece): MatchedBytes {
-  const marks = followChains(chains, piece, true)?.map(marksOf) ?? [];
-  const covered = marks.map((each) => each.reduce((sum, { start, end }) => sum + end - start, 0));
-  const best = covered.indexOf(Math.max(...covered));
-  const buffer = chains[best]?.buffer ?? PAYLOAD;
-  const { row, record, side } = piece.origin;
-  return {
-    frame: record ?? frameNumber(traffic, row),
-    fromResponder: side === 1,
-    buffer: buffer === PAYLOAD ? undefined : baseOf(buffer).replace('.snort', ''),
-    bytes: new Uint8Array(piece.bytesOf(buffer) ?? []),
-    marks: marks[best] ?? [],
-  };
-}
-
-/** For a flow that is known to match, so flowbits and rates are taken to hold. */
-export function matchedBytes({
-  traffic,
-  homeNetworks,
-  signature: text,
-  flow,
-}: Setting & { signature: string; flow: number }): MatchedBytes | null {
-  if (!(flow >= 0 && flow < traffic.flows.count)) return null;
-  const matcher = new HeaderMatcher(traffic, homeNetworks);
-  const signature = { ...parseSignature(text), bitTests: [], bitChanges: [] };
-  const search = {
-    signature,
-    header: matcher.prepare(signature.scope),
-    found: new FlowSet(traffic.flows.count),
-  };
-  let matched: MatchedBytes | null = null;
-  replay(
-    traffic,
-    new Searcher(matcher, [search], (piece) => (matched = shownOf(traffic, signature, piece))),
-    flow,
-  );
-  return matched;
+/** `lanes` holds the matches of each lane. */
+export function joinLanes({ flows, lanes }: { flows: FlowTable; lanes: LaneMatch[][] }): RuleMatch[] {
+  return lanes[0].map(({ readsPayload }, rule) => {
+    const parts = lanes.map((matches) => matches[rule]);
+    const problem = parts.find((part) => part.problem)?.problem;
+    if (problem) return cannotApply(problem);
+    const hits = parts.flatMap((part) => part.hits ?? []);
+    const columns = parts.map((part) => part.flows).filter(({ length }) => length > 0);
+    if (hits.length === 0 && columns.length < 2) return { flows: columns[0] ?? NO_MATCH.flows, readsPayload };
+    const found = new FlowSet(flows.count);
+    for (const column of columns) for (const flow of column) found.add(flow);
+    if (hits.length > 0) addFrequent(hits, flows, found);
+    return { flows: found.toColumn(), readsPayload };
+  });
 }

@@ -1,7 +1,8 @@
 import { TCP } from '@shared/network/protocols';
 import { Defragmenter } from '../../../../ingest/capture/fragments';
 import { FLOW, FRAGMENT, Packet } from '../../../../ingest/capture/layers/packet';
-import { CapturedPackets, REPLAY_BYTES } from '../../../../ingest/capture/packet-store';
+import { CapturedPackets } from '../../../../ingest/capture/packet-store';
+import { ReadAhead } from '../../../../ingest/capture/read-ahead';
 import { StreamBuffer } from '../../../../ingest/streams/stream-buffer';
 import { findText } from '../../../../traffic/text-dictionary';
 import type { Traffic } from '../../../../traffic/traffic';
@@ -56,7 +57,7 @@ class Replay {
   constructor(
     private readonly store: CapturedPackets,
     private readonly reader: PieceReader,
-    private readonly onlyFlow?: number,
+    takes: (flow: number) => boolean,
   ) {
     const { traffic } = store;
     const { subjects } = reader;
@@ -64,14 +65,12 @@ class Replay {
     const { srcPackets, dstPackets, count } = traffic.flows;
     const readsDecoded = subjects.some((subject) => ['request', 'response', 'file'].includes(subject));
     const readsPackets = traffic.provides.payload && (readsDecoded || subjects.includes('packet'));
-    this.left = new Uint32Array(count).map((_, flow) =>
-      readsPackets && flow === (onlyFlow ?? flow) && reader.wants(flow)
-        ? srcPackets[flow] + dstPackets[flow]
-        : 0,
-    );
+    this.left = new Uint32Array(count);
+    for (let flow = 0; readsPackets && flow < count; flow++)
+      if (takes(flow) && reader.wants(flow)) this.left[flow] = srcPackets[flow] + dstPackets[flow];
     this.readsTurns = subjects.includes('turn');
     this.encrypted = ENCRYPTED.map((name) => findText(traffic.texts, name)).filter((code) => code > 0);
-    this.events = new EventPieces(traffic, subjects, visit, onlyFlow);
+    this.events = new EventPieces(traffic, subjects, visit, takes);
     if (readsDecoded) this.decoders = new DecodedPieces(store, visit);
     const whole = new Packet();
     this.defragmenter = new Defragmenter(whole, (ending, [row]) => ending === FLOW && this.add(whole, row));
@@ -80,12 +79,16 @@ class Replay {
   run(): void {
     const { store, left, events, defragmenter } = this;
     const { packets } = store.traffic;
-    for (let row = 0; row < packets.count; row++) {
-      const [flow, time] = [packets.flow[row], packets.time[row]];
-      if (flow < 0 || left[flow] === 0) continue;
+    const { flow: flowOf, count } = packets;
+    const wants = (row: number): boolean => flowOf[row] >= 0 && left[flowOf[row]] > 0;
+    const ahead = new ReadAhead(packets, wants);
+    for (let row = 0; row < count; row++) {
+      if (!wants(row)) continue;
+      const flow = flowOf[row];
+      const time = packets.time[row];
       if (time >= events.due) events.until(time);
       if (time > defragmenter.deadline) defragmenter.expire(time);
-      const ending = store.load(row, this.onlyFlow === undefined ? REPLAY_BYTES : 0);
+      const ending = store.load(row, ahead.bytesFrom(row));
       store.packet.time = time;
       if (ending === FLOW) this.add(store.packet, row);
       else if (ending === FRAGMENT) defragmenter.add(store.packet, [row]);
@@ -163,11 +166,11 @@ class Replay {
   }
 }
 
-/** Shows the reader every piece of the traffic, or of one flow. */
-export function replay(traffic: Traffic, reader: PieceReader, onlyFlow?: number): void {
+/** Shows the reader every piece of some flows. */
+export function replay(traffic: Traffic, reader: PieceReader, takes: (flow: number) => boolean): void {
   const store = new CapturedPackets(traffic);
   try {
-    new Replay(store, reader, onlyFlow).run();
+    new Replay(store, reader, takes).run();
   } finally {
     store.close();
   }

@@ -4,8 +4,8 @@ import type { FlowSet } from '../../flow-set';
 import { PAYLOAD, type Subject } from '../language/buffers';
 import type { Signature } from '../language/signature';
 import type { Header, HeaderMatcher } from './headers';
-import type { Piece } from './piece';
-import type { RateCounter } from './rates';
+import type { Origin, Piece } from './piece';
+import type { HitRecorder } from './rates';
 import type { PieceReader } from './replay';
 import { keyOf, Shortlist } from './shortlist';
 import { followChains } from './steps';
@@ -14,7 +14,8 @@ export interface Search {
   signature: Signature;
   header: Header;
   found: FlowSet;
-  counter?: RateCounter;
+  /** Of a rule with a rate, in place of `found`. */
+  hits?: HitRecorder;
   /** Why it was given up. */
   problem?: string;
 }
@@ -27,17 +28,24 @@ interface Entry {
   gateByte: number;
 }
 
+interface Passing {
+  all: Entry[];
+  /** Those that a packet without payload can match. */
+  contentless: Entry[];
+}
+
 /** The rules of one subject. */
 interface Group {
   shortlists: [buffer: string, Shortlist<Entry>][];
   /** Those without a content long enough to wait for, which are tried wherever their header passes. */
   keyless: [Header, Entry[]][];
-  /** By side of an open flow, the keyless rules whose header passes. */
-  passing: Map<number, Entry[][]>;
+  /** By class of flow and side, the keyless rules whose header passes. */
+  passing: Map<number, Passing>;
 }
 
 /** For so few headers, as in a preview, testing them costs less than fetching the packets. */
 const FEW_HEADERS = 8;
+const MOST_CLASSES = 50_000;
 const ANY_CASE = 0x20;
 
 function file<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
@@ -84,6 +92,9 @@ export class Searcher implements PieceReader {
   private readonly bitsOfFlow = new Map<number, Set<string>>();
   private readonly testedBits: Set<string>;
   private readonly candidates: Entry[] = [];
+  private readonly classify: (flow: number) => number;
+  /** From 1, once it is known. */
+  private readonly classOfFlow: Int32Array;
 
   constructor(
     private readonly matcher: HeaderMatcher,
@@ -95,6 +106,10 @@ export class Searcher implements PieceReader {
       for (const subject of entry.search.signature.subjects) file(bySubject, subject, entry);
     for (const [subject, entries] of bySubject) this.groups.set(subject, groupOf(entries));
     this.subjects = [...bySubject.keys()];
+    this.classify = matcher.classify(
+      [...this.groups.values()].flatMap(({ keyless }) => keyless.map(([header]) => header)),
+    );
+    this.classOfFlow = new Int32Array(matcher.flows.count);
     this.headers = [...new Set(searches.map(({ header }) => header))];
     this.testedBits = new Set(
       searches.flatMap(({ signature }) => signature.bitTests.flatMap(({ bits }) => bits)),
@@ -110,10 +125,6 @@ export class Searcher implements PieceReader {
 
   forget(flow: number): void {
     this.bitsOfFlow.delete(flow);
-    for (const { passing } of this.groups.values()) {
-      passing.delete(2 * flow);
-      passing.delete(2 * flow + 1);
-    }
   }
 
   visit(piece: Piece): void {
@@ -123,7 +134,8 @@ export class Searcher implements PieceReader {
     const { flow, side } = piece.origin;
     const { packet } = piece;
     for (const [buffer, shortlist] of group.shortlists) {
-      if (packet && buffer === PAYLOAD) shortlist.sweep(packet.bytes, packet.at, packet.end, candidates);
+      if (packet && buffer === PAYLOAD)
+        shortlist.sweep(packet.bytes, packet.at, packet.end, candidates, packet.view);
       else {
         const bytes = piece.bytesOf(buffer);
         if (bytes) shortlist.sweep(bytes, 0, bytes.length, candidates);
@@ -140,30 +152,36 @@ export class Searcher implements PieceReader {
     candidates.length = 0;
   }
 
-  /** Adds those that the cheapest tests do not rule out. */
-  private addKeyless({ keyless, passing }: Group, piece: Piece): void {
-    const { flow, side, row } = piece.origin;
-    let lists = passing.get(2 * flow + side);
-    if (!lists) {
-      lists = [];
-      for (const [header, entries] of keyless)
-        if (this.matcher.passes(header, flow, side)) lists.push(entries);
-      if (row >= 0) passing.set(2 * flow + side, lists);
+  private passingOf({ keyless, passing }: Group, { flow, side }: Origin): Passing {
+    const key = 2 * (this.classOfFlow[flow] ||= this.classify(flow) + 1) + side;
+    let known = passing.get(key);
+    if (!known) {
+      const all = keyless.flatMap(([header, entries]) =>
+        this.matcher.passes(header, flow, side) ? entries : [],
+      );
+      known = { all, contentless: all.filter(({ search }) => search.signature.chains.length === 0) };
+      if (passing.size === MOST_CLASSES) passing.clear();
+      passing.set(key, known);
     }
+    return known;
+  }
+
+  /** Adds those that the cheapest tests do not rule out. */
+  private addKeyless(group: Group, piece: Piece): void {
+    const { all, contentless } = this.passingOf(group, piece.origin);
     const { packet } = piece;
     const bytes = packet?.bytes ?? (piece.subject === 'turn' ? piece.bytesOf(PAYLOAD) : undefined);
-    const [start, end] = [packet?.at ?? 0, packet?.end ?? bytes?.length ?? 0];
-    for (const entries of lists) {
-      for (const entry of entries) {
-        const at = start + entry.gateAt;
-        if (bytes && entry.gateAt >= 0 && (at >= end || (bytes[at] | ANY_CASE) !== entry.gateByte)) continue;
-        if (!bytes || start < end || entry.search.signature.chains.length === 0) this.candidates.push(entry);
-      }
+    const start = packet?.at ?? 0;
+    const end = packet?.end ?? bytes?.length ?? 0;
+    for (const entry of bytes && start >= end ? contentless : all) {
+      const at = start + entry.gateAt;
+      if (!bytes || entry.gateAt < 0 || (at < end && (bytes[at] | ANY_CASE) === entry.gateByte))
+        this.candidates.push(entry);
     }
   }
 
   private attempt(search: Search, piece: Piece): void {
-    const { signature, found, counter } = search;
+    const { signature, found, hits } = search;
     const { origin, packet } = piece;
     if (signature.bitTests.length > 0) {
       const set = this.bitsOfFlow.get(origin.flow);
@@ -174,7 +192,7 @@ export class Searcher implements PieceReader {
       if (signature.scope.established && packet.tcpFlags & SYN && packet.payloadBytes === 0) return;
       for (const passes of signature.packetTests) if (!passes(packet)) return;
     }
-    if (search.problem || (!counter && signature.bitChanges.length === 0 && found.has(origin.flow))) return;
+    if (search.problem || (!hits && signature.bitChanges.length === 0 && found.has(origin.flow))) return;
     try {
       if (!followChains(signature.chains, piece)) return;
     } catch (error) {
@@ -184,7 +202,8 @@ export class Searcher implements PieceReader {
     }
     this.changeBits(signature, origin.flow);
     if (signature.isSilent) return;
-    for (const flow of counter?.add(origin) ?? [origin.flow]) found.add(flow);
+    if (hits) hits.add(origin);
+    else found.add(origin.flow);
     this.onFound?.(piece);
   }
 
