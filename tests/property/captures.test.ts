@@ -5,6 +5,7 @@ import { dissect } from '@engine/features/packets/dissect';
 import { flowDetail } from '@engine/features/packets/flow-detail';
 import { flowStream } from '@engine/features/packets/flow-stream';
 import { packetPage } from '@engine/features/packets/packet-page';
+import { readInLanes } from '@engine/ingest/capture/capture-source';
 import { CapturedPackets } from '@engine/ingest/capture/packet-store';
 import { readCaptures } from '@engine/ingest/capture/read-captures';
 import { listFiles } from '@engine/ingest/files/files';
@@ -26,6 +27,7 @@ import {
   writeCapture,
   type Frame,
 } from '../support/captures';
+import { inlineRunner } from '../support/inline-runner';
 import { LINKS, TUNNELS } from '../unit/capture/envelopes';
 import { QUIC_VERSIONS, quicInitial } from '../support/quic-initial';
 import { rowsOf } from '../unit/capture/rows';
@@ -63,7 +65,9 @@ function inFragments({ time, bytes }: Frame): Frame[] {
 const conversation = fc
   .record({
     dialogue: fc.constantFrom(...DIALOGUES),
-    hosts: fc.constantFrom({ src: '10.0.0.1', dst: '192.0.2.1' }, { src: '2001:db8::1', dst: '2001:db8::2' }),
+    hosts: fc
+      .tuple(fc.constantFrom(['10.0.0.', '192.0.2.'], ['2001:db8::1:', '2001:db8::']), fc.nat(2), fc.nat(4))
+      .map(([[inside, outside], one, other]) => ({ src: inside + (1 + one), dst: outside + (5 + other) })),
     sport: fc.integer({ min: 30000, max: 30020 }),
     dport: fc.constantFrom(53, 80, 4444),
     time: fc.nat(200),
@@ -109,6 +113,42 @@ test('any chunk size gives the same flows and index', async () => {
     }),
     runs(40),
   );
+});
+
+test('any number of lanes reads the same traffic, to the last code', async () => {
+  const mixed = fc
+    .array(fc.tuple(conversation, fc.boolean()), { minLength: 1, maxLength: 20, size: 'max' })
+    .map((all) => all.flatMap(([frames, isMirrored]) => (isMirrored ? [...frames, ...frames] : frames)))
+    .map((frames) =>
+      frames.map(({ time, bytes }) => ({ time: time % 2, bytes })).sort((a, b) => a.time - b.time),
+    );
+  await fc.assert(
+    fc.asyncProperty(mixed, fc.constantFrom(2, 3, 8), fc.nat(3), async (frames, lanes, form) => {
+      const parts = [
+        [frames],
+        [frames.toReversed()],
+        [[...frames, ...frames]],
+        [frames, frames.slice(frames.length >> 1)],
+      ][form];
+      const job = { files: listFiles(parts.map((part, at) => writeCapture(pcap(part), `${at}.pcap`))) };
+      expect(await readInLanes(job, lanes, { runner: inlineRunner })).toEqual(readCaptures(job, () => {}));
+    }),
+    runs(60),
+  );
+});
+
+test.each([
+  ['packets too small for the shared index', Buffer.alloc(20), undefined],
+  [
+    'traffic past the limits',
+    udpExchange({ src: '10.0.0.1', dst: '10.0.0.2', dport: 9 }, 'a text')[0].bytes,
+    50,
+  ],
+])('lanes leave %s to a single one', async (_, bytes, packets = Infinity) => {
+  const files = listFiles([writeCapture(pcap(Array.from({ length: 100 }, (_, time) => ({ time, bytes }))))]);
+  expect(
+    await readInLanes({ files, limits: { flows: 99, packets } }, 2, { runner: inlineRunner }),
+  ).toBeNull();
 });
 
 test('any cut or changed bytes give a clear error, or traffic in which every packet is accounted for and can be shown', async () => {

@@ -25,6 +25,10 @@ export class AddressBookBuilder {
     this.index.add(0x01000000, 0, 0x6e6f2061, 0x64647273);
   }
 
+  get count(): number {
+    return this.index.size;
+  }
+
   add(a: number, b: number, c: number, d: number): number {
     return this.index.add(a, b, c, d);
   }

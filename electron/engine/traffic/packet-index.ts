@@ -14,36 +14,39 @@ function mapColumns(packets: PacketIndex, change: (column: Column) => Column): P
   return Object.fromEntries(entries) as PacketIndex;
 }
 
+/** An empty index with room for the `expected` packets. `numbered` is for a reader that leaves some out. */
+export function createPacketIndex(kind: 'capture' | 'text', expected: number, numbered = false): PacketIndex {
+  const capacity = Math.ceil(expected);
+  const cells = kind === 'text' ? capacity : 0;
+  return {
+    count: 0,
+    flow: sharedColumn(Int32Array, capacity),
+    time: sharedColumn(Float64Array, capacity),
+    length: sharedColumn(Uint32Array, capacity),
+    fromResponder: sharedColumn(Uint8Array, capacity),
+    tcpFlags: sharedColumn(Uint8Array, capacity),
+    offset: sharedColumn(Uint32Array, capacity - cells),
+    protocol: sharedColumn(Uint32Array, cells),
+    info: sharedColumn(Uint32Array, cells),
+    ...(numbered && { frame: sharedColumn(Uint32Array, capacity) }),
+  };
+}
+
 export class PacketIndexBuilder {
   /** Replaced as the index grows. Readers fill `offset`, or `protocol` and `info`, themselves. */
   columns: PacketIndex;
 
-  /** `numbered` keeps each packet's own number, for a reader that leaves some out. */
-  constructor(kind: 'capture' | 'text', expected = 4096, numbered = false) {
-    const capacity = Math.max(1, Math.ceil(expected));
-    const cells = kind === 'text' ? capacity : 0;
-    this.columns = {
-      count: 0,
-      flow: sharedColumn(Int32Array, capacity),
-      time: sharedColumn(Float64Array, capacity),
-      length: sharedColumn(Uint32Array, capacity),
-      fromResponder: sharedColumn(Uint8Array, capacity),
-      tcpFlags: sharedColumn(Uint8Array, capacity),
-      offset: sharedColumn(Uint32Array, capacity - cells),
-      protocol: sharedColumn(Uint32Array, cells),
-      info: sharedColumn(Uint32Array, cells),
-      ...(numbered && { frame: sharedColumn(Uint32Array, capacity) }),
-    };
+  constructor(empty: PacketIndex) {
+    this.columns = { ...empty };
   }
 
-  /** Adds a packet that belongs to no flow so far, and gives its row. */
+  /** Gives the packet's row, for `join` or `leaveOut`. */
   add(packet: PacketFacts): number {
     if (this.columns.count === this.columns.flow.length) {
       this.columns = mapColumns(this.columns, (column) => resized(column, 2 * column.length));
     }
     const { columns } = this;
     const row = columns.count++;
-    columns.flow[row] = -1;
     columns.time[row] = packet.time;
     columns.length[row] = packet.wireBytes;
     if (columns.frame) columns.frame[row] = packet.record;
@@ -56,6 +59,10 @@ export class PacketIndexBuilder {
     columns.flow[row] = flow;
     columns.fromResponder[row] = packet.side;
     columns.tcpFlags[row] = packet.tcpFlags;
+  }
+
+  leaveOut(row: number): void {
+    this.columns.flow[row] = -1;
   }
 
   finish(): PacketIndex {

@@ -22,7 +22,7 @@ function hashOf(bytes: Uint8Array, start: number, end: number): number {
 }
 
 export class TextDictionaryBuilder {
-  private count = 1;
+  count = 1;
   private offsets = new Uint32Array(1024);
   private bytes = Buffer.alloc(16384);
   /** A hash table of pairs: a text's hash, and its code or 0 for a free slot. */

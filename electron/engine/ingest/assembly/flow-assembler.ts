@@ -46,6 +46,12 @@ const BYTES = 5;
 const LAST_TIME = 7;
 const WIDE_STRIDE = STRIDE / 2;
 
+export interface Assembled {
+  flows: FlowTable;
+  /** By flow: 1 if its first packet came from the responder. */
+  turned: Uint8Array;
+}
+
 /** Joins packets into two-way flows. Until `finish`, "src" is whoever sent the first packet. */
 export class FlowAssembler {
   /** Replaced as the table grows. Durations, volumes and flags are filled in by `finish`. */
@@ -111,8 +117,8 @@ export class FlowAssembler {
     return this.isReversed(flow) ? 1 : 0;
   }
 
-  /** Settles who originated each flow, in `packets` too. Flows stay in order of appearance. */
-  finish(packets: PacketIndex): FlowTable {
+  /** Settles who originated each flow. Flows stay in order of appearance. */
+  finish(): Assembled {
     const { flows, work, wide } = this;
     const turned = new Uint8Array(flows.count);
     for (let flow = 0; flow < flows.count; flow++) {
@@ -129,13 +135,8 @@ export class FlowAssembler {
       if (origin) turnAround(flows, flow);
       turned[flow] = origin;
     }
-    if (turned.includes(1)) {
-      const { flow, fromResponder } = packets;
-      for (let row = 0; row < packets.count; row++)
-        if (flow[row] >= 0) fromResponder[row] ^= turned[flow[row]];
-    }
     const columns = FLOW_COLUMNS.map((name) => [name, flows[name].subarray(0, flows.count)]);
-    return { count: flows.count, ...Object.fromEntries(columns) } as FlowTable;
+    return { flows: { count: flows.count, ...Object.fromEntries(columns) } as FlowTable, turned };
   }
 
   /** For a packet that may be older than the latest flow of its tuple, as when each direction has its own file. */
@@ -246,6 +247,12 @@ export class FlowAssembler {
     const silent = flows.proto[flow] === UDP && !(second & SENT);
     return !(silent && isGroupAddress(this.addresses.wordsOf(flows.dst[flow])));
   }
+}
+
+/** Until then, `fromResponder` tells the packets that went against the first of their flow. */
+export function turnPackets({ count, flow, fromResponder }: PacketIndex, turned: Uint8Array): void {
+  if (!turned.includes(1)) return;
+  for (let row = 0; row < count; row++) if (flow[row] >= 0) fromResponder[row] ^= turned[flow[row]];
 }
 
 function swap(one: Column, other: Column, row: number): void {

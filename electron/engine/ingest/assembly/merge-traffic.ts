@@ -9,7 +9,7 @@ import { AddressBookBuilder } from '../../traffic/address-book';
 import { noEvents } from '../../traffic/events/event-tables';
 import { createFlowTable, FLOW_COLUMNS, type FlowColumnName, type FlowTable } from '../../traffic/flow-table';
 import { gather, isUnused } from '../../traffic/gather';
-import { frameNumber, PacketIndexBuilder, type PacketColumnName } from '../../traffic/packet-index';
+import { createPacketIndex, frameNumber, type PacketColumnName } from '../../traffic/packet-index';
 import { TextDictionaryBuilder } from '../../traffic/text-dictionary';
 import { emptyHealth, tally, type HostNames, type PacketIndex, type Traffic } from '../../traffic/traffic';
 import { concatEvents, orderEventsByTime, renumberEventFlows } from './merge-events';
@@ -24,7 +24,7 @@ export function emptyTraffic(): Traffic {
     events: noEvents(),
     addresses: new AddressBookBuilder().finish(),
     texts: new TextDictionaryBuilder().finish(),
-    packets: new PacketIndexBuilder('capture', 0).finish(),
+    packets: createPacketIndex('capture', 0),
     packetCount: 0,
     span: null,
     table: null,
@@ -40,12 +40,8 @@ function providing(has: (what: keyof Provides) => boolean): Provides {
   return Object.fromEntries(kinds.map((kind) => [kind, has(kind)])) as Record<keyof Provides, boolean>;
 }
 
-/** Puts flows and events in order of time, in place, so that a large case is never held twice. */
-export function orderByStart(traffic: Traffic): Traffic {
-  const { flows, packets, events } = traffic;
-  orderEventsByTime(events);
-  const order = orderOf(flows.start.subarray(0, flows.count));
-  if (!order) return traffic;
+/** Moves the rows in place, so that a large table is never held twice, and gives the new place of each. */
+export function reorderFlows(flows: FlowTable, order: Uint32Array): Int32Array {
   const spare = new ArrayBuffer(Float64Array.BYTES_PER_ELEMENT * flows.count);
   for (const name of FLOW_COLUMNS) {
     const column = flows[name];
@@ -56,6 +52,16 @@ export function orderByStart(traffic: Traffic): Traffic {
   }
   const rank = new Int32Array(spare, 0, flows.count);
   for (let row = 0; row < order.length; row++) rank[order[row]] = row;
+  return rank;
+}
+
+/** Puts flows and events in order of time, in place. */
+export function orderByStart(traffic: Traffic): Traffic {
+  const { flows, packets, events } = traffic;
+  orderEventsByTime(events);
+  const order = orderOf(flows.start.subarray(0, flows.count));
+  if (!order) return traffic;
+  const rank = reorderFlows(flows, order);
   for (let row = 0; row < packets.count; row++)
     if (packets.flow[row] >= 0) packets.flow[row] = rank[packets.flow[row]];
   renumberEventFlows(events, rank);
@@ -138,7 +144,10 @@ function recode(column: Column, first: number, count: number, codes: Uint32Array
   for (let row = first; row < first + count; row++) column[row] = codes[column[row]];
 }
 
-function mergeFlows(placed: Placed[], count: number): FlowTable {
+/** A table of flows, with its place in the whole and the new code for each of its own. */
+export type PlacedFlows = Omit<Placed, 'part' | 'firstPacket'> & { part: Pick<Traffic, 'flows'> };
+
+export function mergeFlows(placed: PlacedFlows[], count: number): FlowTable {
   const flows = createFlowTable(count);
   flows.count = count;
   for (const { part, firstFile, firstFlow, addressCodes, textCodes } of placed) {

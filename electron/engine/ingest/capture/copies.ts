@@ -1,17 +1,16 @@
 import { ACK, TCP } from '@shared/network/protocols';
 import { KeyIndex } from '../../base/columns/key-index';
-import type { PacketIndex } from '../../traffic/traffic';
-import { FRAGMENT, type Layer, type Packet } from './layers/packet';
+import { FRAGMENT, STRANDS, type Layer, type Packet } from './layers/packet';
 
 /** A mirror port's copy, alike to the last bit, follows at once. */
-const MIRROR_SECONDS = 0.002;
+export const MIRROR_SECONDS = 0.002;
 /** A copy from another leg or sensor may have waited in a queue. No stack retransmits on a timer this soon. */
 const LEG_SECONDS = 0.05;
 /** Windows' pktmon records a packet at each layer that it passes. More of a kind than this are a flood. */
 const MAX_COPIES = 7;
 
-/** The latest originals lie two to a slot, the newer first, in a table that stays in the processor's cache. */
-const SLOT_BITS = 12;
+/** The latest originals lie two to a slot, the newer first, in a table for each strand and one for fragments. */
+const SLOT_BITS = 10;
 // What is remembered of each: two words and, counted in doubles, its time.
 const CONTENT = 0;
 /** In its low byte, how often the packet has been repeated. */
@@ -43,7 +42,7 @@ function legOf({ view, ipAt }: Packet, start: number): number {
 
 /** Tells a second record of one packet from a packet that was sent again. */
 export class Copies {
-  private readonly words = new Int32Array((2 * STRIDE) << SLOT_BITS);
+  private readonly words = new Int32Array((2 * STRIDE * (STRANDS + 1)) << SLOT_BITS);
   private readonly times = new Float64Array(this.words.buffer);
   /** By a hash of two addresses: a mirror port has been seen to double their packets. */
   private readonly mirrored = new Uint8Array(1 << 16);
@@ -54,38 +53,28 @@ export class Copies {
   private nextFileStart = Infinity;
   private earlierFilesEnd = -Infinity;
 
-  /** For a capture that was appended to itself: its first packet, and how far back the originals lie, or -1. */
-  private readonly first = { time: NaN, content: 0, row: 0 };
-  private rowsBack = -1;
-
-  /** From then to the next file's start, only the latest packets can be repeated. */
-  private plainFrom = Infinity;
-
   /** Files come in the order of their first packets. */
   beginFile(earlierFilesEnd: number, nextFileStart: number): void {
     this.earlierFilesEnd = earlierFilesEnd + MIRROR_SECONDS;
     this.nextFileStart = nextFileStart - LEG_SECONDS;
-    this.first.time = NaN;
-    this.plainFrom = Infinity;
   }
 
-  /** Of a decoded IP packet, whose frame begins at `start` and which is the last in `index`. */
-  isCopy(packet: Packet, ending: Layer, start: number, index: PacketIndex): boolean {
+  /** Of a decoded IP packet, whose frame begins at `start`. */
+  isCopy(packet: Packet, ending: Layer, start: number): boolean {
     if (packet.fingerprint === 0) return false;
     const { time } = packet;
     const isTold = (packet.proto === TCP && ending !== FRAGMENT) || hasId(packet);
     const content = isTold ? packet.fingerprint : withPayload(packet);
-    const ends = Math.imul(packet.src ^ packet.sport, MIX) ^ packet.dst ^ (packet.dport << 16);
-    if (
-      !(time > this.plainFrom && time < this.nextFileStart) &&
-      this.wasReadBefore(packet, content, ends, index)
-    )
-      return true;
+    const ends = Math.imul(packet.sender ^ packet.sport, MIX) ^ packet.pair ^ (packet.dport << 16);
+    const isShared = time <= this.earlierFilesEnd || time >= this.nextFileStart;
+    if (isShared && this.isInEarlierFile(packet, content, ends)) return true;
 
     const { words, times } = this;
     const leg = legOf(packet, start);
     const key = content ^ ends;
-    const newer = 2 * STRIDE * (Math.imul(content + (ends >> 7), MIX) >>> (32 - SLOT_BITS));
+    const table = ending === FRAGMENT ? STRANDS : packet.strand;
+    const slot = Math.imul(content + (ends >> 7), MIX) >>> (32 - SLOT_BITS);
+    const newer = 2 * STRIDE * ((table << SLOT_BITS) + slot);
     const older = newer + STRIDE;
     let repeats = 0;
     if (words[newer + CONTENT] === key || words[older + CONTENT] === key) {
@@ -113,17 +102,11 @@ export class Copies {
     if ((this.words[original + LEG] & ~0xff) !== leg << 8) return gap < LEG_SECONDS;
     if (gap >= MIRROR_SECONDS) return false;
     // A receiver that misses a segment repeats its acknowledgement, and without an IP id the repeats are all alike.
-    const pair = Math.imul(packet.src ^ packet.dst, MIX) >>> 16;
+    const pair = Math.imul(packet.pair, MIX) >>> 16;
     if (packet.tcpFlags === ACK && packet.payloadBytes === 0 && !hasId(packet))
       return this.mirrored[pair] === 1;
     this.mirrored[pair] = 1;
     return true;
-  }
-
-  private wasReadBefore(packet: Packet, content: number, ends: number, index: PacketIndex): boolean {
-    const isCopy = this.isAppended(packet, content, index) || this.isInEarlierFile(packet, content, ends);
-    this.plainFrom = this.rowsBack < 0 ? Math.max(this.earlierFilesEnd, this.first.time) : Infinity;
-    return isCopy;
   }
 
   private isInEarlierFile({ time, file }: Packet, content: number, ends: number): boolean {
@@ -136,20 +119,6 @@ export class Copies {
       }
     }
     if (time >= this.nextFileStart) fileOfShared[shared.add(content, ends, moment)] ??= file;
-    return false;
-  }
-
-  /** The clock jumps back to the file's first packet, and from there times and lengths repeat. */
-  private isAppended({ time, wireBytes }: Packet, content: number, index: PacketIndex): boolean {
-    const { first } = this;
-    const row = index.count - 1;
-    if (Number.isNaN(first.time)) Object.assign(first, { time, content, row });
-    else if (time === first.time && content === first.content && index.time[row - 1] > time + MIRROR_SECONDS)
-      this.rowsBack = row - first.row;
-    if (this.rowsBack < 0) return false;
-    const original = row - this.rowsBack;
-    if (index.time[original] === time && index.length[original] === wireBytes) return true;
-    this.rowsBack = -1;
     return false;
   }
 }

@@ -9,6 +9,9 @@ import type { InputFile, ReadProgress } from '../files/source';
 import { ChunkReader, type Chunk } from './containers/chunks';
 import { CaptureRecord, Damage, type Container } from './containers/container';
 import { containerFor, viewOf } from './containers/open-container';
+import type { LaneReading } from './join-lanes';
+import { createLanes, type Lane } from './lane';
+import { trafficOf } from './reading';
 import { TrafficBuilder } from './traffic-builder';
 
 export interface CaptureJob {
@@ -26,8 +29,8 @@ const TELLING_SHARE = 0.05;
 const PROJECTION_MARGIN = 1.5;
 
 const USUAL_EXPANSION = 4;
-/** A mirror port makes copies of half the packets. */
-const MOSTLY = 0.8;
+
+class GivenUp extends Error {}
 
 interface Opened {
   file: InputFile;
@@ -74,43 +77,30 @@ class CaptureReader {
   constructor(
     private readonly job: CaptureJob,
     private readonly report: (progress: ReadProgress) => void,
+    private readonly lane?: Lane,
   ) {
     this.opened = job.files.map(open).sort((a, b) => a.firstTime - b.firstTime);
     this.totalBytes = this.opened.reduce((sum, { size }) => sum + size, 0);
-    this.builder = new TrafficBuilder(this.totalBytes, job.range !== undefined);
+    const [only] = lane ? [lane] : createLanes(1, this.totalBytes, job.range !== undefined);
+    this.builder = new TrafficBuilder(only, this.totalBytes);
     this.range = job.range ?? { start: -Infinity, end: Infinity };
   }
 
-  read(): Traffic {
+  read(): LaneReading {
     const chunks = new ChunkReader(this.job.chunkBytes);
     const files: TrafficFile[] = [];
     for (const opened of this.opened) {
-      this.builder.packet.file = files.length;
-      this.builder.copies.beginFile(
-        this.builder.span.end,
-        this.opened.at(files.length + 1)?.firstTime ?? Infinity,
-      );
+      this.builder.beginFile(this.opened.at(files.length + 1)?.firstTime ?? Infinity);
       files.push(this.readFile(opened, chunks));
       this.bytesBefore += opened.size;
     }
-    const { health, packets } = this.builder;
-    if (health.duplicatePackets > 0) health.skipped.duplicate = health.duplicatePackets;
-    if (this.outsideRange > 0) health.skipped['outside the time range'] = this.outsideRange;
-    if (this.outsideRange > 0 && packets === 0)
-      health.warnings.push(`${files[0].name}: no packet lies in the time range`);
-    const traffic = this.builder.finish(files);
-    if (packets > 0 && traffic.flows.count === 0) {
-      const [[reason]] = Object.entries(health.skipped).sort((a, b) => b[1] - a[1]);
-      traffic.health.warnings.push(`${files[0].name}: no packet joined a flow (mostly ${reason})`);
-    }
-    return traffic;
+    return { ...this.builder.finish(), files, outsideRange: this.outsideRange };
   }
 
   private readFile({ file, size, container, firstTime }: Opened, chunks: ChunkReader): TrafficFile {
     const { builder } = this;
     const { packet, health } = builder;
     const firstPacket = builder.packets;
-    const copiesBefore = health.duplicatePackets;
     packet.record = 0;
     packet.time = firstTime;
     let fault = '';
@@ -130,6 +120,7 @@ class CaptureReader {
       });
       if (unused > 0) fault = 'cut short';
     } catch (error) {
+      if (error instanceof GivenUp) throw error;
       if (!(error instanceof Damage)) throw fileFault(file.name, error);
       fault = `damaged (${error.message})`;
     }
@@ -145,9 +136,6 @@ class CaptureReader {
           : `after packet ${packet.record}; the packets up to there were read`;
       health.warnings.push(`${file.name}: the capture is ${fault} ${kept}`);
     }
-    const copies = health.duplicatePackets - copiesBefore;
-    if (packet.file > 0 && copies > MOSTLY * packet.record)
-      health.warnings.push(`${file.name}: it repeats packets of another file, which count once`);
     for (const { interfaces } of layout.sections) {
       for (const { ticksPerSecond } of interfaces)
         health.clockPrecision = Math.max(health.clockPrecision, 1 / ticksPerSecond);
@@ -182,11 +170,14 @@ class CaptureReader {
   }
 
   private afterChunk(file: InputFile, bytesRead: number): void {
-    const { builder, job } = this;
+    const { builder, job, lane } = this;
     const { flows = MAX_FLOWS, packets = MAX_PACKETS } = job.limits ?? {};
     const done = bytesRead / this.totalBytes;
     const used = Math.max(builder.flows / flows, builder.packets / packets);
-    if (used > 1 || (!job.range && used > TELLING_SHARE && used / done > PROJECTION_MARGIN)) {
+    const isTooMuch = used > 1 || (!job.range && used > TELLING_SHARE && used / done > PROJECTION_MARGIN);
+    if (lane && (isTooMuch || lane.givenUp[0] || builder.packets > lane.packets.flow.length))
+      throw new GivenUp();
+    if (isTooMuch) {
       const { start, end } = builder.span;
       const FILL = 0.8;
       if (start > end)
@@ -200,5 +191,19 @@ class CaptureReader {
 }
 
 export function readCaptures(job: CaptureJob, report: (progress: ReadProgress) => void): Traffic {
-  return new CaptureReader(job, report).read();
+  return trafficOf(new CaptureReader(job, report).read());
+}
+
+/** Null if the captures must be read by a single lane. */
+export function readLane(
+  { lane, ...job }: CaptureJob & { lane: Lane },
+  report: (progress: ReadProgress) => void,
+): LaneReading | null {
+  try {
+    return new CaptureReader(job, report, lane).read();
+  } catch (error) {
+    lane.givenUp[0] = 1;
+    if (error instanceof GivenUp) return null;
+    throw error;
+  }
 }

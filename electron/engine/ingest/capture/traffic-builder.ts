@@ -1,38 +1,30 @@
 import type { TimeRange } from '@shared/base/time';
 import { ABSENT, UDP } from '@shared/network/protocols';
 import type { Glimpse } from '@shared/traffic/capture';
-import { KeyIndex } from '../../base/columns/key-index';
 import { AddressBookBuilder } from '../../traffic/address-book';
-import type { FlowTable } from '../../traffic/flow-table';
 import { PacketIndexBuilder } from '../../traffic/packet-index';
-import { TextDictionaryBuilder, type TextDictionary } from '../../traffic/text-dictionary';
-import { emptyHealth, tally, type HostNames, type Traffic, type TrafficFile } from '../../traffic/traffic';
+import { TextDictionaryBuilder } from '../../traffic/text-dictionary';
+import { emptyHealth, tally } from '../../traffic/traffic';
 import { FlowAssembler } from '../assembly/flow-assembler';
-import { emptyTraffic, hostNamesOf, orderByStart } from '../assembly/merge-traffic';
-import { MAX_FLOWS, MAX_PACKETS } from '../files/limits';
+import { MAX_FLOWS } from '../files/limits';
+import { Appended } from './appended';
 import { Inspector } from './application/inspector';
 import type { CaptureRecord } from './containers/container';
 import { Copies } from './copies';
 import { Defragmenter } from './fragments';
+import type { LaneReading } from './join-lanes';
+import { Births, type Lane } from './lane';
 import { decode } from './layers/decode';
 import { isFlowExport } from './layers/flow-export';
-import { CLAIM, FLOW, FRAGMENT, Packet, type Layer } from './layers/packet';
+import { CLAIM, FLOW, FRAGMENT, Packet, STRANDS, type Layer } from './layers/packet';
 
 /** Columns are reserved for files this dense, and grow beyond that. Pages never written cost no memory. */
-const BYTES_PER_PACKET = 64;
 const BYTES_PER_FLOW = 1000;
 const GLIMPSE_SLICES = 60;
 
-/** No domain ends in a digit, or has a colon near its end, as an IPv6 address does. */
-function endsAsAddress(bytes: Uint8Array, start: number, end: number): boolean {
-  for (let at = Math.max(start, end - 6); at < end; at++) if (bytes[at] === 0x3a) return true;
-  return bytes[end - 1] <= 0x39;
-}
-
-/** Turns the packets of a case, given in order, into its traffic. */
+/** Turns the packets of a case, given in order, into the flows of one lane. */
 export class TrafficBuilder {
   readonly health = emptyHealth();
-  readonly copies = new Copies();
   /** Of the packets that have a time. */
   readonly span: TimeRange = { start: Infinity, end: -Infinity };
   private readonly addresses = new AddressBookBuilder();
@@ -43,22 +35,40 @@ export class TrafficBuilder {
   private readonly assembler: FlowAssembler;
   private readonly inspector: Inspector;
   private readonly defragmenter: Defragmenter;
+  private readonly copies = new Copies();
+  private readonly appended = new Appended();
+  private readonly copiesByFile: number[] = [];
+  private readonly births = {
+    flows: new Births(),
+    addresses: new Births(),
+    texts: new Births(),
+    namings: new Births(),
+  };
+  /** Counts packets and joined datagrams, of any lane. */
+  private step = 0;
+  /** A bit for each of the lane's strands. */
+  private readonly strands: number;
 
-  constructor(totalBytes: number, leavesPacketsOut: boolean) {
-    this.index = new PacketIndexBuilder(
-      'capture',
-      Math.min(MAX_PACKETS * 1.01, totalBytes / BYTES_PER_PACKET),
-      leavesPacketsOut,
-    );
+  constructor(
+    private readonly lane: Lane,
+    totalBytes: number,
+  ) {
+    this.strands = 0;
+    for (let strand = lane.id; strand < STRANDS; strand += lane.count) this.strands |= 1 << strand;
+    this.index = new PacketIndexBuilder(lane.packets);
     this.assembler = new FlowAssembler(
       this.addresses,
-      Math.min(MAX_FLOWS * 1.01, totalBytes / BYTES_PER_FLOW),
+      Math.min(MAX_FLOWS * 1.01, totalBytes / BYTES_PER_FLOW) / lane.count,
     );
     this.inspector = new Inspector(this.assembler, this.texts);
+    this.noteBirths();
+    // Every lane joins all fragments, since only the whole shows the ends within a tunnel.
     const whole = new Packet(this.addresses);
     this.defragmenter = new Defragmenter(whole, (ending, rows) => {
+      this.step++;
+      if (!this.owns(whole, ending)) return;
       const flow = this.settle(whole, ending);
-      if (flow >= 0) for (const row of rows) this.index.join(row, flow, whole);
+      for (const row of rows) this.place(row, flow, whole);
     });
   }
 
@@ -66,8 +76,16 @@ export class TrafficBuilder {
     return this.index.columns.count;
   }
 
+  /** Of all lanes, if they have as many as this one. */
   get flows(): number {
-    return this.assembler.flows.count;
+    return this.assembler.flows.count * this.lane.count;
+  }
+
+  /** Files come in the order of their first packets. */
+  beginFile(nextFileStart: number): void {
+    this.packet.file = this.copiesByFile.push(0) - 1;
+    this.copies.beginFile(this.span.end, nextFileStart);
+    this.appended.beginFile();
   }
 
   /** Takes the record that starts at `base + at` in its file. */
@@ -82,11 +100,17 @@ export class TrafficBuilder {
     index.columns.offset[row] = base + at;
 
     const ending = decode(packet, record);
-    if (ending <= FRAGMENT && this.copies.isCopy(packet, ending, record.start, index.columns))
-      return void this.health.duplicatePackets++;
-    if (ending === FRAGMENT) return this.defragmenter.add(packet, [row]);
-    const flow = this.settle(packet, ending);
-    if (flow >= 0) index.join(row, flow, packet);
+    this.step++;
+    const hasIp = ending <= FRAGMENT;
+    const isAppended = hasIp && packet.fingerprint !== 0 && this.appended.isCopy(packet, index.columns);
+    const isOwn = this.owns(packet, ending);
+    if (!isOwn && ending !== FRAGMENT) return;
+    if (isAppended || (hasIp && this.copies.isCopy(packet, ending, record.start))) {
+      if (!isOwn) return;
+      this.copiesByFile[packet.file]++;
+      index.leaveOut(row);
+    } else if (ending === FRAGMENT) this.defragmenter.add(packet, [row]);
+    else this.place(row, this.settle(packet, ending), packet);
   }
 
   glimpse(): Glimpse | undefined {
@@ -97,40 +121,52 @@ export class TrafficBuilder {
     const stride = Math.ceil(flows.count / 20_000);
     for (let flow = 0; flow < flows.count; flow += stride) {
       const slice = Math.floor((GLIMPSE_SLICES * (flows.start[flow] - start)) / (end - start || 1));
-      activity[Math.max(0, Math.min(GLIMPSE_SLICES - 1, slice))] += stride;
+      activity[Math.max(0, Math.min(GLIMPSE_SLICES - 1, slice))] += stride * this.lane.count;
     }
-    return { packets: this.packets, flows: flows.count, span: { start, end }, activity };
+    return { packets: this.packets, flows: this.flows, span: { start, end }, activity };
   }
 
-  finish(files: TrafficFile[]): Traffic {
+  finish(): Omit<LaneReading, 'files' | 'outsideRange'> {
     this.defragmenter.expire(Infinity);
     this.inspector.finish();
-    const packets = this.index.finish();
-    const flows = this.assembler.finish(packets);
-    const texts = this.texts.finish();
-    const times = this.span.start <= this.span.end;
-    return orderByStart({
-      ...emptyTraffic(),
-      files,
-      flows,
+    this.step++;
+    this.noteBirths();
+    const { flows, addresses, texts, namings } = this.births;
+    return {
+      ...this.assembler.finish(),
+      packets: this.index.finish(),
       addresses: this.addresses.finish(),
-      texts,
-      packets,
-      packetCount: packets.count,
-      span: times ? this.span : null,
-      hostNames: this.hostNames(flows, texts),
-      provides: {
-        addresses: true,
-        ports: true,
-        times,
-        states: true,
-        sizes: true,
-        packets: true,
-        payload: true,
-        labels: false,
-      },
+      texts: this.texts.finish(),
+      namings: this.inspector.namer.finish(),
+      span: this.span,
       health: this.health,
-    });
+      copies: this.copiesByFile,
+      births: {
+        flows: flows.finish(),
+        addresses: addresses.finish(),
+        texts: texts.finish(),
+        namings: namings.finish(),
+      },
+    };
+  }
+
+  /** What joins no flow is the first lane's. */
+  private owns(packet: Packet, ending: Layer): boolean {
+    return ((this.strands >> (ending === FLOW ? packet.strand : 0)) & 1) === 1;
+  }
+
+  private place(row: number, flow: number, packet: Packet): void {
+    if (flow < 0) this.index.leaveOut(row);
+    else this.index.join(row, this.lane.count * flow + this.lane.id, packet);
+  }
+
+  private noteBirths(): void {
+    if (this.lane.count === 1) return;
+    const { births, step } = this;
+    births.flows.note(this.assembler.flows.count, step);
+    births.addresses.note(this.addresses.count, step);
+    births.texts.note(this.texts.count, step);
+    births.namings.note(this.inspector.namer.count, step);
   }
 
   /** Counts a decoded packet where it belongs, and gives its flow or -1. */
@@ -145,6 +181,7 @@ export class TrafficBuilder {
       this.health.holdsNetflow = true;
     if (packet.opensFlow && packet.tunnels > 0) this.keepTunnel(flow, packet);
     if (packet.at < packet.end && packet.sport !== ABSENT) this.inspector.see(flow, packet);
+    this.noteBirths();
     return flow;
   }
 
@@ -153,20 +190,5 @@ export class TrafficBuilder {
     flows.tunnel[flow] = tunnel;
     flows.outerSrc[flow] = outerCoded ? outerSrc : this.addresses.addIpv4(outerSrc);
     flows.outerDst[flow] = outerCoded ? outerDst : this.addresses.addIpv4(outerDst);
-  }
-
-  /** What DNS and DHCP said comes first, then what clients called the servers that answered them. */
-  private hostNames(flows: FlowTable, { bytes, offsets }: TextDictionary): HostNames {
-    const pairs = new KeyIndex();
-    this.inspector.namer.addKnown(this.addresses, pairs);
-    for (let flow = 0; flow < flows.count; flow++) {
-      const name = flows.name[flow];
-      if (name === 0 || flows.dstPackets[flow] === 0 || !this.inspector.namesServer(flow)) continue;
-      // A request whose target is no path goes to a proxy.
-      const isAddress = endsAsAddress(bytes, offsets[name], offsets[name + 1]);
-      const isProxied = flows.url[flow] !== 0 && bytes[offsets[flows.url[flow]]] !== 0x2f;
-      if (!isAddress && !isProxied) pairs.add(flows.dst[flow], name);
-    }
-    return hostNamesOf(pairs);
   }
 }

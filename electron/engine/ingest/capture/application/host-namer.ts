@@ -1,6 +1,8 @@
 import { IPV4_MARK } from '@shared/network/addresses';
 import { KeyIndex } from '../../../base/columns/key-index';
-import type { AddressBookBuilder } from '../../../traffic/address-book';
+
+/** A naming is the four words of an address, and the text code of its name. */
+export const NAMING_WORDS = 5;
 
 /** Names given to addresses, which may never appear in a flow. */
 export class HostNamer {
@@ -19,13 +21,18 @@ export class HostNamer {
     else this.name(bytes.readInt32BE(at), bytes.readInt32BE(at + 4), bytes.readInt32BE(at + 8), last, name);
   }
 
-  /** Adds to `found` the address code and name of each host that the traffic holds. */
-  addKnown(addresses: AddressBookBuilder, found: KeyIndex): void {
-    const { words } = this.named;
-    for (let pair = 0; pair < this.pairs.size; pair++) {
-      const at = 4 * this.pairs.words[4 * pair];
-      const code = addresses.find(words[at], words[at + 1], words[at + 2], words[at + 3]);
-      if (code > 0) found.add(code, this.pairs.words[4 * pair + 1]);
+  get count(): number {
+    return this.pairs.size;
+  }
+
+  /** The namings, end to end. */
+  finish(): Int32Array {
+    const namings = new Int32Array(NAMING_WORDS * this.count);
+    for (let pair = 0; pair < this.count; pair++) {
+      const address = 4 * this.pairs.words[4 * pair];
+      namings.set(this.named.words.subarray(address, address + 4), NAMING_WORDS * pair);
+      namings[NAMING_WORDS * pair + 4] = this.pairs.words[4 * pair + 1];
     }
+    return namings;
   }
 }

@@ -8,7 +8,7 @@ import { matchSignature, SIGNED_SERVICES } from '../../protocols/kit/signatures'
 import { isDhcp } from '../../protocols/link/dhcp';
 import { isQuic, QuicHello } from '../../protocols/tls/quic-initial';
 import { StreamBuffer } from '../../streams/stream-buffer';
-import type { Packet } from '../layers/packet';
+import { STRANDS, type Packet } from '../layers/packet';
 import { DhcpReader } from './dhcp';
 import { readDns } from './dns';
 import { HostNamer } from './host-namer';
@@ -27,31 +27,50 @@ const SIGNATURE_LOOKS = 3;
 /** Fewer bytes than this cannot be told from the start of a message. */
 const TELLING_BYTES = 16;
 const MAX_MESSAGE_BYTES = 16384;
-const MAX_UNFINISHED = 8192;
+/** In each strand. */
+const MAX_UNFINISHED = 2048;
 
 // The state of a flow, in bytes. LOOKS has one for each side.
 const LOOKS = 0;
 const SERVICE = 2;
 const STRIDE = 4;
 
+/** A message that spans packets. */
+interface Begun {
+  first: number;
+  stream: StreamBuffer;
+}
+
+const byStrand = <Value>(make: () => Value): Value[] => Array.from({ length: STRANDS }, make);
+
 const isDnsPort = (port: number): boolean => port === PORT.dns || port === PORT.mdns || port === PORT.llmnr;
+
+function begin(unfinished: Map<number, Begun>, key: number, first: number): Begun {
+  // Nearly all of so many are messages whose rest will never come.
+  if (unfinished.size === MAX_UNFINISHED) unfinished.clear();
+  const begun = { first, stream: new StreamBuffer(MAX_MESSAGE_BYTES) };
+  unfinished.set(key, begun);
+  return begun;
+}
 
 /** Finds each flow's service, name and reply in the first messages of its two sides. */
 export class Inspector {
   readonly namer = new HostNamer();
   private state = new Uint8Array(STRIDE * 1024);
-  /** Messages that span packets, by flow and side. */
-  private readonly unfinished = new Map<number, { first: number; stream: StreamBuffer }>();
-  private readonly quicHellos = new Map<number, QuicHello>();
+  /** By strand, then by flow and side. */
+  private readonly unfinished = byStrand(() => new Map<number, Begun>());
+  private readonly quicHellos = byStrand(() => new Map<number, QuicHello>());
+  private readonly serviceCodes: number[];
   private readonly message: Message;
-  private readonly dhcp: DhcpReader;
+  private readonly dhcp: DhcpReader[];
 
   constructor(
     private readonly assembler: FlowAssembler,
-    private readonly texts: TextDictionaryBuilder,
+    texts: TextDictionaryBuilder,
   ) {
     this.message = new Message(new TextCollector(texts));
-    this.dhcp = new DhcpReader(this.message.text, this.namer);
+    this.dhcp = byStrand(() => new DhcpReader(this.message.text, this.namer));
+    this.serviceCodes = SERVICES.map((service) => texts.add(service));
   }
 
   /** For a packet with captured payload that has joined `flow`. */
@@ -67,17 +86,8 @@ export class Inspector {
   /** Writes the services into the flow table. */
   finish(): void {
     const { flows } = this.assembler;
-    const codes = new Uint32Array(SERVICES.length);
-    for (let flow = 0; flow < flows.count && STRIDE * flow < this.state.length; flow++) {
-      const service = this.state[STRIDE * flow + SERVICE];
-      if (service !== UNKNOWN) flows.service[flow] = codes[service] ||= this.texts.add(SERVICES[service]);
-    }
-  }
-
-  /** Whether the flow's name is what its client called the server. */
-  namesServer(flow: number): boolean {
-    const service = this.state[STRIDE * flow + SERVICE];
-    return service === HTTP || service === TLS || service === QUIC;
+    for (let flow = 0; flow < flows.count && STRIDE * flow < this.state.length; flow++)
+      flows.service[flow] = this.serviceCodes[this.state[STRIDE * flow + SERVICE]];
   }
 
   private setLooks(flow: number, side: number, looks: number): void {
@@ -95,11 +105,12 @@ export class Inspector {
     const sequence = packet.payloadSequence;
     const looks = this.state[STRIDE * flow + LOOKS + side];
     const isWhole = end === packet.wireEnd;
-    let begun = this.unfinished.size > 0 ? this.unfinished.get(key) : undefined;
+    const unfinished = this.unfinished[packet.strand];
+    let begun = unfinished.size > 0 ? unfinished.get(key) : undefined;
     if (looks === 1 && !begun && isWhole) {
       const first = this.assembler.firstSequence(flow, side) ?? sequence;
       const missing = (sequence - first) | 0;
-      if (missing > 0 && missing < MAX_MESSAGE_BYTES) begun = this.begin(key, first);
+      if (missing > 0 && missing < MAX_MESSAGE_BYTES) begun = begin(unfinished, key, first);
     }
 
     if (begun) {
@@ -111,7 +122,7 @@ export class Inspector {
         this.setLooks(flow, side, Math.max(1, looks - 1));
         const verdict = this.readStream(flow, packet, stream.bytes, 0, stream.length);
         const wantsMore = verdict === PARTIAL || (verdict === FOREIGN && stream.length < TELLING_BYTES);
-        if (!wantsMore || stream.isFull) this.unfinished.delete(key);
+        if (!wantsMore || stream.isFull) unfinished.delete(key);
         if (verdict !== FOREIGN) return;
       }
     }
@@ -119,16 +130,8 @@ export class Inspector {
     const verdict = this.readStream(flow, packet, bytes, at, end);
     const mayBegin = verdict === FOREIGN && !begun && looks === 1 && end - at < TELLING_BYTES;
     if (isWhole && (verdict === PARTIAL || mayBegin))
-      this.begin(key, sequence).stream.place(0, bytes, at, end);
-    else if (verdict !== FOREIGN && begun?.stream.length) this.unfinished.delete(key);
-  }
-
-  private begin(key: number, first: number): { first: number; stream: StreamBuffer } {
-    // Nearly all of so many are messages whose rest will never come.
-    if (this.unfinished.size === MAX_UNFINISHED) this.unfinished.clear();
-    const begun = { first, stream: new StreamBuffer(MAX_MESSAGE_BYTES) };
-    this.unfinished.set(key, begun);
-    return begun;
+      begin(unfinished, key, sequence).stream.place(0, bytes, at, end);
+    else if (verdict !== FOREIGN && begun?.stream.length) unfinished.delete(key);
   }
 
   private readStream(flow: number, packet: Packet, bytes: Buffer, start: number, end: number): Verdict {
@@ -145,7 +148,7 @@ export class Inspector {
     }
     if (service === UNKNOWN || service === HTTP || service === SOCKS) {
       verdict = readHttp(bytes, start, end, message);
-      if (verdict !== FOREIGN) return this.recordHttp(flow, side, verdict);
+      if (verdict !== FOREIGN) return this.recordHttp(flow, packet, verdict);
     }
     if (service === UNKNOWN || service === DNS) {
       const expected = service === DNS || isDnsPort(packet.sport) || isDnsPort(packet.dport);
@@ -175,21 +178,22 @@ export class Inspector {
     else if ((isOpen || service === DHCP) && isDhcp(bytes, at, end)) {
       this.state[STRIDE * flow + SERVICE] = DHCP;
       this.setLooks(flow, side, 1);
-      this.dhcp.read(bytes.subarray(at, end));
+      this.dhcp[packet.strand].read(bytes.subarray(at, end));
     } else if (isOpen) this.trySignatures(flow, packet, bytes, at, end);
   }
 
-  private seeQuic(flow: number, { bytes, at, end, side }: Packet): void {
+  private seeQuic(flow: number, { bytes, at, end, side, strand }: Packet): void {
     const key = 2 * flow + side;
-    const hello = this.quicHellos.get(key) ?? new QuicHello();
+    const hellos = this.quicHellos[strand];
+    const hello = hellos.get(key) ?? new QuicHello();
     const verdict = readQuic(hello, bytes.subarray(at, end), this.message);
     this.record(flow, QUIC, this.message.isRequest ? side : -1);
     if (verdict === COMPLETE) {
-      this.quicHellos.delete(key);
+      hellos.delete(key);
       this.stopLooking(flow);
     } else if (this.message.isRequest) {
-      if (this.quicHellos.size === MAX_UNFINISHED) this.quicHellos.clear();
-      this.quicHellos.set(key, hello);
+      if (hellos.size === MAX_UNFINISHED) hellos.clear();
+      hellos.set(key, hello);
     }
   }
 
@@ -220,13 +224,13 @@ export class Inspector {
     this.setLooks(flow, side, 1);
   }
 
-  private recordHttp(flow: number, side: number, verdict: Verdict): Verdict {
+  private recordHttp(flow: number, { side, strand }: Packet, verdict: Verdict): Verdict {
     const { message } = this;
     const { flows } = this.assembler;
     // The first request's target is kept, and grows while that request is still coming in.
     if (
       message.isRequest &&
-      (flows.url[flow] === 0 || (flows.name[flow] === 0 && this.unfinished.has(2 * flow + side)))
+      (flows.url[flow] === 0 || (flows.name[flow] === 0 && this.unfinished[strand].has(2 * flow + side)))
     ) {
       flows.url[flow] = message.url;
     }

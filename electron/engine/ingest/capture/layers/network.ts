@@ -63,6 +63,8 @@ export function ipv4(packet: Packet): Layer {
   packet.coded = false;
   packet.src = view.getInt32(at + 12);
   packet.dst = view.getInt32(at + 16);
+  packet.sender = packet.src;
+  packet.pair = packet.src ^ packet.dst;
   packet.at = at + headerBytes;
   const fragmenting = view.getInt32(at + 4);
   packet.fingerprint = fragmenting ^ Math.imul(length, 0x85ebca77);
@@ -109,6 +111,8 @@ export function ipv6(packet: Packet): Layer {
   packet.coded = true;
   packet.src = ipv6Code(packet, at + 8);
   packet.dst = ipv6Code(packet, at + 24);
+  packet.sender = view.getInt32(at + 12) ^ view.getInt32(at + 20);
+  packet.pair = packet.sender ^ view.getInt32(at + 28) ^ view.getInt32(at + 36);
   packet.fingerprint = stated;
   packet.at = at + IPV6_BYTES;
   return byNextHeader(packet, next);

@@ -52,6 +52,9 @@ export type Layer = number;
 /** The innermost flow is found within this many tunnels. */
 export const MAX_TUNNELS = 4;
 
+/** Pairs of addresses fall into this many strands. What is remembered across flows is kept apart for each. */
+export const STRANDS = 8;
+
 /** A cursor over one packet, and what its headers have said so far. One instance serves all packets. */
 export class Packet extends PacketFacts {
   bytes: Buffer = Buffer.alloc(0);
@@ -66,6 +69,9 @@ export class Packet extends PacketFacts {
   /** Why the packet is skipped, or what is wrong with one that joins a flow. */
   fault = '';
 
+  /** Stand for the sender's address, and for both addresses in either order. Unlike codes, any thread finds the same. */
+  sender = 0;
+  pair = 0;
   acknowledgement = 0;
 
   fragmentId = 0;
@@ -86,6 +92,10 @@ export class Packet extends PacketFacts {
   /** Without an address book, IPv6 addresses are not looked at. */
   constructor(readonly addresses: AddressBookBuilder | null = null) {
     super();
+  }
+
+  get strand(): number {
+    return Math.imul(this.pair, 0x9e3779b1) >>> 29;
   }
 
   /** The sequence number of a segment's first byte of payload. */

@@ -2,6 +2,8 @@ import { FIN, RST, SYN } from '@shared/network/protocols';
 import type { Layer, Packet } from './packet';
 import { udpTunnel } from './tunnels';
 
+const DHCP_SERVER_PORT = 67;
+
 /** Ports count even where the rest of the header is cut. */
 function readPorts(packet: Packet): void {
   if (packet.at + 4 > packet.end) return;
@@ -48,6 +50,8 @@ function fingerprintDatagram(packet: Packet): void {
 export function udp(packet: Packet): Layer {
   const { at } = packet;
   readPorts(packet);
+  // A lease is asked for and granted between different addresses.
+  if (packet.sport === DHCP_SERVER_PORT || packet.dport === DHCP_SERVER_PORT) packet.pair = 0;
   fingerprintDatagram(packet);
   packet.at = at + 8;
   if (packet.at > packet.wireEnd) packet.fault = 'short UDP header';

@@ -4,10 +4,10 @@ import { orderOf } from '../../../base/columns/order';
 import { AddressBookBuilder, addressWords, NO_ADDRESS } from '../../../traffic/address-book';
 import type { FlowTable } from '../../../traffic/flow-table';
 import { PacketFacts } from '../../../traffic/packet-facts';
-import { PacketIndexBuilder } from '../../../traffic/packet-index';
+import { createPacketIndex, PacketIndexBuilder } from '../../../traffic/packet-index';
 import { textAt } from '../../../traffic/text-dictionary';
 import type { Traffic } from '../../../traffic/traffic';
-import { FlowAssembler } from '../../assembly/flow-assembler';
+import { FlowAssembler, turnPackets } from '../../assembly/flow-assembler';
 import { orderByStart } from '../../assembly/merge-traffic';
 import { parseProtocol } from '../cells/protocols';
 import { reopened } from '../events/describe-flows';
@@ -67,6 +67,7 @@ function indexInFileOrder(rows: FlowTable, index: PacketIndexBuilder): Uint32Arr
     packet.record = rows.record[row];
     packet.wireBytes = wireBytes[row];
     places[row] = index.add(packet);
+    index.leaveOut(place);
     index.columns.protocol[place] = namesProtocol[row] ? protocol[row] : 0;
     index.columns.info[place] = info[row];
   }
@@ -87,7 +88,7 @@ export function assemblePackets(traffic: Traffic, withGaps: boolean): Traffic {
     (services[code] ??= texts.add(parseProtocol(textAt(rowTexts, code)).service ?? ''));
 
   borrowPorts(rows);
-  const index = new PacketIndexBuilder('text', rows.count, withGaps);
+  const index = new PacketIndexBuilder(createPacketIndex('text', rows.count, withGaps));
   const places = indexInFileOrder(rows, index);
   const assembler = new FlowAssembler(addresses);
   const packet = new PacketFacts();
@@ -125,7 +126,8 @@ export function assemblePackets(traffic: Traffic, withGaps: boolean): Traffic {
   }
 
   const packets = index.finish();
-  const flows = assembler.finish(packets);
+  const { flows, turned } = assembler.finish();
+  turnPackets(packets, turned);
   for (let flow = 0; flow < flows.count; flow++) {
     if (onlyPorts[flow] !== ABSENT) [flows.sport[flow], flows.dport[flow]] = [ABSENT, onlyPorts[flow]];
     const unflagged = flows.proto[flow] === TCP && (flows.srcFlags[flow] | flows.dstFlags[flow]) === 0;
