@@ -124,7 +124,8 @@ function completeEvents(events: Events, flows: FlowTable): Events {
   const [accounts, shares] = [new Map<number, number>(), new Map<number, number>()];
   for (let row = 0, next = 0; row < smb.count; row++) {
     for (; next < login.count && login.time[next] <= smb.time[row]; next++)
-      if (login.account[next] !== 0) accounts.set(login.flow[next], login.account[next]);
+      if (login.account[next] !== 0 && texts.textOf(login.result[next]) !== 'failure')
+        accounts.set(login.flow[next], login.account[next]);
     const flow = smb.flow[row];
     if (flow === NO_FLOW) continue;
     smb.account[row] ||= accounts.get(flow) ?? 0;

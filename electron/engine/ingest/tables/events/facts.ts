@@ -30,7 +30,7 @@ export const mailbox = (text: string): string => /<([^>]*)>/.exec(text)?.[1] ?? 
 
 /** Of "DOMAIN\user" or "user@domain". */
 export function account(text: string): EventFacts<'login'> {
-  const [, before, name, after] = /^(?:([^\\]*)\\)?(.*?)(?:@([^@]*))?$/s.exec(text) ?? [];
+  const [, before, name, after] = /^(?:([^\\]*)\\)?(.*?)(?:@([^@]*))?$/s.exec(text.trim()) ?? [];
   return { account: name, domain: before ?? after };
 }
 

@@ -47,6 +47,8 @@ function shareWithin(kind: EventKind, table: EventTable, { keys, roles }: Ties):
         repeated = true;
       } else if (asker >= 0) {
         take(asker, row);
+        // A login has one outcome, so a further one belongs to a request that was not logged.
+        if (kind === 'login') asker = -1;
         if (kind === 'dns' && !answered) columns.wait[asker] = time[row] - time[asker];
         answered = true;
         usedUp[row] = 1;

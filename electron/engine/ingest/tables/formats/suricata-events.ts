@@ -249,7 +249,10 @@ export const EVE_LOGS = new Map(
         out.add('industrial', {
           ...industrialFunction('modbus', log.number('modbus.request.function_raw')),
           target: `unit ${log.text('modbus.request.unit_id')}${address && `, address ${address}`}`,
-          error: log.text('modbus.response.exception.code'),
+          error: log
+            .text('modbus.response.exception.code')
+            .replace(/(?<=[a-z])(?=[A-Z])/g, '_')
+            .toUpperCase(),
         });
       },
     },
