@@ -37,7 +37,8 @@ export function parseEndpoint(text: string): Endpoint | null {
   // Smaller numbers would lie in 0.0.0.0/8: they are row numbers or codes that stand in for addresses.
   if (/^\d+$/.test(text) && Number(text) >= 2 ** 24 && Number(text) < 2 ** 32)
     return { words: [0, 0, IPV4_MARK, Number(text)], port: ABSENT };
-  const bare = text.replace(ADORNED, '$1$2');
+  // Reports write "10[.]0[.]0[.]1", so that nobody follows it as a link.
+  const bare = text.replaceAll('[.]', '.').replace(ADORNED, '$1$2');
   const [, bracketed, dotted, port = ABSENT] = WITH_PORT.exec(bare) ?? [];
   const address = bracketed ?? dotted ?? bare;
   const value = dottedAddress(Buffer.from(address), 0, address.length);

@@ -1,4 +1,4 @@
-import { DateTime } from 'luxon';
+import { DateTime, Info } from 'luxon';
 import { DATE_ORDERS, type DateOrder } from '@shared/traffic/table-mapping';
 
 /** The start of a day in seconds, for each order in which its text is a date. */
@@ -23,9 +23,31 @@ const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]* /;
 const MONTH =
   /\b(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b/;
 
+const LANGUAGES = ['de', 'fr', 'es', 'pt', 'it', 'nl'];
+let foreignMonths: Map<string, string> | undefined;
+
+/** No two of these languages use one word for different months. */
+function inEnglish(word: string): string {
+  if (MONTH.test(word) || WEEKDAY.test(`${word} `)) return word;
+  const english = Info.months('short', { locale: 'en-US' });
+  foreignMonths ??= new Map(
+    LANGUAGES.flatMap((locale) =>
+      (['short', 'long'] as const).flatMap((length) =>
+        Info.months(length, { locale }).map((name, month): [string, string] => [
+          name.toLowerCase().replace('.', ''),
+          english[month].toLowerCase(),
+        ]),
+      ),
+    ),
+  );
+  return foreignMonths.get(word) ?? word;
+}
+
 function partsOf(text: string): string[] {
   return text
     .toLowerCase()
+    .replace(/ de /g, ' ')
+    .replace(/[a-zà-ü]{3,}/g, inEnglish)
     .replace(/(?<=\d)(st|nd|rd|th)\b/, '')
     .replace(/[\s,./年月日-]+|(?<=\d)(?=[a-z])|(?<=[a-z])(?=\d)/g, ' ')
     .trim()

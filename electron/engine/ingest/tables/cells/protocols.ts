@@ -45,7 +45,11 @@ const SKIPPED = new Map([
 export function parseProtocol(text: string): Protocol {
   const whole = protocolNamed(text);
   if (whole.proto !== ABSENT || whole.skip) return whole;
-  const parts = text.split(/[^a-z\d]+/i).filter(Boolean);
+  const parts = text
+    .replace(/^transmission control protocol$/i, 'tcp')
+    .replace(/^user datagram protocol$/i, 'udp')
+    .split(/[^a-z\d]+/i)
+    .filter(Boolean);
   const named =
     parts.find((part) => TRANSPORTS.has(part.toLowerCase())) ??
     /\((\d+)\)$|^(\d+) \(/.exec(text)?.slice(1).join('');
@@ -100,6 +104,10 @@ export const BLOCKING =
 export function isBlocking(action: string): boolean {
   return BLOCKING.test(action);
 }
+
+/** Whether a text is nothing but a firewall's word for what it did. */
+export const isVerdict = (text: string): boolean =>
+  /^((allow|accept|pass|block|reject|discard)(ed)?|permit(ted)?|den(y|ied)|drop(ped)?)( all)?$/i.test(text);
 
 export const FLAG_BITS: Record<string, number> = { F: FIN, S: SYN, R: RST, P: PSH, A: ACK, U: URG };
 

@@ -31,6 +31,17 @@ const FORMS = [
   String.raw`(?<date>[\d./-]{8,10})[t_ -](?<hours>\d\d?)[.h-](?<minutes>\d\d)(?:[.-](?<seconds>\d\d(?:[.,]\d+)?))?${HALF}${ZONE}`,
   String.raw`(?<date>[^:]+)`,
 ].map((form) => new RegExp(`^${form}$`, 'id'));
+/** Colons in the date, as Sophos writes it, and the clocks of China and Japan. */
+const RESPELLINGS: [RegExp, string][] = [
+  [/^(\d{4}):(\d\d):(\d\d)(?=[ -])/, '$1-$2-$3'],
+  [/(\d\d?)[時时](\d\d)分(\d\d)秒$/, ' $1:$2:$3'],
+  [/(?:上午|午前) ?([\d:]+)$/, ' $1 am'],
+  [/(?:下午|午後) ?([\d:]+)$/, ' $1 pm'],
+];
+/** Windows Management Instrumentation gives the offset in minutes. */
+const WMI_OFFSET = /(?<=^\d{14}\.\d{6}[+-])\d{3}$/;
+const offsetOfMinutes = (minutes: string): string =>
+  `${Math.floor(Number(minutes) / 60)}:${String(Number(minutes) % 60).padStart(2, '0')}`;
 const OFFSET = /^(?:z|utc|gmt)? ?([+-])(\d\d?):?(\d\d)?(?: ?[a-z([].*)?$/i;
 /** Hours ahead of UTC. Abbreviations that stand for several zones, such as CST, IST and BST, are left out. */
 const ABBREVIATIONS = new Map(
@@ -187,9 +198,13 @@ export class TimeReader {
       );
       if (!Number.isNaN(count)) return this.counted(count);
     }
+    const usual = RESPELLINGS.reduce((so, [from, to]) => so.replace(from, to), text).replace(
+      WMI_OFFSET,
+      offsetOfMinutes,
+    );
     for (const form of FORMS) {
-      const match = form.exec(text);
-      const time = match ? this.timeOf(match, text) : NaN;
+      const match = form.exec(usual);
+      const time = match ? this.timeOf(match, usual === text ? text : '') : NaN;
       if (!Number.isNaN(time)) return time;
     }
     return NaN;
@@ -202,6 +217,7 @@ export class TimeReader {
     return wall >= 0 && wall < LATEST ? wall - this.offsetAt(wall, this.settings.timeZone) : NaN;
   }
 
+  /** `text` is the cell, if the match is of its very bytes. */
   private timeOf({ groups = {}, indices }: RegExpExecArray, text: string): number {
     const {
       date,
@@ -229,7 +245,7 @@ export class TimeReader {
     if (!stated) evidence.zoneName ||= zone;
     const minute = wall - this.offsetAt(wall, stated || this.settings.timeZone);
     const [secondsAt, secondsEnd] = indices?.groups?.seconds ?? [0, 0];
-    if (secondsAt > 0 && Buffer.byteLength(text) === text.length && /^\d\d(\.|$)/.test(seconds)) {
+    if (secondsAt > 0 && text && Buffer.byteLength(text) === text.length && /^\d\d(\.|$)/.test(seconds)) {
       this.minutes.unshift({ text: Buffer.from(text), secondsAt, secondsEnd, time: minute });
       this.minutes.length = Math.min(this.minutes.length, MINUTES_KEPT);
     }

@@ -13,14 +13,14 @@ export const SECONDS_IN: Record<DurationUnit, number> = {
 const DURATION_WORDS: [DurationUnit, RegExp][] = [
   ['h', /^(h|hrs?|hours?)$/],
   ['min', /^(m|mins?|minutes?)$/],
-  ['s', /^(s|secs?|seconds?)$/],
+  ['s', /^(s|se[ck]s?|seconds?)$/],
   ['ms', /^(ms|msecs?|millis(ec(ond)?s?)?)$/],
   ['us', /^([uμ]s|[uμ]secs?|micros(ec(ond)?s?)?)$/],
   ['ns', /^(ns|nsecs?|nanos(ec(ond)?s?)?)$/],
 ];
 const CLOCK = /^(?:(\d+)(?: ?d[a-z]*,? ?|[.:]))?(\d+):(\d\d):(\d\d(?:[.,]\d+)?)$/;
-const AMOUNT = /(\d[\d.,]*) ?([a-zμ]+)[,: ]*/g;
-const SIZE = /^(?:([kmgt])(i?)|(kilo|mega|giga))?(b|bytes?|octets?|bits?)?$/;
+const AMOUNT = /(\d[\d.,]*) ?([a-zμ]+)\.?[,: ]*/g;
+const SIZE = /^(?:([kmgt])(i?)|(kilo|mega|giga))?(b|o|bytes?|octets?|bits?)?$/;
 
 export function durationUnitNamed(word: string): DurationUnit | undefined {
   return DURATION_WORDS.find(([, pattern]) => pattern.test(word.toLowerCase()))?.[0];
@@ -59,6 +59,9 @@ export function sizeOfUnit(word: string): number {
 
 /** A count with its unit, such as "34.6 KB" or nfdump's "1.2 M", or NaN. */
 export function parseSize(text: string, decimalComma: boolean): number {
+  // An exact count may have its rounded form beside it: "9000 (8.8 KB)".
+  const exact = /^(\d+) \([\d.,]+ ?[a-z]+\)$/i.exec(text)?.[1];
+  if (exact) return Number(exact);
   const [, amount, unit] = /^(\d[\d.,' ]*?) ?([a-z]{1,10})$/i.exec(text) ?? [];
   return unit ? Math.round(parseNumber(amount, decimalComma) * sizeOfUnit(unit)) : NaN;
 }

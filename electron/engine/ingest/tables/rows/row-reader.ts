@@ -29,6 +29,7 @@ import { settleVolumes } from './volumes';
 const STATES = new Map(Object.entries(STATE));
 export const UNKNOWN_PORT = 'unknown port name';
 const LONGEST_DURATION = 3650 * DAY;
+const ZONELESS = /[ T]\d\d?(:\d\d){1,2}([.,]\d+)?( ?[ap]m)?$/i;
 const HOST_NAME = /^[\w-]+(\.[\w-]+)*\.[a-z]{2,}$/i;
 
 /** Turns the cells of one record after another into the fields of a flow. Formats' hooks read and change it. */
@@ -177,17 +178,19 @@ export class RowReader {
     const column = cells.firstFilled(columns);
     if (column < 0) return NaN;
     const date = cells.firstFilled(this.columns.date);
-    const isTimeOfDay = date >= 0 && /^\d\d?:|^\d{6}$/.test(cells.word(column));
-    const time = isTimeOfDay
-      ? times.parse(
-          `${cells.word(date)} ${cells.word(column).replace(/^(\d\d)(\d\d)(\d\d)$/, '$1:$2:$3')} ${this.word(this.columns.zone)}`,
-        )
-      : times.read(cells, column);
+    const zone = this.columns.zone.length > 0 ? this.word(this.columns.zone) : '';
+    const text = date >= 0 || zone ? cells.word(column) : '';
+    let time: number;
+    if (date >= 0 && /^\d\d?:|^\d{6}$/.test(text))
+      time = times.parse(`${cells.word(date)} ${text.replace(/^(\d\d)(\d\d)(\d\d)$/, '$1:$2:$3')} ${zone}`);
+    else time = zone && ZONELESS.test(text) ? times.parse(`${text} ${zone}`) : times.read(cells, column);
     return Number.isNaN(time) ? this.refuse(column, 'a time') : time;
   }
 
   portNamed(text: string): number {
-    const port = /^\d+$/.test(text) ? Number(text) : NAMED_PORTS.get(text.toLowerCase());
+    const port = /^\d+$/.test(text)
+      ? Number(text)
+      : NAMED_PORTS.get(text.toLowerCase().replace(/^(tcp|udp)\/|\/(tcp|udp)$/, ''));
     if (port !== undefined && port <= 0xffff) return port;
     this.flaw = UNKNOWN_PORT;
     return ABSENT;
