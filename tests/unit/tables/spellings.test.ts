@@ -46,35 +46,52 @@ test.each<[string, unknown[], string?]>([
     '2024年3月DD日 10:05:00',
     '10:05:00 DD.03.2024',
     '24-03-DD 10:05:00',
+    'DD. März 2024 10:05:00',
+    'DD de marzo de 2024 10:05',
+    '2024:03:DD-10:05:00',
+    '2024年3月DD日 10時05分00秒',
+    '2024/3/DD 上午10:05:00',
+    '202403DD050500.000000-300',
     'DD.03.24 10:05:00',
   ].map((pattern): [string, unknown[]] => ['Time', days(pattern)]),
   ['Time', ['133545387000000000', '133546251000000000']],
   ['Time', ['638456619000000000', '638457483000000000']],
   ['Time', ['13354538700000000', '13354625100000000']],
   ['Time', days('2024-03-DD 12:05:00'), 'Time (UTC+2)'],
-  ...['90s', '1m30s', '1 min 30 sec', '90000 ms', '0:01:30', 'PT1M30S', '0 days 00:01:30'].map(
+  ...['90s', '1m30s', '1 min 30 sec', '90000 ms', '0:01:30', 'PT1M30S', '0 days 00:01:30', '90 sec.'].map(
     (cell): [string, unknown[]] => ['Duration', [cell]],
   ),
   ['Duration', [1.5], 'Duration (min)'],
   ['Duration', [90000], 'duration_in_ms'],
-  ...['34.6 KB', '34.6kB', '0.0346 MB', '34600 B', '34,600 bytes', '34.6 K'].map(
-    (cell): [string, unknown[]] => ['Bytes Received', [cell]],
-  ),
+  ...[
+    '34.6 KB',
+    '34.6kB',
+    '0.0346 MB',
+    '34600 B',
+    '34,600 bytes',
+    '34.6 K',
+    '34.6 Ko',
+    '34600 (33.8 KiB)',
+  ].map((cell): [string, unknown[]] => ['Bytes Received', [cell]]),
   ...['Bytes Received (KB)', 'Received (KB)', 'KBytes Received', 'received_kb', 'Bytes In [kB]', 'KB In'].map(
     (header): [string, unknown[], string] => ['Bytes Received', [34.6], header],
   ),
-  ...['tcp/443', '443/tcp', '443 (https)', 'https (443)', 'TCP:443', 'https', '443.0'].map(
+  ...['tcp/443', '443/tcp', '443 (https)', 'https (443)', 'TCP:443', 'https', 'https/tcp', '443.0'].map(
     (cell): [string, unknown[]] => ['Destination Port', [cell]],
   ),
   ['Destination Port', ['tcp/443'], 'Service'],
-  ...['TCP (6)', '6 (TCP)', '6/tcp', '0x06', 'IPPROTO_TCP'].map((cell): [string, unknown[]] => [
-    'Protocol',
-    [cell],
-  ]),
-  ...['pc.example (10.0.0.1)', '10.0.0.1 (pc)', '10.0.0.1/32', '::ffff:10.0.0.1'].map(
+  ...['TCP (6)', '6 (TCP)', '6/tcp', '0x06', 'IPPROTO_TCP', 'Transmission Control Protocol'].map(
+    (cell): [string, unknown[]] => ['Protocol', [cell]],
+  ),
+  ...['pc.example (10.0.0.1)', '10.0.0.1 (pc)', '10.0.0.1/32', '::ffff:10.0.0.1', '10[.]0[.]0[.]1'].map(
     (cell): [string, unknown[]] => ['Source IP', [cell]],
   ),
   ['Bytes', [35800]],
+  ['origin', ['10.9.9.9']],
+  ['Flags', [411908]],
+  ...['Inbound Bytes', 'Response Bytes', 'BytesDestToSrc', 'Downloaded'].map(
+    (header): [string, unknown[], string] => ['Bytes Received', [34600], header],
+  ),
   ['Bytes Sent', [35800], 'Bytes'],
 ])('%s as %j (%s)', async (column, cells, header) => {
   const traffic = await readText(spelled(column, cells, header));
@@ -106,11 +123,40 @@ test.each<[string, unknown[], string, RegExp]>([
   ['Destination Port', [443], 'Port of call', /column "Port of call" was not used/],
   ['Bytes Received', [5], 'Bytes coming back', /column "Bytes coming back" was not used/],
   ['Time', days('202403DD'), 'Time', /no time of day/],
+  ['Time', ['1.71007E+12'], 'Time', /a spreadsheet has rounded its times/],
+  ['Time', ['noon'], 'When', /no column of time was recognised/],
+  ['Destination Port', [443], 'Door', /no column of ports was recognised; if "Door" is one/],
+  ['Bytes Sent', [1200], 'In Bytes', /"In Bytes" was read as what the source sent/],
 ])('%s as %j under "%s" is not passed over in silence', async (column, cells, header, warning) =>
   expect((await readText(spelled(column, cells, header))).health.warnings).toEqual([
     expect.stringMatching(warning),
   ]),
 );
+
+test.each([
+  'Zeit,Quell-IP,Ziel-IP,Zielport,Protokoll,Dauer,Bytes gesendet,Bytes empfangen',
+  'Heure,Adresse IP source,IP destination,Port de destination,Protocole,Durée,Octets envoyés,Octets reçus',
+  'Fecha,IP de origen,IP de destino,Puerto de destino,Protocolo,Duración,Bytes enviados,Bytes recibidos',
+  '时间,源IP,目的IP,目的端口,协议,持续时间,发送字节,接收字节',
+  '日時,送信元IPアドレス,宛先IPアドレス,宛先ポート,プロトコル,継続時間,送信バイト数,受信バイト数',
+])('the header %s is understood', async (header) => {
+  const plain = spelled('Duration', [90]);
+  const [own, english] = [await readText(plain.replace(/.*/, header)), await readText(plain)];
+  expect([flowLines(own), startsOf(own), own.flows.duration[0], own.health.warnings]).toEqual([
+    flowLines(english),
+    startsOf(english),
+    90,
+    [],
+  ]);
+});
+
+test('a column of zones applies to the times, and one of verdicts is known by its words', async () => {
+  expect(startsOf(await readText(spelled('Time Zone', ['+02:00'])))).toEqual(
+    days('2024-03-DDT08:05:00.000Z'),
+  );
+  const { flows } = await readText(spelled('Status', ['Allowed', 'Denied']));
+  expect([...flows.blocked]).toEqual([0, 1]);
+});
 
 test("a spreadsheet's days are read once the mapping says so", async () => {
   const traffic = await readText(spelled('Time', [45361.5]), {

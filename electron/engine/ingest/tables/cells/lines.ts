@@ -1,27 +1,9 @@
-import type { JsonObject } from './json';
+import { parseJsonLine, type JsonObject } from './json';
+import { cef, cellsOf, colonPairs, pairs } from './pairs';
+import { syslogFields, syslogTime } from './syslog';
 
 /** Turns a line of a log into its fields. Null for a line of another kind, as syslog files mix in. */
 type LineReader = (line: string) => JsonObject | null;
-
-/** The time in a header of syslog, old or new. */
-const SYSLOG_TIME =
-  /^(?:<\d+>\d? ?)?(\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d)?|\[?(?:[A-Z][a-z]{2} )?[A-Z][a-z]{2} +\d\d? (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d+)?(?: \d{4}(?=\]))?)/;
-const KEY = /(?:^|[\s,;|>[])([a-z_][\w.-]*)(?:=|:(?="))/gi;
-const QUOTED = /"((?:\\.|[^"\\])*)"/y;
-const CELL = /(?:^|,)(?:"((?:[^"]|"")*)"|([^,]*))/g;
-const LEAST_PAIRS = 4;
-
-export const SYSLOG_FIELDS = { time: 'syslog_time', prefix: 'syslog_prefix' };
-
-function syslogTime(line: string): JsonObject {
-  const time = SYSLOG_TIME.exec(line)?.[1];
-  return time ? { [SYSLOG_FIELDS.time]: time.replace('[', '') } : {};
-}
-
-function cellsOf(text: string): string[] {
-  if (!text.includes('"')) return text.split(',');
-  return [...text.matchAll(CELL)].map(([, quoted, bare]) => bare ?? quoted.replaceAll('""', '"'));
-}
 
 function named(names: string[], cells: string[]): JsonObject {
   const record: JsonObject = {};
@@ -29,32 +11,8 @@ function named(names: string[], cells: string[]): JsonObject {
   return record;
 }
 
-/** A value without quotes runs up to the next key, as in CEF. Of a key that repeats, the first counts. */
-function pairs(whole: string): JsonObject | null {
-  // FortiGate's download makes each pair a cell.
-  const line = /^"\w+=/.test(whole) ? cellsOf(whole).join(' ') : whole;
-  const record = syslogTime(line);
-  let count = 0;
-  KEY.lastIndex = 0;
-  for (let key = KEY.exec(line); key; count++) {
-    if (count === 0) record[SYSLOG_FIELDS.prefix] = line.slice(0, KEY.lastIndex);
-    const from = (QUOTED.lastIndex = KEY.lastIndex);
-    const quoted = QUOTED.exec(line)?.[1];
-    if (quoted !== undefined) KEY.lastIndex = QUOTED.lastIndex;
-    const next = KEY.exec(line);
-    record[key[1]] ??=
-      quoted ??
-      line
-        .slice(from, next?.index)
-        .trim()
-        .replace(/[,;|\]]$/, '');
-    key = next;
-  }
-  return count >= LEAST_PAIRS ? record : null;
-}
-
 // https://docs.netgate.com/pfsense/en/latest/monitoring/logs/raw-filter-format.html
-const FILTERLOG = /(?:^|\s)(\d*,\d*,[^,\s]*,\w*,[\w.:-]+,[\w()-]+,\w+,(?:in|out|unkn),([46]),.*)/;
+const FILTERLOG = /(?:^|[\s:])(\d*,\d*,[^,\s]*,[\w-]*,[\w.:-]+,[\w()-]+,\w+,(?:in|out|unkn),([46]),.*)/;
 const FILTERLOG_NAMES = {
   4: '- - - - interface - action direction - - - - - - - proto - length src dst sport dport - flags'.split(
     ' ',
@@ -65,7 +23,7 @@ const FILTERLOG_NAMES = {
 function filterlog(line: string): JsonObject | null {
   const [, data, version] = FILTERLOG.exec(line) ?? [];
   if (!data) return null;
-  return { ...syslogTime(line), ...named(FILTERLOG_NAMES[version as '4' | '6'], data.split(',')), version };
+  return { ...syslogFields(line), ...named(FILTERLOG_NAMES[version as '4' | '6'], data.split(',')), version };
 }
 
 // PAN-OS, "Traffic Log Fields": the order of a line sent by syslog, under the names of the CSV export.
@@ -79,6 +37,36 @@ function panOs(line: string): JsonObject | null {
   return PAN_OS.test(line) ? named(PAN_OS_NAMES, cellsOf(line)) : null;
 }
 
+export const VPC_FLOW_NAMES =
+  'version account-id interface-id srcaddr dstaddr srcport dstport protocol packets bytes start end action log-status'.split(
+    ' ',
+  );
+/** The fields of AWS's default format, which custom ones mostly extend. */
+export const VPC_FLOW = /\d+ \w+ eni-\w+ (?:\S+ ){10}(?:OK|NODATA|SKIPDATA)\b/;
+const STAMPED_VPC_FLOW = new RegExp(`\\s(${VPC_FLOW.source})`);
+
+/** CloudWatch's export puts a time before each line. */
+function stampedVpcFlow(line: string): JsonObject | null {
+  const data = STAMPED_VPC_FLOW.exec(line)?.[1];
+  return data ? named(VPC_FLOW_NAMES, data.split(' ')) : null;
+}
+
+/** Sensors can send their JSON by syslog. */
+function stampedJson(line: string): JsonObject | null {
+  const at = line.indexOf(' {"');
+  if (at < 0 || !line.endsWith('}') || !syslogTime(line)) return null;
+  const json = Buffer.from(line.slice(at + 1));
+  return parseJsonLine(json, 0, json.length);
+}
+
 /** The ways in which logs without a header write a line. The first that reads a file's lines applies. */
-export const LINE_READERS = { filterlog, 'pan-os': panOs, pairs } satisfies Record<string, LineReader>;
+export const LINE_READERS = {
+  'stamped-json': stampedJson,
+  'stamped-vpc-flow': stampedVpcFlow,
+  filterlog,
+  'pan-os': panOs,
+  cef,
+  pairs,
+  'colon-pairs': colonPairs,
+} satisfies Record<string, LineReader>;
 export type LineSyntax = keyof typeof LINE_READERS;

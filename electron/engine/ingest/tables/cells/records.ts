@@ -29,6 +29,9 @@ export interface Dialect {
   escaped?: boolean;
 }
 
+export const isJson = (separator: Dialect['separator']): boolean =>
+  separator === 'json' || separator === 'stamped-json';
+
 /** Steps through the records in a stretch of a file, past empty lines and comments. */
 export class Records {
   readonly cells: Cells;

@@ -18,7 +18,7 @@ const NEWLINE = Buffer.from('\n');
 
 type Write = (data: Uint8Array | string) => void;
 /** Returns what was wrong with the file, if anything. */
-type Conversion = (file: InputFile, write: Write) => Promise<string>;
+export type Conversion = (file: InputFile, write: Write) => Promise<string>;
 
 /** A file in which each record is a line of UTF-8, so that stretches of it can be read side by side. */
 export interface Lined {
@@ -99,15 +99,25 @@ export async function inLines(given: InputFile, scratchFolder: string): Promise<
     const { bytes: head, size } = readBytes(file, 0, Buffer.allocUnsafe(HEAD_BYTES));
     const convert = conversionOf(head);
     if (!convert) break;
-    const key = createHash('sha256').update(fileVersion(file.plainPath)).digest('hex').slice(0, 32);
-    const plainPath = join(scratchFolder, `lines-${key}`);
-    // A copy with a fault is made anew each time, which brings its warning back.
-    const fault = existsSync(plainPath) ? '' : await writeCopy(file, size, convert, plainPath);
+    const { copy, fault } = await converted(file, size, convert, scratchFolder);
     if (fault) lined.warnings.push(`${file.name}: ${fault}`);
-    lined.file = { ...file, plainPath: fault ? `${plainPath}-faulty` : plainPath };
+    lined.file = copy;
     lined.relined = !utf16Of(head);
   }
   return lined;
+}
+
+export async function converted(
+  file: InputFile,
+  size: number,
+  convert: Conversion,
+  scratchFolder: string,
+): Promise<{ copy: InputFile; fault: string }> {
+  const key = createHash('sha256').update(fileVersion(file.plainPath)).digest('hex').slice(0, 32);
+  const plainPath = join(scratchFolder, `lines-${key}`);
+  // A copy with a fault is made anew each time, which brings its warning back.
+  const fault = existsSync(plainPath) ? '' : await writeCopy(file, size, convert, plainPath);
+  return { copy: { ...file, plainPath: fault ? `${plainPath}-faulty` : plainPath }, fault };
 }
 
 async function writeCopy(file: InputFile, size: number, convert: Conversion, path: string): Promise<string> {

@@ -1,31 +1,28 @@
+import { VPC_FLOW, VPC_FLOW_NAMES } from '../cells/lines';
 import type { TableFormat } from '../rows/format';
 
+/** With the names of Athena's older tables too. */
 export const awsVpc: TableFormat = {
   name: 'AWS VPC flow log',
   rows: 'one-way',
   telltales: ['log-status', 'interface-id', 'account-id', 'vpc-id', 'instance-id'],
   columns: {
     recordType: ['log-status'],
-    observer: ['interface-id'],
+    observer: ['interface-id', 'instance-id', 'tgw-attachment-id', 'flow-direction'],
     action: ['action'],
-    start: ['start'],
-    end: ['end'],
+    start: ['start', 'starttime'],
+    end: ['end', 'endtime'],
     proto: ['protocol'],
     // The packet's own addresses; the others may be those of a gateway on its way.
-    src: ['pkt-srcaddr', 'srcaddr'],
-    dst: ['pkt-dstaddr', 'dstaddr'],
-    sport: ['srcport'],
-    dport: ['dstport'],
+    src: ['pkt-srcaddr', 'srcaddr', 'sourceaddress'],
+    dst: ['pkt-dstaddr', 'dstaddr', 'destinationaddress'],
+    sport: ['srcport', 'sourceport'],
+    dport: ['dstport', 'destinationport'],
     flags: ['tcp-flags'],
-    srcPackets: ['packets'],
-    srcBytes: ['bytes'],
+    srcPackets: ['packets', 'numpackets'],
+    srcBytes: ['bytes', 'numbytes'],
   },
-  headerless: {
-    names:
-      `version account-id interface-id srcaddr dstaddr srcport dstport protocol packets bytes start end action
-      log-status`.split(/\s+/),
-    row: /^2 \w+ eni-\w+ (\S+ ){10}(OK|NODATA|SKIPDATA)$/,
-  },
+  headerless: { names: VPC_FLOW_NAMES, row: new RegExp(`^${VPC_FLOW.source}`) },
   // Start and end are those of the interval of aggregation, not of packets.
   clockPrecision: 60,
   screen(row) {

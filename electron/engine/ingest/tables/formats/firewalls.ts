@@ -1,16 +1,14 @@
 import { STATE, TCP } from '@shared/network/protocols';
-import { SYSLOG_FIELDS } from '../cells/lines';
-import { isBlocking } from '../cells/protocols';
+import { SYSLOG_FIELDS } from '../cells/syslog';
 import { NOT_TRAFFIC, type TableFormat } from '../rows/format';
 import { ROLE } from '../rows/roles';
 import { type RowReader } from '../rows/row-reader';
 
-const IPV6_HEADER_BYTES = 40;
 /** A refusal is a reset for each of a few attempts, with nothing else sent back. */
 const MOST_REFUSAL_BYTES = 200;
 
 /** The state of a TCP session, from the firewall's word for how it ended. */
-function readEnding(row: RowReader, ending: string): void {
+export function readEnding(row: RowReader, ending: string): void {
   if (row.proto !== TCP) return;
   const byServer = /server-rst|rst-from-server/.test(ending);
   if (byServer) row.state = row.dstBytes < MOST_REFUSAL_BYTES && row.dstPackets <= 1 ? STATE.REJ : STATE.RSTR;
@@ -20,15 +18,16 @@ function readEnding(row: RowReader, ending: string): void {
   else if (row.dstPackets > 0) row.state = STATE.S1;
 }
 
-const onlyTraffic = (row: RowReader): string =>
-  /^(traffic|$)/i.test(row.word(row.columns.recordType)) ? '' : NOT_TRAFFIC;
-
-/** A firewall that logs packets mostly logs the first of a connection. If that one passed, the rest is unknown. */
-function readLoggedPacket(row: RowReader): void {
-  row.unsized = !row.blocked;
+/** For a log that tells of a session at several ages, each under the time of the logging. */
+export function readSessionSoFar(row: RowReader): void {
+  row.start -= row.duration;
+  row.role = ROLE.snapshot;
 }
 
-/** The CSV export of the traffic log, and its lines in syslog. */
+export const onlyTraffic = (row: RowReader): string =>
+  /^(traffic|$)/i.test(row.word(row.columns.recordType)) ? '' : NOT_TRAFFIC;
+
+/** The CSV export of the traffic log, its lines in syslog, and its fields in the API. */
 export const paloAlto: TableFormat = {
   name: 'Palo Alto traffic log',
   rows: 'two-way',
@@ -37,14 +36,14 @@ export const paloAlto: TableFormat = {
     recordType: ['Type'],
     stage: ['Threat/Content Type', 'Subtype'],
     connection: ['Session ID'],
-    start: ['Start Time', 'Generate Time', 'Generated Time', 'Receive Time'],
+    start: ['Start Time', 'start', 'Generate Time', 'Generated Time', 'time_generated', 'Receive Time'],
     duration: ['Elapsed Time (sec)', 'Elapsed Time', 'elapsed'],
-    proto: ['IP Protocol', 'Protocol'],
-    src: ['Source address'],
-    sport: ['Source Port'],
-    dst: ['Destination address'],
-    dport: ['Destination Port'],
-    service: ['Application'],
+    proto: ['IP Protocol', 'Protocol', 'proto'],
+    src: ['Source address', 'src'],
+    sport: ['Source Port', 'sport'],
+    dst: ['Destination address', 'dst'],
+    dport: ['Destination Port', 'dport'],
+    service: ['Application', 'app'],
     action: ['Action'],
     state: ['session_end_reason'],
     packets: ['Packets'],
@@ -66,7 +65,7 @@ export const paloAlto: TableFormat = {
 export const fortiGate: TableFormat = {
   name: 'FortiGate traffic log',
   rows: 'two-way',
-  telltales: ['sentbyte', 'rcvdbyte', 'logid'],
+  telltales: ['sentbyte', 'rcvdbyte', 'vd'],
   columns: {
     recordType: ['type'],
     connection: ['sessionid'],
@@ -89,102 +88,36 @@ export const fortiGate: TableFormat = {
   },
   screen: onlyTraffic,
   complete(row) {
-    // Its time is that of the logging.
-    row.start -= row.duration;
-    row.role = ROLE.snapshot;
+    readSessionSoFar(row);
     readEnding(row, row.word(row.columns.action));
   },
 };
 
-/** The kernel's lines for the LOG target of iptables and nftables. Only the rule's prefix tells the verdict. */
-export const iptables: TableFormat = {
-  name: 'iptables log',
-  rows: 'one-way',
-  syntax: 'pairs',
-  telltales: ['PREC', 'HOPLIMIT'],
-  columns: {
-    start: [SYSLOG_FIELDS.time],
-    proto: ['PROTO'],
-    src: ['SRC'],
-    sport: ['SPT'],
-    dst: ['DST'],
-    dport: ['DPT'],
-    icmpType: ['TYPE'],
-    icmpCode: ['CODE'],
-    // The flags are bare words after this value.
-    flags: ['RES'],
-    srcBytes: ['LEN'],
-  },
-  complete(row) {
-    const prefix = row.record.text(SYSLOG_FIELDS.prefix).replace(/^.*kernel:|IN=$/g, '');
-    row.blocked = prefix.split(/[^a-z]+/i).some(isBlocking);
-    if (!/[A-Z]{3}/.test(row.word(row.columns.flags))) row.srcFlags = 0;
-    readLoggedPacket(row);
-  },
-};
-
-/** The filter log of pfSense and OPNsense. */
-export const pfSense: TableFormat = {
-  name: 'pfSense filter log',
-  rows: 'one-way',
-  syntax: 'filterlog',
-  telltales: ['action'],
-  columns: {
-    start: [SYSLOG_FIELDS.time],
-    proto: ['proto'],
-    src: ['src'],
-    sport: ['sport'],
-    dst: ['dst'],
-    dport: ['dport'],
-    flags: ['flags'],
-    action: ['action'],
-    srcBytes: ['length'],
-  },
-  complete(row) {
-    if (row.record.text('version') === '6') row.srcBytes += IPV6_HEADER_BYTES;
-    readLoggedPacket(row);
-  },
-};
-
-export const windowsFirewall: TableFormat = {
-  name: 'Windows Firewall log',
-  rows: 'one-way',
-  telltales: ['tcpsyn', 'tcpwin'],
-  columns: {
-    start: ['time'],
-    date: ['date'],
-    proto: ['protocol'],
-    src: ['src-ip'],
-    sport: ['src-port'],
-    dst: ['dst-ip'],
-    dport: ['dst-port'],
-    icmpType: ['icmptype'],
-    icmpCode: ['icmpcode'],
-    flags: ['tcpflags'],
-    action: ['action'],
-    srcBytes: ['size'],
-  },
-  complete: readLoggedPacket,
-};
-
-/** ArcSight's Common Event Format, in which "in" is what the source sent. */
-export const cef: TableFormat = {
-  name: 'CEF',
+/** The structured lines of RT_FLOW, whose name tells whether a session began, ended or was denied. */
+export const juniper: TableFormat = {
+  name: 'Juniper SRX session log',
   rows: 'two-way',
   syntax: 'pairs',
-  telltales: ['spt', 'dpt'],
+  telltales: ['source-zone-name', 'session-id-32'],
   columns: {
-    start: ['start', 'rt', SYSLOG_FIELDS.time],
-    end: ['end'],
-    proto: ['proto'],
-    src: ['src'],
-    sport: ['spt'],
-    dst: ['dst'],
-    dport: ['dpt'],
-    service: ['app'],
-    name: ['dhost'],
-    action: ['act'],
-    srcBytes: ['in'],
-    dstBytes: ['out'],
+    recordType: [SYSLOG_FIELDS.prefix],
+    connection: ['session-id-32', 'session-id'],
+    start: [SYSLOG_FIELDS.time],
+    duration: ['elapsed-time'],
+    proto: ['protocol-id'],
+    src: ['source-address'],
+    sport: ['source-port'],
+    dst: ['destination-address'],
+    dport: ['destination-port'],
+    service: ['application'],
+    srcPackets: ['packets-from-client'],
+    dstPackets: ['packets-from-server'],
+    srcBytes: ['bytes-from-client'],
+    dstBytes: ['bytes-from-server'],
+  },
+  screen: (row) => (row.word(row.columns.recordType).includes('_SESSION_') ? '' : NOT_TRAFFIC),
+  complete(row) {
+    readSessionSoFar(row);
+    row.blocked = row.word(row.columns.recordType).includes('_SESSION_DENY');
   },
 };

@@ -3,11 +3,13 @@ import { type TableFormat } from '../rows/format';
 import { argus } from './argus';
 import { awsVpc } from './aws-vpc';
 import { azure } from './azure';
+import { cef, fortiGateCef } from './cef';
 import { cicFlowMeter } from './cic-flow-meter';
-import { cef, fortiGate, iptables, paloAlto, pfSense, windowsFirewall } from './firewalls';
+import { fortiGate, juniper, paloAlto } from './firewalls';
 import { googleVpc } from './google-vpc';
 import { nfdump } from './nfdump';
 import { nslKdd } from './nsl-kdd';
+import { iptables, pfSense, windowsFirewall } from './packet-filters';
 import { silk } from './silk';
 import { suricata } from './suricata';
 import { tshark } from './tshark';
@@ -23,12 +25,14 @@ export const FORMATS: readonly TableFormat[] = [
   awsVpc,
   googleVpc,
   azure,
+  fortiGateCef,
+  cef,
+  juniper,
   paloAlto,
   fortiGate,
   iptables,
   pfSense,
   windowsFirewall,
-  cef,
   argus,
   silk,
   cicFlowMeter,

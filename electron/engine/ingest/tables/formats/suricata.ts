@@ -4,14 +4,15 @@ import { ROLE } from '../rows/roles';
 import { type RowReader } from '../rows/row-reader';
 import { EVE_LOGS } from './suricata-events';
 
+const FLOW_RECORDS = new Set(['flow', 'netflow', 'alert', 'drop']);
 const hex = (text: string): number => parseInt(text, 16) & 0xff;
 
-/** An alert names the direction of its packet, but counts for the client and the server. */
-function readAlert(row: RowReader): void {
+/** An alert or a drop names the direction of its packet, but counts for the client and the server. */
+function readAlert(row: RowReader, isDrop: boolean): void {
   const { record, columns } = row;
   const direction = record.text('direction');
-  row.signature = row.word(columns.signature) || 'Unnamed alert';
-  row.blocked = record.text('alert.action') === 'blocked';
+  if (!isDrop) row.signature = row.word(columns.signature) || 'Unnamed alert';
+  row.blocked = isDrop || record.text('alert.action') === 'blocked';
   row.role = record.has('flow.pkts_toserver') ? ROLE.snapshot : ROLE.unsure;
   row.unsized = row.role === ROLE.unsure;
   row.duration = Math.max(0, row.time(columns.logged) - row.start) || 0;
@@ -53,7 +54,7 @@ export const suricata: TableFormat = {
   screen(row) {
     const type = row.word(row.columns.recordType).toLowerCase();
     row.log = EVE_LOGS.get(type);
-    return row.log || type === 'flow' || type === 'netflow' || type === 'alert' ? '' : 'not a flow record';
+    return row.log || FLOW_RECORDS.has(type) ? '' : 'not a flow record';
   },
   complete(row) {
     if (row.log) return;
@@ -62,7 +63,7 @@ export const suricata: TableFormat = {
     row.srcFlags = hex(row.word(columns.flags));
     row.dstFlags = hex(row.word(columns.dstFlags));
     if (type === 'netflow') row.role = ROLE.part;
-    else if (type === 'alert') readAlert(row);
+    else if (type !== 'flow') readAlert(row, type === 'drop');
     else row.blocked = record.text('flow.action') === 'drop';
   },
 };

@@ -10,6 +10,7 @@ import { FLOW_COLUMNS, type FlowTable } from '../../../traffic/flow-table';
 import { tally, type Traffic, type TrafficFile } from '../../../traffic/traffic';
 import { mergeTraffic } from '../../assembly/merge-traffic';
 import { MAX_FLOWS, tooLarge } from '../../files/limits';
+import { NO_VERDICT } from '../formats/packet-filters';
 import { formatNamed } from '../formats/registry';
 import { familyOf } from '../reading/read-rows';
 import { addTally, reportFaults, startTally, UNREADABLE } from '../reading/stretch';
@@ -22,6 +23,8 @@ import { flowsOf, type FileRows } from './join-rows';
 const FLAWS = {
   [UNEQUAL_TOTAL]:
     'a total is not the sum of what the two sides sent; the two parts were used, so check which columns they are',
+  [NO_VERDICT]:
+    'the prefix of the rule does not say, as DROP would, whether the packet passed; it was taken to',
   [UNKNOWN_PORT]: 'a port has a name that Oddflow does not know, and was left empty',
 };
 

@@ -82,7 +82,7 @@ export function clockWarnings(plan: Plan, evidence: TimeEvidence, parts: readonl
     plan.format &&
       all(isDayNumber) &&
       'its times were read as seconds, but look like the day numbers of a spreadsheet; if so, save them as dates',
-    !plan.format &&
+    (!plan.format || typeof plan.dialect.separator !== 'number') &&
       all((time) => time < 365 * DAY) &&
       'its times count from no date, so they are shown from 1 January 1970',
     clockless &&

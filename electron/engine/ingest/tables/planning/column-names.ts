@@ -2,6 +2,7 @@ import type { DurationUnit, MappedField } from '@shared/traffic/table-mapping';
 import { nameKey } from '../cells/cells';
 import { zoneNamed } from '../cells/times';
 import { durationUnitNamed, sizeOfUnit } from '../cells/units';
+import { inEnglish } from './foreign-names';
 
 const SOURCE = '(src|source|orig|origin|originator|client|cli|sender|from|initiator|local|fwd|s)';
 const DESTINATION = '(dst|dest|destination|resp|responder|server|srv|receiver|to|target|remote|bwd|d|r)';
@@ -9,29 +10,30 @@ const PACKETS = '(packets?|pkts?)(sum|total|count|deltacount|totalcount)?';
 const BYTES = '(ip)?(bytes?|byts|octets?)(sum|total|count|deltacount|totalcount)?';
 
 const address = (side: string): string =>
-  `(id|ip|ipv[46]|l3)?${side}(ips?|ipv[46]|host|h)?(a|addr|address)?|(addr|address|host)${side}`;
+  `(id|ip|ipv[46]|l3)?${side}(endpoint)?(ips?|ipv[46]|host|h)?(a|addr|address)?|(ip)?(addr|address|host)(ip)?${side}`;
 const port = (side: string): string =>
-  `(id|l4|tcp|udp)?${side}(transport)?(port|prt|pt|p)(number|num|no)?|port${side}`;
+  `(id|l4|tcp|udp)?${side}(transport|endpoint)?(port|prt|pt|p)(number|num|no)?|port${side}`;
 // NetFlow's IN_BYTES and the "bytes out" of firewalls both mean what the source sent.
 const sent = (what: string): string =>
-  `(total)?(${SOURCE}|in|sent|tx|upload(ed)?)${what}|${what}(${SOURCE}|out|sent|tx|up|uploaded|toserver|fromclient)`;
+  `(total)?(${SOURCE}|in|sent|tx|upload(ed)?|request|(client)?outbound)${what}|${what}(${SOURCE}|out|sent|tx|up|uploaded|toserver|fromclient|srctode?st)`;
 const received = (what: string): string =>
-  `(total)?(${DESTINATION}|out|rcvd|recv|received|rx|download(ed)?)${what}|${what}(${DESTINATION}|in|rcvd|recv|received|rx|down|downloaded|toclient|fromserver)`;
+  `(total)?(${DESTINATION}|out|rcvd|recv|received|rx|download(ed)?|response|reply|(client)?inbound)${what}|${what}(${DESTINATION}|in|rcvd|recv|received|rx|down|downloaded|returned|toclient|fromserver|de?sttosrc)`;
 const TIME_SUFFIX = '(date)?(time|timestamp|ts)?(utc|gmt|epoch|ms|(milli|micro|nano)?seconds)?';
 
 /** Per field, patterns of column names, best first. A total comes before its parts: "bytes" is not "byte" and "s". */
 export const NAMES: Record<Exclude<MappedField, 'label'>, string[]> = {
-  src: [address(SOURCE)],
-  dst: [address(DESTINATION)],
+  // Check Point's "origin" is the gateway that logged.
+  src: [address('(src|source)'), address(SOURCE)],
+  dst: [address('(dst|dest|destination)'), address(DESTINATION)],
   sport: [port(SOURCE)],
   dport: [port(DESTINATION), '(service)?port'],
   proto: [
     '(network)?transport',
-    '(ip|l4|network)?(proto|protocol|pr|prot|transport)(identifier|id|number|name|type)?',
+    '(ip|l4|network|connectioninfo)?(proto|protocol|pr|prot|transport)(identifier|id|num|number|name|type)?',
   ],
   start: [
-    `(flow|session|event)?(start|begin|first(seen|switched)?)${TIME_SUFFIX}|(date|time)(start|first|firstseen|flowstart)|stime`,
-    `(event|receive|generated?|log|unix|utc|epoch|dev)?${TIME_SUFFIX}(generated)?`,
+    `(flow|session|event)?(start|begin|first(seen|switched)?)${TIME_SUFFIX}|(date|time)(start|first|firstseen|flowstart)|stime|firstpacketsecond`,
+    `(event|receive|generated?|log|unix|utc|epoch|dev|realtime)?${TIME_SUFFIX}(generated)?`,
     'syslogtime',
   ],
   date: ['date|day'],
@@ -41,29 +43,18 @@ export const NAMES: Record<Exclude<MappedField, 'label'>, string[]> = {
   duration: [
     '(flow|session|event|conn|connection)?(duration|dur|td|elapsed(time)?)(in)?(s|secs?|[mun]s|msec|(milli|micro|nano)?seconds)?',
   ],
-  packets: [`(total|tot|num|n|network)?${PACKETS}`],
+  packets: [`(total|tot|num|n|network|traffic)?${PACKETS}`],
   srcPackets: [sent(PACKETS)],
   dstPackets: [received(PACKETS)],
-  bytes: [`(total|tot|num|n|network)?${BYTES}`, '(packet|pkt|frame|ip)?(length|len|size)'],
-  srcBytes: [sent(BYTES), 'sent'],
-  dstBytes: [received(BYTES), 'rcvd|received'],
+  bytes: [`(total|tot|num|n|network|traffic)?${BYTES}`, '(packet|pkt|frame|ip)?(length|len|size)'],
+  srcBytes: [sent(BYTES), 'sent|uploaded'],
+  dstBytes: [received(BYTES), 'rcvd|received|downloaded'],
   state: ['(conn|connection)?state'],
   flags: ['(tcp)?(flags|flg|controlbits)'],
-  action: ['(event|fw|firewall|device|rule)?(action|act|verdict|disposition|decision)'],
+  action: ['(event|fw|firewall|device|(accesscontrol)?rule)?(action|act|verdict|disposition|decision)'],
   service: ['service|app|application|appproto|applicationname'],
   name: ['servername|sni|domain|query|httphost'],
 };
-
-/** Words that make a name look like one of these fields, whatever else it says. */
-export const LIKENESSES: [what: string, MappedField[], RegExp][] = [
-  ['ports', ['dport'], /(?<!re|ex|im|trans|sup)port/],
-  ['protocol', ['proto'], /proto/],
-  ['bytes', ['bytes', 'srcBytes'], /byte|octet/],
-  ['bytes received', ['bytes', 'dstBytes'], /byte|octet/],
-  ['packets', ['packets', 'srcPackets'], /packet|pkt/],
-  ['duration', ['duration', 'end'], /duration|elapsed/],
-  ['time', ['start'], /time|date/],
-];
 
 /** A column's name, and the unit or zone that it states for its values. */
 export interface ColumnName {
@@ -76,7 +67,14 @@ export interface ColumnName {
 
 const NOTE = /[([]([^()[\]]*)[)\]]$/;
 
-export function readName(name: string): ColumnName {
+/** The columns in which log services keep a whole line. */
+export const isMessageColumn = (name: string): boolean =>
+  /^(raw|rawlog|(syslog|full)?message|msg|log|line|original|textpayload)$/.test(
+    nameKey(name.replace(/^.*\./, '')),
+  );
+
+export function readName(given: string): ColumnName {
+  const name = inEnglish(given);
   const note = NOTE.exec(name)?.[1].trim().replace(/^in /i, '') ?? '';
   const timeZone = zoneNamed(note);
   // Notes such as "(local)" or "(hh:mm:ss)" say nothing that the values do not.

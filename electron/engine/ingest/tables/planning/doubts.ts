@@ -3,9 +3,8 @@ import type { MappedField, TableMapping } from '@shared/traffic/table-mapping';
 import { parseNumber } from '../cells/numbers';
 import { parseProtocol } from '../cells/protocols';
 import { epochSeconds } from '../cells/times';
-import type { Columns } from '../rows/format';
-import type { Doubt } from '../rows/plan';
-import { LIKENESSES } from './column-names';
+import type { Columns, Field } from '../rows/format';
+import type { Doubt, Plan } from '../rows/plan';
 import type { ColumnSample } from './guess-columns';
 
 export const NAME_COLUMNS = 'name the columns with --map';
@@ -53,17 +52,70 @@ export function doubtAbout(columns: Columns, sample: ColumnSample, mapping: Tabl
   };
 }
 
+/** Words that make a name look like a field, whatever else it says, and the sets of fields of which any one settles it. */
+const LIKENESSES: [what: string, RegExp, settledBy: Field[][]][] = [
+  ['ports', /(?<!re|ex|im|trans|sup)port/, [['dport'], ['info']]],
+  ['protocol', /proto/, [['proto'], ['protocolName']]],
+  [
+    'bytes',
+    /byte|octet/,
+    [
+      ['srcBytes', 'dstBytes'],
+      ['bytes', 'srcBytes'],
+      ['bytes', 'dstBytes'],
+    ],
+  ],
+  ['packets', /packet|pkt/, [['packets'], ['srcPackets']]],
+  ['duration', /duration|elapsed/, [['duration'], ['end']]],
+  ['time', /time|date/, [['start']]],
+];
+/** Names of what is worked out from a field. */
+const STATISTIC = /(?<![a-z])(per|rate|ratio|avg|mean|max|min|std)(?![a-z])|\/s/i;
+const isStatistic = (name: string): boolean => STATISTIC.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, ' '));
+const ROUNDED = /^\d[.,]\d{1,7}E\+\d+$/i;
+
 /** A line for each column that looks like a field, but adds nothing to the flows. */
-export function droppedColumns(columns: Columns, sample: ColumnSample, mapping: TableMapping): string[] {
-  const lines = new Map<number, string>();
-  for (const [what, fields, likeness] of LIKENESSES) {
-    if (fields.some((field) => columns[field].length > 0 || field in mapping.columns)) continue;
-    const column = sample
-      .unused(columns)
-      .find((at) => likeness.test(sample.keys[at]) && sample.values(at).length > 0);
-    if (column !== undefined && !lines.has(column))
+export function droppedColumns(plan: Plan, sample: ColumnSample, mapping: TableMapping): string[] {
+  const { columns, format, rows } = plan;
+  const has = (field: Field): boolean => sample.fills(columns[field]) || field in mapping.columns;
+  const unused = sample.unused(columns).filter((column) => sample.fills([column]));
+  const lines = new Map<number | string, string>();
+  const asked = new Set<string>();
+  for (const [what, likeness, settledBy] of LIKENESSES) {
+    const isOneSided = rows !== 'two-way' && what === 'bytes' && (has('bytes') || has('srcBytes'));
+    const isOfFlows = what === 'packets' || what === 'duration';
+    if (isOneSided || (isOfFlows && rows === 'packet') || settledBy.some((fields) => fields.every(has)))
+      continue;
+    const column = unused.find((at) => likeness.test(sample.keys[at]) && !isStatistic(sample.names[at]));
+    if (column === undefined) continue;
+    asked.add(what);
+    if (!lines.has(column))
       lines.set(column, `column "${sample.names[column]}" was not used; if it holds the ${what}, map it`);
   }
+  const [time = ''] = sample.values(columns.start[0] ?? -1);
+  if (ROUNDED.test(time) && sample.values(columns.start[0]).every((cell) => ROUNDED.test(cell)))
+    lines.set('rounded', `a spreadsheet has rounded its times, as in ${time}; open the original if you can`);
+  if (format) return [...lines.values()];
+
+  const numbers = unused
+    .filter((column) => sample.holdsNumbers(column))
+    .map((column) => `"${sample.names[column]}"`);
+  const lacking = [
+    !has('start') && 'time',
+    numbers.length > 0 && !has('dport') && !sample.holdsPorts(columns.dst[0]) && 'ports',
+    numbers.length > 0 && !has('bytes') && !has('srcBytes') && !has('dstBytes') && 'bytes',
+  ].filter((what) => what && !asked.has(what));
+  if (lacking.length > 0)
+    lines.set(
+      'lacking',
+      `no column of ${lacking.join(' or ')} was recognised${numbers.length > 0 ? `; if ${numbers.slice(0, 3).join(' or ')} is one, map it` : ''}`,
+    );
+  const [sent = ''] = columns.srcBytes.map((column) => sample.names[column]);
+  if (/^in[ -]/i.test(sent) && has('dstBytes') && !('srcBytes' in mapping.columns))
+    lines.set(
+      'in',
+      `column "${sent}" was read as what the source sent, as in NetFlow; if it is the other way, map it`,
+    );
   const readers: [MappedField, string, (cell: string) => boolean][] = [
     ['proto', 'protocols', (cell) => parseProtocol(cell).proto !== ABSENT || !!parseProtocol(cell).skip],
     ['state', 'connection states of Zeek', (cell) => cell.toUpperCase() in STATE],

@@ -3,7 +3,7 @@ import { DATE_ORDERS, type MappedField, type RowKind } from '@shared/traffic/tab
 import { isHardwareAddress, parseEndpoint } from '../cells/addresses';
 import { isBlank } from '../cells/cells';
 import { parseNumber } from '../cells/numbers';
-import { parsePort } from '../cells/protocols';
+import { isVerdict, parsePort } from '../cells/protocols';
 import { TimeReader } from '../cells/times';
 import type { Columns } from '../rows/format';
 import { NAMES, readName } from './column-names';
@@ -25,6 +25,11 @@ export class ColumnSample {
 
   values(column: number): string[] {
     return this.rows.map((row) => row[column] ?? '').filter((cell) => !isBlank(cell));
+  }
+
+  /** Whether any of the columns has a value. */
+  fills(columns: readonly number[]): boolean {
+    return columns.some((column) => this.rows.some((row) => !isBlank(row[column] ?? '')));
   }
 
   holdsAddresses(column: number): boolean {
@@ -102,6 +107,15 @@ export class ColumnSample {
     const [service = -1] = found.service ?? [];
     if (found.dport?.length === 0 && this.mostly(service, (cell) => parsePort(cell) !== null))
       [found.dport, found.service] = [[service], []];
+    // Many firewalls call it "status", a name that says nothing.
+    if (!found.action?.some((column) => this.values(column).some(isVerdict)))
+      found.action = [
+        ...this.where((column) => this.mostly(column, isVerdict)),
+        ...(found.action ?? []),
+      ].slice(0, 1);
+    // Check Point and Palo Alto have flags of their own, which are wider than TCP's.
+    found.flags = found.flags?.filter((column) => !this.values(column).some((cell) => Number(cell) > 0xfff));
+    found.zone = this.named('tz|timezone|utcoffset').slice(0, 1);
     const clock = this.where((column) => this.mostly(column, (cell) => /^\d\d?:\d\d(?![\d:]*-)/.test(cell)));
     if (found.start?.length === 0 && found.date?.length) found.start = found.date;
     if (found.start?.length === 0) found.start = this.where((column) => this.holdsDates(column)).slice(0, 1);

@@ -5,6 +5,7 @@ import { Records, type Dialect } from '../cells/records';
 import { FORMATS, formatWith } from '../formats/registry';
 import { zeek, zeekLogAt } from '../formats/zeek';
 import { type TableFormat } from '../rows/format';
+import { isMessageColumn } from './column-names';
 import { jsonFields, lineFields, MOST_COLUMNS } from './line-layouts';
 
 const TAB = 0x09;
@@ -56,11 +57,12 @@ export function findLayout(head: Buffer): Layout | null {
   }
   if (head.subarray(0, BINARY_PROBE_BYTES).filter((byte) => byte === 0).length > STRAY_NULS) return null;
   const log = fromFields(lineFields(texts));
-  if (log) return log;
+  const envelope = envelopeLayout(head, top, newline);
+  if (log) return envelope ?? log;
   const layouts = SEPARATORS.flatMap((separator) => unknownLayout(head, top, separator, newline) ?? []);
   // Spaces also stand inside dates and names, so they count only where nothing else divides the rows.
   const rank = ({ dialect }: Layout): number => (dialect.separator === SPACE ? 0 : dialect.names.length);
-  return layouts.sort((one, other) => rank(other) - rank(one))[0] ?? null;
+  return layouts.sort((one, other) => rank(other) - rank(one))[0] ?? envelope;
 }
 
 /** The first data rows, as text. */
@@ -117,13 +119,25 @@ function from(line: Line, dialect: Dialect, format?: TableFormat): Layout {
 }
 
 function headedLayout(cells: string[], line: Line, separator: number, newline: number): Layout | null {
-  if (cells.length < 3) return null;
+  // The keys of a JSON record are no header.
+  if (cells.length < 3 || cells.some((cell) => cell.includes('{"'))) return null;
   const header = withoutEmptyTail(cells);
   // IoT-23 adds its labels to Zeek's last column, with three spaces before each.
   const tail = header.pop()?.split(/ {3,}/) ?? [];
   const names = [...header, ...tail];
   const format = formatWith(names, separator);
   return format ? below(line, { separator, newline, names, gappedTail: tail.length > 1 }, format) : null;
+}
+
+/** A log service's export, which has each line of the log in a column. */
+function envelopeLayout(head: Buffer, lines: Line[], newline: number): Layout | null {
+  const [line] = lines;
+  for (const separator of line ? SEPARATORS.filter((byte) => byte !== SPACE) : []) {
+    const names = cutLine(head, line, separator, newline);
+    if (names.some(isMessageColumn) && !names.some((name) => /^\d|=/.test(name)))
+      return below(line, { separator, newline, names, gappedTail: false });
+  }
+  return null;
 }
 
 /** The header that Zeek itself writes. */

@@ -1,7 +1,7 @@
 import { nameKey } from '../cells/cells';
 import { isObject, parseJsonLine, type JsonObject } from '../cells/json';
 import { LINE_READERS, type LineSyntax } from '../cells/lines';
-import type { Dialect } from '../cells/records';
+import { isJson, type Dialect } from '../cells/records';
 import { formatWith } from '../formats/registry';
 import { type TableFormat } from '../rows/format';
 
@@ -28,7 +28,9 @@ function fieldsOf(records: JsonObject[], separator: LineSyntax | 'json', root?: 
   const spellings = new Map(seen.map((name) => [nameKey(name), name]));
   const wanted = Object.values(format.columns).flat();
   const labels = seen.filter((name) => /^[^.]*(label|class|attack)/i.test(name));
-  const names = [...new Set([...wanted.map((name) => spellings.get(nameKey(name)) ?? name), ...labels])];
+  // A firewall's other keys may hold what the format knows by another name. Sensors have hundreds, and keep their names.
+  const others = isJson(separator) ? labels : seen;
+  const names = [...new Set([...wanted.map((name) => spellings.get(nameKey(name)) ?? name), ...others])];
   return { dialect: { separator, names, root }, format };
 }
 

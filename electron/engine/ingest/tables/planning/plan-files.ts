@@ -2,17 +2,29 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { UserError } from '@shared/base/errors';
 import type { InputFile } from '../../files/source';
+import { SPACE } from '../cells/cells';
 import { readBytes } from '../cells/read-bytes';
-import { inLines } from '../converting/convert';
+import { converted, inLines } from '../converting/convert';
 import type { Plan } from '../rows/plan';
-import { planTable, type Planned, type PlanOptions } from './plan-table';
+import { firstFirewallLine, isSyslog, unwrapping } from './inner-logs';
+import { findLayout } from './layout';
+import { HEAD_BYTES, planTable, type Planned, type PlanOptions } from './plan-table';
 
 const LF = 0x0a;
 const SCAN_BYTES = 1 << 22;
 
 export async function planFile(given: InputFile, options: PlanOptions): Promise<Planned> {
-  const { file, relined, warnings } = await inLines(given, options.scratchFolder);
-  const { plan, sample } = planTable(file, options);
+  const lined = await inLines(given, options.scratchFolder);
+  let { file, relined } = lined;
+  const { warnings } = lined;
+  let planned = planLines(file, options);
+  const unwrap = planned.plan.features && unwrapping(planned);
+  if (unwrap) {
+    const { copy, fault } = await converted(file, planned.plan.size, unwrap, options.scratchFolder);
+    if (fault) warnings.push(`${file.name}: ${fault}`);
+    [file, relined, planned] = [copy, true, planLines(copy, options)];
+  }
+  const { plan, sample } = planned;
   plan.warnings.unshift(...warnings);
   plan.relined = relined;
   if (!plan.dialect.escaped) return { plan, sample };
@@ -25,6 +37,23 @@ export async function planFile(given: InputFile, options: PlanOptions): Promise<
     size: ends[at + 1],
   }));
   return { plan: { ...plan, size: ends[0], sequel }, sample };
+}
+
+/** Prose of one length can pass for a table with spaces between its cells. */
+function isLogOfFields(head: Buffer): boolean {
+  const layout = findLayout(head);
+  return layout !== null && (layout.format !== undefined || layout.dialect.separator !== SPACE);
+}
+
+function planLines(file: InputFile, options: PlanOptions): Planned {
+  const { bytes: head } = readBytes(file, 0, Buffer.allocUnsafe(HEAD_BYTES));
+  if (!isSyslog(head) || isLogOfFields(head)) return planTable(file, options);
+  const first = firstFirewallLine(file);
+  if (!first) throw new UserError(`${file.name}: no line of this log is of a firewall that Oddflow knows`);
+  const { plan, sample } = planTable(file, options, first.start);
+  plan.dataStart += first.start;
+  plan.linesAbove += first.linesAbove;
+  return { plan, sample };
 }
 
 /** Where further headers of Zeek's start. */

@@ -10,7 +10,7 @@ import { nameKey } from '../cells/cells';
 import { findLabels } from '../cells/labels';
 import { showsPointGroups, usesDecimalComma } from '../cells/numbers';
 import { readBytes } from '../cells/read-bytes';
-import type { Dialect } from '../cells/records';
+import { isJson, type Dialect } from '../cells/records';
 import { zeek, zeekLogWith } from '../formats/zeek';
 import { FORMAT_FIELDS, type Columns, type Field, type TableFormat } from '../rows/format';
 import type { Plan } from '../rows/plan';
@@ -46,12 +46,18 @@ export function planTable(file: InputFile, options: PlanOptions, start = 0, end 
     usesDecimalComma(rows.slice(0, 100).flat(), dialect.separator === SEMICOLON);
   const sample = new ColumnSample(names, rows, decimalComma);
   const mapping = mappingFor(dialect, options.mappings ?? []);
-  const { truth, ...labels } = findLabels(names, options.labelColumn ?? mapping.columns.label);
+  // A firewall's "outcome" or "attack" is its own verdict, not the truth.
+  const isFirewalls = typeof dialect.separator !== 'number' && !isJson(dialect.separator);
+  const { truth, ...labels } = findLabels(
+    names,
+    options.labelColumn ?? mapping.columns.label ?? (isFirewalls ? 'label' : undefined),
+  );
   const columns: Columns = {
     ...(Object.fromEntries(FIELDS.map((field) => [field, [] as number[]])) as Columns),
     ...(format ? namedColumns(names, format) : sample.guess()),
     ...labels,
   };
+  const guessed = format && format !== zeek ? guessMissing(columns, sample) : [];
   for (const [field, name] of Object.entries(mapping.columns) as [MappedField, string][]) {
     const column = placeOfColumn(names, name);
     if (name !== '' && column < 0)
@@ -77,7 +83,7 @@ export function planTable(file: InputFile, options: PlanOptions, start = 0, end 
       COUNTS.some((field) =>
         columns[field].some((column) => rows.some((row) => showsPointGroups(row[column] ?? ''))),
       ),
-    scales: format ? [] : names.map((name) => readName(name).scale ?? 0),
+    scales: format && guessed.length === 0 ? [] : names.map((name) => readName(name).scale ?? 0),
     durationUnit:
       mapping.durationUnit ?? format?.durationUnit ?? durationUnitOf(names[columns.duration[0]] ?? ''),
     timeZone: mapping.timeZone ?? readName(names[columns.start[0]] ?? '').timeZone ?? options.timeZone,
@@ -86,18 +92,17 @@ export function planTable(file: InputFile, options: PlanOptions, start = 0, end 
     timeNumbers: sample.holdsDigitTimes(columns.start[0] ?? -1) ? 'digits' : mapping.timeNumbers,
     warnings: [],
   };
-  if (format === zeek && dialect.separator !== 'json') {
+  if (format === zeek && !isJson(dialect.separator)) {
     const keys = names.map(nameKey);
     // An export of no more than times and ends lists connections.
     const isBare = Object.values(columns).flat().length >= names.length;
     plan.log =
       layout.log ?? (zeekLogWith((field) => keys.includes(nameKey(field))) || (isBare ? 'conn' : ''));
   }
-  if (format && ((format === zeek && plan.log !== 'conn') || hasAddresses(columns, sample)))
-    return { plan, sample: rows };
+  if (format === zeek && plan.log !== 'conn') return { plan, sample: rows };
   if (hasAddresses(columns, sample)) {
-    plan.doubt = doubtAbout(columns, sample, mapping);
-    plan.warnings = droppedColumns(columns, sample, mapping).map((line) => `${file.name}: ${line}`);
+    if (!format) plan.doubt = doubtAbout(columns, sample, mapping);
+    plan.warnings = droppedColumns(plan, sample, mapping).map((line) => `${file.name}: ${line}`);
     return { plan, sample: rows };
   }
 
@@ -152,6 +157,30 @@ function namedColumns(names: readonly string[], format: TableFormat): Partial<Co
       spellings.map((name) => keys.indexOf(nameKey(name))).filter((column) => column >= 0),
     ]),
   );
+}
+
+/** Fields that stand in for one another. */
+const KINDRED: Field[][] = [
+  ['start', 'date'],
+  ['duration', 'end'],
+  ['proto'],
+  ['sport'],
+  ['dport'],
+  ['action'],
+  ['packets', 'srcPackets', 'dstPackets'],
+  ['bytes', 'srcBytes', 'dstBytes'],
+];
+
+/** Queries and other releases rename a known format's columns. What it lacks is guessed, and those columns are returned. */
+function guessMissing(columns: Columns, sample: ColumnSample): number[] {
+  const unused = new Set(sample.unused(columns));
+  const missing = KINDRED.filter((fields) => !fields.some((field) => sample.fills(columns[field]))).flat();
+  const guess = unused.size > 0 && missing.length > 0 ? sample.guess() : {};
+  return missing.flatMap((field) => {
+    const found = guess[field]?.filter((column) => unused.has(column)) ?? [];
+    columns[field].push(...found);
+    return found;
+  });
 }
 
 export function sameHeader(one: readonly string[], other: readonly string[]): boolean {
