@@ -123,18 +123,22 @@ test('any number of lanes reads the same traffic, to the last code', async () =>
       frames.map(({ time, bytes }) => ({ time: time % 2, bytes })).sort((a, b) => a.time - b.time),
     );
   await fc.assert(
-    fc.asyncProperty(mixed, fc.constantFrom(2, 3, 8), fc.nat(3), async (frames, lanes, form) => {
-      const parts = [
-        [frames],
-        [frames.toReversed()],
-        [[...frames, ...frames]],
-        [frames, frames.slice(frames.length >> 1)],
-      ][form];
+    fc.asyncProperty(mixed, fc.constantFrom(2, 3, 8), fc.nat(2), async (frames, lanes, form) => {
+      const parts = [[frames], [frames.toReversed()], [frames, frames.slice(frames.length >> 1)]][form];
       const job = { files: listFiles(parts.map((part, at) => writeCapture(pcap(part), `${at}.pcap`))) };
       expect(await readInLanes(job, lanes, { runner: inlineRunner })).toEqual(readCaptures(job, () => {}));
     }),
     runs(60),
   );
+});
+
+test('lanes leave a capture that was appended to itself to a single one', async () => {
+  const frames = tcpSession({ src: '10.0.0.1', dst: '10.0.0.2', dport: 80 }, 'ask', 'answer').map(
+    ({ bytes }, time) => ({ time, bytes }),
+  );
+  const job = { files: listFiles([writeCapture(pcap([...frames, ...frames]))]) };
+  expect(await readInLanes(job, 2, { runner: inlineRunner })).toBeNull();
+  expect(readCaptures(job, () => {}).health.duplicatePackets).toBe(frames.length);
 });
 
 test.each([

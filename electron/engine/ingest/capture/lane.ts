@@ -12,7 +12,7 @@ export interface Lane {
   count: number;
   /** Shared by all lanes, so with several it cannot grow. Its flows are `count` times a lane's own number, plus `id`. */
   packets: PacketIndex;
-  /** Set to 1 by a lane that meets what only a single one can settle, such as the limits of a case. */
+  /** Set to 1 by a lane that meets what only a single one can settle, such as the limits of a case or a capture appended to itself. */
   givenUp: Uint8Array;
 }
 

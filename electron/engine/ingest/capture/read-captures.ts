@@ -8,7 +8,7 @@ import { MAX_FLOWS, MAX_PACKETS, tooLarge } from '../files/limits';
 import type { InputFile, ReadProgress } from '../files/source';
 import { ChunkReader, type Chunk } from './containers/chunks';
 import { CaptureRecord, Damage, type Container } from './containers/container';
-import { containerFor, viewOf } from './containers/open-container';
+import { containerFor, surveyHead } from './containers/open-container';
 import type { LaneReading } from './join-lanes';
 import { createLanes, type Lane } from './lane';
 import { trafficOf } from './reading';
@@ -45,21 +45,14 @@ function open(file: InputFile): Opened {
   const { head, size } = file.growing
     ? { head: file.growing.head, size: USUAL_EXPANSION * file.bytes }
     : readHead(file.plainPath, file.name);
-  const [container, trial] = [containerFor(head), containerFor(head)];
-  if (!container || !trial) throw new UserError(`${file.name}: the file changed while it was being read`);
-  const [view, record] = [viewOf(head), new CaptureRecord()];
-  try {
-    for (let at = 0; at < head.length && Number.isNaN(record.time);)
-      at += trial.read(view, at, head.length, 0, record);
-  } catch (error) {
-    if (!(error instanceof Damage)) throw error;
-  }
+  const container = containerFor(head);
+  if (!container) throw new UserError(`${file.name}: the file changed while it was being read`);
   // Of a capture that is still being written, the case has the bytes that were there when it was listed.
   return {
     file,
     size: file.plainPath === file.path ? Math.min(size, file.bytes) : size,
     container,
-    firstTime: record.time || 0,
+    firstTime: surveyHead(head).firstTime,
   };
 }
 

@@ -14,12 +14,13 @@ import { Copies } from './copies';
 import { Defragmenter } from './fragments';
 import type { LaneReading } from './join-lanes';
 import { Births, type Lane } from './lane';
-import { decode } from './layers/decode';
+import { decode, plainStrand } from './layers/decode';
 import { isFlowExport } from './layers/flow-export';
 import { CLAIM, FLOW, FRAGMENT, Packet, STRANDS, type Layer } from './layers/packet';
 
 /** Columns are reserved for files this dense, and grow beyond that. Pages never written cost no memory. */
 const BYTES_PER_FLOW = 1000;
+const BLOCK_BITS = 13;
 const GLIMPSE_SLICES = 60;
 
 /** Turns the packets of a case, given in order, into the flows of one lane. */
@@ -96,13 +97,27 @@ export class TrafficBuilder {
     if (packet.time > this.defragmenter.deadline) this.defragmenter.expire(packet.time);
     if (record.end - record.start < record.wireBytes) this.health.cutPackets++;
     packet.wireBytes = record.wireBytes;
-    const row = index.add(packet);
-    index.columns.offset[row] = base + at;
-
-    const ending = decode(packet, record);
+    // Lanes take turns by blocks of rows, because cores that write side by side stall each other.
+    const isListed = (this.strands >> ((index.columns.count >> BLOCK_BITS) & (STRANDS - 1))) & 1;
+    const row = isListed ? index.add(packet) : index.columns.count++;
+    if (isListed) index.columns.offset[row] = base + at;
     this.step++;
+    if (this.lane.count === 1 || !this.isAnothers(record)) this.take(record, row);
+    this.appended.timeBefore = packet.time;
+  }
+
+  /** Most packets show at a glance that they are another lane's. */
+  private isAnothers(record: CaptureRecord): boolean {
+    const strand = plainStrand(this.packet.view, record);
+    return strand >= 0 && ((this.strands >> strand) & 1) === 0;
+  }
+
+  private take(record: CaptureRecord, row: number): void {
+    const { packet, index } = this;
+    const ending = decode(packet, record);
     const hasIp = ending <= FRAGMENT;
     const isAppended = hasIp && packet.fingerprint !== 0 && this.appended.isCopy(packet, index.columns);
+    if (isAppended && this.lane.count > 1) this.lane.givenUp[0] = 1;
     const isOwn = this.owns(packet, ending);
     if (!isOwn && ending !== FRAGMENT) return;
     if (isAppended || (hasIp && this.copies.isCopy(packet, ending, record.start))) {

@@ -1,3 +1,4 @@
+import { TCP } from '@shared/network/protocols';
 import type { CaptureRecord } from '../containers/container';
 import * as link from './link';
 import * as network from './network';
@@ -41,6 +42,21 @@ const STEPS: Record<Layer, (packet: Packet) => Layer> = {
   [L.GENEVE]: tunnels.geneve,
   [L.GTP_U]: tunnels.gtp,
 };
+
+const ETHERNET_LINK = 1;
+/** The Ethernet type, and the start of an IPv4 header without options. */
+const PLAIN_IPV4 = 0x080045;
+
+/** The strand of a whole TCP segment in IPv4 on plain Ethernet, or -1 for a packet that takes `decode` to tell. */
+export function plainStrand(view: DataView, { start, end, linkType }: CaptureRecord): number {
+  if (linkType !== ETHERNET_LINK || start + 34 > end || view.getInt32(start + 12) >> 8 !== PLAIN_IPV4)
+    return -1;
+  if (link.mayBeMisfiledWifi(view.getUint8(start))) return -1;
+  // The fragment's place, the time to live and the protocol; and a length that holds the header.
+  const isPlain =
+    (view.getInt32(start + 20) & 0x3fff00ff) === TCP && view.getUint16(start + 16) >= network.IPV4_BYTES;
+  return isPlain ? L.strandOf(view.getInt32(start + 26) ^ view.getInt32(start + 30)) : -1;
+}
 
 /** Decodes a record of `packet.bytes` down to its innermost transport header, and says where that ended. */
 export function decode(packet: Packet, record: CaptureRecord, maxTunnels = L.MAX_TUNNELS): Layer {

@@ -131,10 +131,12 @@ export function passing(packet: Packet, size: number, next: Layer): Layer {
 export function ethernet(packet: Packet): Layer {
   const { at, bytes } = packet;
   if (at + 14 > packet.end) return packet.skip(CUT_LINK);
-  if ((bytes[at] & 0x7f) === 0x08 && isMisfiledWifi(packet)) return L.WIFI;
+  if (mayBeMisfiledWifi(bytes[at]) && isMisfiledWifi(packet)) return L.WIFI;
   packet.at = at + 14;
   return byEthertype(packet, packet.view.getUint16(at + 12));
 }
+
+export const mayBeMisfiledWifi = (firstByte: number): boolean => (firstByte & 0x7f) === 0x08;
 
 /** Windows' pktmon files 802.11 data frames as Ethernet. They give themselves away by the SNAP header after theirs. */
 function isMisfiledWifi({ at, end, bytes, view }: Packet): boolean {

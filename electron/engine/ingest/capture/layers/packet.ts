@@ -54,6 +54,7 @@ export const MAX_TUNNELS = 4;
 
 /** Pairs of addresses fall into this many strands. What is remembered across flows is kept apart for each. */
 export const STRANDS = 8;
+export const strandOf = (pair: number): number => Math.imul(pair, 0x9e3779b1) >>> 29;
 
 /** A cursor over one packet, and what its headers have said so far. One instance serves all packets. */
 export class Packet extends PacketFacts {
@@ -95,7 +96,7 @@ export class Packet extends PacketFacts {
   }
 
   get strand(): number {
-    return Math.imul(this.pair, 0x9e3779b1) >>> 29;
+    return strandOf(this.pair);
   }
 
   /** The sequence number of a segment's first byte of payload. */
