@@ -12,6 +12,7 @@ import { listFiles } from '@engine/ingest/files/files';
 import { StreamBuffer } from '@engine/ingest/streams/stream-buffer';
 import { UserError } from '@shared/base/errors';
 import {
+  appended,
   bytesOf,
   clientHello,
   counted,
@@ -119,13 +120,12 @@ test('any number of lanes reads the same traffic, to the last code', async () =>
   const mixed = fc
     .array(fc.tuple(conversation, fc.boolean()), { minLength: 1, maxLength: 20, size: 'max' })
     .map((all) => all.flatMap(([frames, isMirrored]) => (isMirrored ? [...frames, ...frames] : frames)))
-    .map((frames) =>
-      frames.map(({ time, bytes }) => ({ time: time % 2, bytes })).sort((a, b) => a.time - b.time),
-    );
+    .map((frames) => frames.map(({ time, bytes }) => ({ time: time % 2, bytes })));
   await fc.assert(
     fc.asyncProperty(mixed, fc.constantFrom(2, 3, 8), fc.nat(2), async (frames, lanes, form) => {
-      const parts = [[frames], [frames.toReversed()], [frames, frames.slice(frames.length >> 1)]][form];
-      const job = { files: listFiles(parts.map((part, at) => writeCapture(pcap(part), `${at}.pcap`))) };
+      const [early, late] = [frames.filter(({ time }) => time < 1), frames.filter(({ time }) => time >= 1)];
+      const files = [[pcap(frames)], [appended(late, early)], [pcap(frames), pcap(late)]][form];
+      const job = { files: listFiles(files.map((file, at) => writeCapture(file, `${at}.pcap`))) };
       expect(await readInLanes(job, lanes, { runner: inlineRunner })).toEqual(readCaptures(job, () => {}));
     }),
     runs(60),
@@ -136,7 +136,7 @@ test('lanes leave a capture that was appended to itself to a single one', async 
   const frames = tcpSession({ src: '10.0.0.1', dst: '10.0.0.2', dport: 80 }, 'ask', 'answer').map(
     ({ bytes }, time) => ({ time, bytes }),
   );
-  const job = { files: listFiles([writeCapture(pcap([...frames, ...frames]))]) };
+  const job = { files: listFiles([writeCapture(appended(frames, frames))]) };
   expect(await readInLanes(job, 2, { runner: inlineRunner })).toBeNull();
   expect(readCaptures(job, () => {}).health.duplicatePackets).toBe(frames.length);
 });

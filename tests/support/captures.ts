@@ -114,6 +114,10 @@ function words(values: number[], bigEndian = false) {
 
 const inOrder = (frames: Frame[]) => frames.toSorted((a, b) => a.time - b.time);
 
+/** One pcap file of several, end to end, as `mergecap -a` writes it. */
+export const appended = (first: Frame[], second: Frame[]) =>
+  Buffer.concat([pcap(first), pcap(second).subarray(24)]);
+
 /** A pcap file of the frames, in order of time. */
 export function pcap(
   frames: Frame[],

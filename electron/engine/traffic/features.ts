@@ -3,10 +3,12 @@ import { mix32 } from '@shared/base/random';
 import type { Unit } from '@shared/base/units';
 import { FIRST_USER_PORT } from '@shared/network/protocols';
 import { groupByCode, type Groups } from '../base/columns/groups';
+import { allRows } from '../base/columns/rows';
 import { slideWindow, type WindowMeter } from '../base/columns/sliding-window';
 import type { CategoricalColumn, Dataset, NumericColumn } from '../mining/dataset';
 import type { AddressBook } from './address-book';
 import type { FlowTable } from './flow-table';
+import { gather } from './gather';
 import type { Traffic } from './traffic';
 
 export const WINDOW_SECONDS = 10;
@@ -73,59 +75,76 @@ function sizeColumns(flows: FlowTable): NumericColumn[] {
   ];
 }
 
-/** The flows of each host at one end, and the address and port by which its windows tell them apart. */
+/** The flows of each host at one end, host after host, so that windows pass over them without a jump. */
 interface Side {
   hosts: Groups;
+  start: Float64Array;
+  /** The address and port by which its windows tell the flows apart. */
   peers: Uint32Array;
   ports: Int32Array;
 }
 
-function sideOf(hosts: Uint32Array, hostCount: number, peers: Uint32Array, ports: Int32Array): Side {
-  const codes = new Int32Array(hosts.buffer, hosts.byteOffset, hosts.length);
-  return { hosts: groupByCode(codes, hostCount), peers, ports };
+function sideOf(
+  { flows, addresses }: Traffic,
+  end: Uint32Array,
+  peers: Uint32Array,
+  ports: Int32Array,
+): Side {
+  const { count } = flows;
+  const hosts = groupByCode(new Int32Array(end.buffer, end.byteOffset, end.length), addresses.count);
+  const side = {
+    start: new Float64Array(count),
+    peers: new Uint32Array(count),
+    ports: new Int32Array(count),
+  };
+  gather(side.start, flows.start, hosts.members);
+  gather(side.peers, peers, hosts.members);
+  gather(side.ports, ports, hosts.members);
+  return { ...side, hosts };
 }
 
 /** For each flow, among its host's earlier flows within both limits: distinct inside peers, and flows with its port. */
 function countInWindow(
-  { hosts, peers, ports }: Side,
-  start: Float64Array,
+  { hosts, start, peers, ports }: Side,
   inside: Uint8Array,
   seconds: number,
   length: number,
 ): [peers: Float32Array, samePort: Float32Array] {
+  const { members } = hosts;
   const insidePeers = sharedColumn(Float32Array, start.length);
   const samePort = sharedColumn(Float32Array, start.length);
   const flowsOfPeer = new Int32Array(hosts.count);
   const flowsOfPort = new Int32Array(EPHEMERAL);
   let distinct = 0;
   const meter: WindowMeter = {
-    leave(flow) {
-      flowsOfPort[ports[flow] + 1]--;
-      if (--flowsOfPeer[peers[flow]] === 0) distinct -= inside[peers[flow]];
+    leave(at) {
+      flowsOfPort[ports[at] + 1]--;
+      if (--flowsOfPeer[peers[at]] === 0) distinct -= inside[peers[at]];
     },
-    enter(flow) {
-      insidePeers[flow] = distinct;
-      samePort[flow] = flowsOfPort[ports[flow] + 1]++;
-      if (flowsOfPeer[peers[flow]]++ === 0) distinct += inside[peers[flow]];
+    enter(at) {
+      insidePeers[members[at]] = distinct;
+      samePort[members[at]] = flowsOfPort[ports[at] + 1]++;
+      if (flowsOfPeer[peers[at]]++ === 0) distinct += inside[peers[at]];
     },
   };
-  slideWindow(hosts, start, { seconds, rows: length }, meter);
+  slideWindow({ ...hosts, members: allRows(start.length) }, start, { seconds, rows: length }, meter);
   return [insidePeers, samePort];
 }
 
-function windowColumns({ flows, addresses, provides }: Traffic, inside: Uint8Array): NumericColumn[] {
+function windowColumns(traffic: Traffic, inside: Uint8Array): NumericColumn[] {
+  const { flows, provides } = traffic;
   const columns: NumericColumn[] = [];
   const unit: Unit = 'count';
   const add = (side: Side, seconds: number, length: number, peerName: string, portName: string): void => {
     if (seconds < Infinity && !provides.times) return;
-    const [peers, samePort] = countInWindow(side, flows.start, inside, seconds, length);
+    const [peers, samePort] = countInWindow(side, inside, seconds, length);
     columns.push({ name: peerName, values: peers, unit });
     if (provides.ports) columns.push({ name: portName, values: samePort, unit });
   };
-  const source = sideOf(flows.src, addresses.count, flows.dst, flows.dport);
+  const source = sideOf(traffic, flows.src, flows.dst, flows.dport);
   add(source, WINDOW_SECONDS, flows.count, FEATURE.targetsByTime, FEATURE.toPortByTime);
   add(source, Infinity, WINDOW_FLOWS, FEATURE.targetsByFlows, FEATURE.toPortByFlows);
-  const destination = sideOf(flows.dst, addresses.count, flows.src, flows.sport);
+  const destination = sideOf(traffic, flows.dst, flows.src, flows.sport);
   add(destination, WINDOW_SECONDS, flows.count, FEATURE.callersByTime, FEATURE.fromPortByTime);
   add(destination, Infinity, WINDOW_FLOWS, FEATURE.callersByFlows, FEATURE.fromPortByFlows);
   return columns;

@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { ACK, TCP, UDP } from '@shared/network/protocols';
 import {
+  appended,
   bytesOf,
   ethernet,
   hex,
@@ -42,7 +43,7 @@ test.each([
   ['another TTL', [pcap(doubled(0.01, routed))]],
   ['the same capture, also gzipped', [pcap(FRAMES), gzipSync(pcap(FRAMES))]],
   ['the same capture in another format', [pcap(FRAMES), pcapng(FRAMES)]],
-  ['a capture appended to itself', [pcap([...FRAMES, ...FRAMES])]],
+  ['a capture appended to itself', [appended(FRAMES, FRAMES)]],
 ])('copies count once: %s', async (_, files) => {
   const traffic = await readPaths(files.map((file) => writeCapture(file)));
   expect(volumes(traffic)).toEqual(volumes(await readCapture(FRAMES)));

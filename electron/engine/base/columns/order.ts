@@ -1,3 +1,5 @@
+import { allRows } from './rows';
+
 /** The rows of `keys` in ascending order, ties in row order; null if they are in that order already. */
 export function orderOf(keys: Float64Array): Uint32Array | null {
   let bounds = [0];
@@ -5,20 +7,19 @@ export function orderOf(keys: Float64Array): Uint32Array | null {
   if (bounds.length === 1) return null;
   bounds.push(keys.length);
 
-  // Traffic is nearly in order, so merging its ascending runs takes few passes.
-  let from: Run = { keys: keys.slice(), rows: new Uint32Array(keys.length) };
-  let to: Run = { keys: new Float64Array(keys.length), rows: new Uint32Array(keys.length) };
-  for (let row = 0; row < keys.length; row++) from.rows[row] = row;
+  // Traffic is nearly in order, so neighbouring runs overlap little, and only that part is moved.
+  const sorted: Run = { keys: keys.slice(), rows: allRows(keys.length) };
+  const spare: Run = { keys: new Float64Array(keys.length), rows: new Uint32Array(keys.length) };
   while (bounds.length > 2) {
     const merged = [0];
     for (let run = 0; run + 1 < bounds.length; run += 2) {
-      const end = bounds[run + 2] ?? bounds[run + 1];
-      merge(from, to, bounds[run], bounds[run + 1], end);
+      const end = run + 2 < bounds.length ? bounds[run + 2] : bounds[run + 1];
+      merge(sorted, spare, bounds[run], bounds[run + 1], end);
       merged.push(end);
     }
-    [from, to, bounds] = [to, from, merged];
+    bounds = merged;
   }
-  return from.rows;
+  return sorted.rows;
 }
 
 interface Run {
@@ -26,11 +27,23 @@ interface Run {
   rows: Uint32Array;
 }
 
-function merge({ keys, rows }: Run, to: Run, start: number, middle: number, end: number): void {
-  for (let left = start, right = middle, at = start; at < end; at++) {
-    const next = right === end || (left < middle && keys[left] <= keys[right]) ? left++ : right++;
-    to.keys[at] = keys[next];
-    to.rows[at] = rows[next];
+/** In place, from the back. */
+function merge({ keys, rows }: Run, spare: Run, start: number, middle: number, end: number): void {
+  const { keys: spareKeys, rows: spareRows } = spare;
+  let moved = 0;
+  for (; middle + moved < end && keys[middle + moved] < keys[middle - 1]; moved++) {
+    spareKeys[moved] = keys[middle + moved];
+    spareRows[moved] = rows[middle + moved];
+  }
+  for (let left = middle - 1; moved > 0;) {
+    const at = left + moved;
+    if (left >= start && keys[left] > spareKeys[moved - 1]) {
+      keys[at] = keys[left];
+      rows[at] = rows[left--];
+    } else {
+      keys[at] = spareKeys[--moved];
+      rows[at] = spareRows[moved];
+    }
   }
 }
 

@@ -88,10 +88,13 @@ export function valuesOf(rows: Rows, key: Key): Float64Array {
 /** The first row with the highest value. */
 export function topRow(rows: Rows, key: Key): number {
   const value = reader(key);
-  let [best, highest] = [rows[0], -Infinity];
-  for (const row of rows) {
-    const candidate = value(row);
-    if (candidate > highest) [best, highest] = [row, candidate];
+  let best = rows[0];
+  let highest = -Infinity;
+  for (let at = 0; at < rows.length; at++) {
+    const candidate = value(rows[at]);
+    if (!(candidate > highest)) continue;
+    best = rows[at];
+    highest = candidate;
   }
   return best;
 }

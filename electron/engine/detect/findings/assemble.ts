@@ -1,8 +1,9 @@
-import type { DetectorStatus, FindingSet } from '@shared/findings/finding';
+import type { DetectorStatus, FindingSet, Histogram } from '@shared/findings/finding';
 import { FAINT_BITS } from '@shared/findings/ranking';
 import type { Scene } from '../../traffic/behaviours/scene';
+import { isUnused } from '../../traffic/gather';
 import { DETECTORS } from '../detectors/registry';
-import { hasRun, type Outcomes } from '../kit/detector';
+import { hasRun, type Assessment, type Outcomes } from '../kit/detector';
 import { histogramOf } from '../kit/histogram';
 import { weighCoincidences } from './coincidences';
 import type { Run } from './draft';
@@ -23,12 +24,19 @@ export interface FindingTable {
   flowScores: Float32Array;
 }
 
+/** Most detectors find nothing, and then one flow stands for all. */
+function scoreHistogram({ flowScores, threshold }: Assessment): Histogram {
+  if (!isUnused(flowScores, flowScores.length)) return histogramOf(flowScores, 'linear', threshold);
+  const { edges, counts } = histogramOf(flowScores.subarray(0, 1), 'linear', threshold);
+  return { edges, counts: counts.map((count) => count * flowScores.length) };
+}
+
 function statusesOf(outcomes: Outcomes): DetectorStatus[] {
   return DETECTORS.filter(({ id }) => id in outcomes).map(
     ({ id, title, description, unit, quotesContent }) => {
       const outcome = outcomes[id];
       if (!hasRun(outcome)) return { id, title, description, ran: false, reason: outcome.abstains };
-      const { edges, counts } = histogramOf(outcome.flowScores, 'linear', outcome.threshold);
+      const { edges, counts } = scoreHistogram(outcome);
       // The slider must reach past the highest score, where it switches the detector off.
       const top = edges[counts.length];
       const histogram = { counts, edges: edges.with(-1, top + (top - edges[0]) / 1000) };

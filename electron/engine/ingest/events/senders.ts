@@ -17,7 +17,7 @@ function firstPackets({ packets, flows, addresses }: Traffic): Map<number, numbe
   const isSeen = new Uint8Array(addresses.count);
   const first = new Map<number, number>();
   const left = [MOST_OTHERS, MOST_PRIVATE];
-  for (let packet = 0; packet < packets.count; packet++) {
+  for (let packet = 0; packet < packets.count && (left[0] > 0 || left[1] > 0); packet++) {
     const flow = packets.flow[packet];
     const host = flow === NO_FLOW ? 0 : packets.fromResponder[packet] ? flows.dst[flow] : flows.src[flow];
     if (host === 0 || isSeen[host] || flows.tunnel[flow]) continue;

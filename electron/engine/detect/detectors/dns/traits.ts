@@ -44,7 +44,8 @@ export interface Traits {
   isJittered: boolean;
 }
 
-const spread = (rows: Rows): Rows => rows.filter((_, at) => at % Math.ceil(rows.length / MOST_READ) === 0);
+const spread = (rows: Rows): Rows =>
+  rows.length <= MOST_READ ? rows : rows.filter((_, at) => at % Math.ceil(rows.length / MOST_READ) === 0);
 
 function holdsCode(answer: string): boolean {
   const decoded = answer
@@ -78,9 +79,10 @@ export function traitsOf({ dns, text }: Questions, { rows, domain }: Asking, clo
   const sample = spread(distinctNames);
   const data = rows.filter((row) => {
     const type = text(dns.type[row]);
+    if (ADDRESS_TYPES.has(type)) return false;
     // A domain's own mail servers and policies are asked for under its bare name.
     const isPolicy = type === 'TXT' ? POLICY.test(text(dns.answers[row])) : prefixOf(row) === '';
-    return !ADDRESS_TYPES.has(type) && !isPolicy && text(dns.rcode[row]) !== 'NXDOMAIN';
+    return !isPolicy && text(dns.rcode[row]) !== 'NXDOMAIN';
   });
   const answered = spread(rows.filter((row) => dns.answers[row] !== 0));
   return {

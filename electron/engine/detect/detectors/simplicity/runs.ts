@@ -1,6 +1,6 @@
 import { sharedColumn } from '@shared/base/memory';
 import type { Groups } from '../../../base/columns/groups';
-import { selectRows } from '../../../base/columns/rows';
+import { selectRows, valuesOf } from '../../../base/columns/rows';
 import { isRoutine } from '../../../traffic/behaviours/roles';
 import type { Scene } from '../../../traffic/behaviours/scene';
 
@@ -14,7 +14,7 @@ const ROUTINE_BUDGET = 0.05;
 
 function lowestWithin(scores: Uint8Array, budget: number): number {
   const counts = new Uint32Array(256);
-  for (const score of scores) counts[score]++;
+  for (let at = 0; at < scores.length; at++) counts[scores[at]]++;
   let threshold = counts.length;
   let allowed = Math.ceil(budget);
   while (threshold > LOWEST_THRESHOLD && counts[threshold - 1] <= allowed) allowed -= counts[--threshold];
@@ -32,10 +32,7 @@ export function unexpectednessThreshold(peaks: Float32Array, scene: Scene): numb
   const routine = selectRows(peaks.length, (flow) => isRoutine(role[scene.behaviours.of[flow]]));
   return Math.max(
     lowestWithin(highest, ALERT_BUDGET * count),
-    lowestWithin(
-      Uint8Array.from(routine, (flow) => peaks[flow]),
-      ROUTINE_BUDGET * peaks.length,
-    ),
+    lowestWithin(new Uint8Array(valuesOf(routine, peaks)), ROUTINE_BUDGET * peaks.length),
   );
 }
 

@@ -2,7 +2,7 @@ import { sharedColumn } from '@shared/base/memory';
 import type { SimplicityParameters } from '@shared/methods/simplicity';
 import { distanceCost, stackCost } from '@shared/methods/simplicity-codes';
 import type { Traffic } from '../../../traffic/traffic';
-import { eventsIn, INFO, KEY_SIZE, LENGTH, MEASURE_COUNT } from './channels';
+import { eventsIn, KEY_SIZE, LENGTH, MEASURE_COUNT } from './channels';
 import { flowOfEvent, lengthOfEvent, type Events } from './events';
 import { isNewContext, stepOf, type Prototypes } from './prototypes';
 
@@ -53,10 +53,9 @@ export function scoreEvents(
   const ringHeads = ringStarts.slice();
   const rings = new Float64Array(MEASURE_COUNT * ringStarts[contextCount]);
 
-  function scoreMeasure(context: number, measure: number, value: number): number {
+  /** The bits that the memory saves on a measure which is dear to generate. */
+  function recallMeasure(context: number, measure: number, value: number, generation: number): number {
     const step = steps[MEASURE_COUNT * context + measure];
-    const generation = distanceCost(value - means[MEASURE_COUNT * context + measure], step);
-    if (generation <= CHEAPEST_POINTER) return 0;
     const reach = Math.min(depth, seen[context]);
     let description = generation;
     for (let back = 1, at = ringHeads[context]; back <= reach && stackCost(back) < description; back++) {
@@ -69,34 +68,35 @@ export function scoreEvents(
     return generation - description;
   }
 
-  function scoreField(entry: number, now: number): number {
-    const generation = costs[entry];
-    if (generation <= CHEAPEST_POINTER) return 0;
-    const back = now - lastSeen[entry];
-    lastSeen[entry] = now;
-    return back < now && back <= depth ? Math.max(0, generation - stackCost(back)) : 0;
-  }
-
-  function scoreEvent(event: number, channel: number): void {
-    const context = contextOf[channel];
-    const ringEnd = ringStarts[context + 1];
-    if (ringStarts[context] === ringEnd) return;
-    const length = lengthOfEvent(traffic, event);
-    let sum = scoreMeasure(context, LENGTH, length) + scoreMeasure(context, INFO, info[event]);
+  // One loop, because it runs for every packet and the compiler is told to inline little.
+  for (let event = 0; event < count; event++) {
+    const channel = channelOf[event];
+    const context = channel < 0 ? -1 : contextOf[channel];
+    if (context < 0 || ringStarts[context] === ringStarts[context + 1]) continue;
     const head = ringHeads[context];
-    rings[MEASURE_COUNT * head + LENGTH] = length;
-    rings[MEASURE_COUNT * head + INFO] = info[event];
-    ringHeads[context] = head + 1 === ringEnd ? ringStarts[context] : head + 1;
+    const length = lengthOfEvent(traffic, event);
+    let sum = 0;
+    for (let measure = 0, slot = MEASURE_COUNT * context; measure < MEASURE_COUNT; measure++, slot++) {
+      const value = measure === LENGTH ? length : info[event];
+      const generation = distanceCost(value - means[slot], steps[slot]);
+      if (generation > CHEAPEST_POINTER) sum += recallMeasure(context, measure, value, generation);
+      rings[MEASURE_COUNT * head + measure] = value;
+    }
+    ringHeads[context] = head + 1 === ringStarts[context + 1] ? ringStarts[context] : head + 1;
+
     const now = ++seen[context];
-    for (let field = 0; field < KEY_SIZE; field++)
-      sum += scoreField(entries[KEY_SIZE * channel + field], now);
+    for (let field = 0; field < KEY_SIZE; field++) {
+      const entry = entries[KEY_SIZE * channel + field];
+      if (costs[entry] <= CHEAPEST_POINTER) continue;
+      const back = now - lastSeen[entry];
+      lastSeen[entry] = now;
+      if (back < now && back <= depth) sum += Math.max(0, costs[entry] - stackCost(back));
+    }
     bits[event] = sum;
     const flow = flowOfEvent(traffic, event);
-    if (peaks[flow] >= sum) return;
+    if (peaks[flow] >= sum) continue;
     peaks[flow] = sum;
     peakEvents[flow] = event;
   }
-
-  for (let event = 0; event < count; event++) if (channelOf[event] >= 0) scoreEvent(event, channelOf[event]);
   return { bits, peaks, peakEvents };
 }

@@ -39,8 +39,11 @@ export function calibrateOutliers(
 
   const patterns = patternsOf(flowScores);
   const flowBits = sharedColumn(Float32Array, flowScores.length);
-  for (let flow = 0; flow < flowScores.length; flow++)
-    flowBits[flow] = Math.log2(usual.length / Math.max(0.5, atLeast[patterns[flow] >>> DROPPED_BITS]));
+  const bitsOfBin = new Float32Array(BINS + 1);
+  for (let flow = 0; flow < flowScores.length; flow++) {
+    const bin = patterns[flow] >>> DROPPED_BITS;
+    flowBits[flow] = bitsOfBin[bin] ||= Math.log2(usual.length / Math.max(0.5, atLeast[bin]));
+  }
   const [bar] = new Float32Array(Uint32Array.of(firstFlagged << DROPPED_BITS).buffer);
   return { flowScores, flowBits, threshold: Math.max(least, bar) };
 }
