@@ -93,6 +93,28 @@ test('a sweep finds the keys that a part of a buffer holds, and no others', () =
   );
 });
 
+test('a sweep finds keys in and around runs of one byte', () => {
+  const runs = (longest: number, most: number) =>
+    fc
+      .array(fc.tuple(fc.constantFrom('\0', 'x', 'y'), fc.integer({ min: 1, max: longest })), {
+        minLength: 1,
+        maxLength: most,
+      })
+      .map((parts) => parts.map(([byte, count]) => byte.repeat(count)).join(''));
+  const keys = fc.uniqueArray(
+    runs(9, 3).filter(({ length }) => length >= 3),
+    { minLength: 1, maxLength: 30, size: 'max' },
+  );
+  fc.assert(
+    fc.property(keys, runs(24, 8), (all, text) => {
+      const found = [];
+      new Shortlist(new Map(all.map((key) => [key, [key]]))).sweep(Buffer.from(text), 0, text.length, found);
+      expect(found.sort()).toEqual(all.filter((key) => text.includes(key)).sort());
+    }),
+    { seed: 5, numRuns: 1000 },
+  );
+});
+
 test('a pcre matches what a backtracking engine does', () => {
   const { pattern } = fc.letrec((tie) => ({
     atom: fc.oneof(

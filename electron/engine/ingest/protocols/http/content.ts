@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { Place } from '../../../traffic/events/event-tables';
 import { ByteQueue } from '../../streams/byte-queue';
 import type { Connection } from '../kit/decoder';
-import { Digester, type Digest } from '../kit/digest';
+import type { Digest } from '../kit/digest';
 import { Memo } from '../kit/memo';
 import { PassingFile } from '../kit/passing-file';
 import { MAX_PACKED_BYTES, unpack, UNPACKERS, type Unpacker } from './decompress';
@@ -90,9 +90,9 @@ export class Content {
     const isWanted = file.isKept || this.form || this.connection.httpWatcher;
     const afresh = (): Unpacked => {
       const { bytes, isBomb } = unpack(unpacker, packed);
-      if (isWanted) this.pass(bytes);
+      this.pass(bytes);
       this.form?.end();
-      return { digest: new Digester().add(bytes).finish(), isBomb };
+      return { digest: file.digest(), isBomb };
     };
     return isWanted ? afresh() : unpacked.get(`${this.coding} ${hash('sha256', packed)}`, afresh);
   }

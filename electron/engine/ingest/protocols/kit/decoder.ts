@@ -19,6 +19,8 @@ export interface Witness {
 
 /** Takes the content of a file that the user has asked to save. */
 export interface FileKeeper {
+  /** It has no use for the hash and the type, which are then left empty. */
+  readonly skipsDigest?: boolean;
   add(bytes: Buffer): void;
   finish(sha256: string): void;
 }

@@ -21,6 +21,8 @@ export class Digester {
   /** Most bodies fit the head, and hashing them in one call spares an object that is slow to make and to collect. */
   private running?: Hash;
 
+  constructor(private readonly onlyCounts = false) {}
+
   get heldBytes(): number {
     return this.head.length;
   }
@@ -30,6 +32,7 @@ export class Digester {
     const { head } = this;
     if (this.size === 0) this.headBytes = headBytesFor(bytes[0]);
     this.size += bytes.length;
+    if (this.onlyCounts) return this;
     if (this.size > this.headBytes || isAfterHole) this.running ??= createHash('sha256').update(head.bytes);
     this.running?.update(bytes);
     const room = isAfterHole ? 0 : this.headBytes - head.length;
@@ -38,6 +41,7 @@ export class Digester {
   }
 
   finish(): Digest {
+    if (this.onlyCounts) return { size: this.size, sha256: '', type: '', mime: '' };
     const head = this.head.bytes;
     const sha256 = this.running?.digest('hex') ?? hash('sha256', head);
     const isUsualHead = head.length === Math.min(this.size, this.headBytes);

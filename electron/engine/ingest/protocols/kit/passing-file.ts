@@ -12,7 +12,7 @@ export interface FileOrigin {
 /** Reports a file without keeping it. */
 export class PassingFile {
   private hasHoles = false;
-  private readonly digester = new Digester();
+  private readonly digester: Digester;
   private readonly keeper?: FileKeeper;
   private pieces?: Reassembler;
 
@@ -22,6 +22,7 @@ export class PassingFile {
     private readonly place: Place = connection.here(),
   ) {
     this.keeper = connection.keeper();
+    this.digester = new Digester(this.keeper?.skipsDigest);
   }
 
   /** Bytes seen so far. */
@@ -43,6 +44,11 @@ export class PassingFile {
     this.keeper?.add(bytes);
   }
 
+  /** Of all that was added. */
+  digest(): Digest {
+    return this.digester.finish();
+  }
+
   /** In place of `add`, for pieces that may come in any order, or twice. */
   addAt(offset: number, bytes: Buffer): void {
     this.pieces ??= new Reassembler({ data: (next) => this.add(next), gap: () => this.gap() });
@@ -60,7 +66,7 @@ export class PassingFile {
    */
   finish(end: boolean | number): string {
     this.pieces?.giveUpBefore(Infinity);
-    return this.report(this.digester.finish(), end);
+    return this.report(this.digest(), end);
   }
 
   /** In place of `add` and `finish`, for content whose digest is known. */

@@ -67,6 +67,7 @@ class FileCatcher extends EventsBuilder {
   keeper(): FileKeeper {
     const content = new StreamBuffer(BODY_BYTES);
     return {
+      skipsDigest: true,
       add: (bytes) => void (content.isFull || content.data(bytes)),
       finish: () => void (this.finished = contentOf(content)),
     };

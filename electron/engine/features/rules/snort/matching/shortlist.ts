@@ -55,6 +55,15 @@ function gramsOf(key: string): number[] {
   return grams;
 }
 
+const isUniform = (gram: number): boolean => gram >>> 8 === (gram & 0xffffff);
+
+/** Padding would be held against the same keys at every offset. They are found where it begins or ends. */
+function isAmidRun(view: DataView, at: number, start: number, end: number): boolean {
+  const four = view.getInt32(at, true);
+  if (!isUniform(four) || at - 4 < start || at + 8 > end) return false;
+  return view.getInt32(at - 4, true) === four && view.getInt32(at + 4, true) === four;
+}
+
 /** The key's only gram, and every gram that begins with it. */
 function gramsAround(gram: number): Filed[] {
   const following = Array.from({ length: 256 }, (_, byte) => byte).filter((byte) => byte & ANY_CASE);
@@ -66,7 +75,8 @@ function gramsAround(gram: number): Filed[] {
 
 /**
  * Every other offset of a buffer is looked at, so each key is filed under two grams in a row. It takes those that it
- * shares with the fewest other keys, which are likely to be rare in traffic too.
+ * shares with the fewest other keys, which are likely to be rare in traffic too. For the sake of `isAmidRun`, it
+ * takes two of one repeated byte only if it has no others, and then the first two.
  */
 function rarestGrams(keys: string[]): Filed[][] {
   const uses = new Uint16Array(2 ** USES_BITS);
@@ -75,7 +85,10 @@ function rarestGrams(keys: string[]): Filed[][] {
   for (const grams of gramsOfKey) for (const gram of grams) uses[slotOf(gram)]++;
   return gramsOfKey.map((grams, key) => {
     if (grams.length === 1) return gramsAround(grams[0]);
-    const cost = (at: number): number => uses[slotOf(grams[at])] + uses[slotOf(grams[at + 1])];
+    const cost = (at: number): number =>
+      isUniform(grams[at]) && isUniform(grams[at + 1])
+        ? Infinity
+        : uses[slotOf(grams[at])] + uses[slotOf(grams[at + 1])];
     let best = 0;
     for (let at = 1; at + 1 < grams.length; at++) if (cost(at) < cost(best)) best = at;
     const lacking = grams.length + 3 - keys[key].length;
@@ -123,7 +136,8 @@ export class Shortlist<Rule> {
       const count = this.sift(view, from, Math.min(end - 3, from + BLOCK_BYTES));
       for (let place = 0; place < count; place++) {
         const at = passed[place];
-        this.confirm(view.getInt32(at, true), at, bytes, start, end, found);
+        if (!isAmidRun(view, at, start, end))
+          this.confirm(view.getInt32(at, true), at, bytes, start, end, found);
       }
     }
     // A key of three bytes may end the buffer, where no whole gram begins with it.
