@@ -65,6 +65,7 @@ describe.each([
     const joined = bytesOf(squeeze(FILE.subarray(0, 1000)), squeeze(FILE.subarray(1000)));
     expect(await readRows(squeeze(FILE))).toEqual(await readRows(FILE));
     expect(await readRows(joined)).toEqual(await readRows(FILE));
+    expect((await readCapture(joined)).health.warnings).toEqual([]);
   });
 
   withTool('keeps what came before a cut', async () => {
