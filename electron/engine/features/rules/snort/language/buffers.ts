@@ -99,7 +99,7 @@ export const percentDecoded = (text: string): string =>
 const digest = (algorithm: string) => (text: string) =>
   createHash(algorithm).update(text, 'latin1').digest('binary');
 
-/** What Suricata can do to a buffer before it looks. */
+/** What Suricata can do to a buffer before it looks, and the parts of a URI that Snort 3 can choose. */
 export const TRANSFORMS = new Map<string, (text: string) => string>([
   ['dotprefix', (text) => `.${text}`],
   ['to_lowercase', (text) => text.replace(/[A-Z]+/g, (run) => run.toLowerCase())],
@@ -112,4 +112,6 @@ export const TRANSFORMS = new Map<string, (text: string) => string>([
   ['to_md5', digest('md5')],
   ['to_sha1', digest('sha1')],
   ['to_sha256', digest('sha256')],
+  ['uri path', (uri) => uri.replace(/^[a-z]+:\/\/[^/?]*/i, '').split('?', 1)[0]],
+  ['uri query', (uri) => uri.slice(uri.indexOf('?') + 1 || uri.length)],
 ]);

@@ -111,13 +111,16 @@ export class ChainBuilder {
   }
 
   private choose(keyword: string, value: string, buffer: string): void {
-    const [, field] = (keyword === 'http_header' && /^field\s+([\w-]+)$/.exec(value)) || [];
-    if (value !== '' && !field) throw new Unsupported([`${keyword}:${value}`]);
+    const [, field] = (/^http_(raw_)?header$/.test(keyword) && /^field\s+([\w-]+)$/.exec(value)) || [];
+    const isPart = /^http_(raw_)?uri$/.test(keyword) && TRANSFORMS.has(`uri ${value}`);
+    if (value !== '' && !field && !isPart) throw new Unsupported([`${keyword}:${value}`]);
     if (CONTENT_MODIFIERS.has(keyword) && this.dialect !== 'snort3') {
       this.contentBefore(keyword).selection = this.selectionOf(buffer);
       return;
     }
-    this.sticky = { buffer: field ? FIELD + field.toLowerCase() : buffer };
+    this.sticky = {
+      buffer: field ? FIELD + field.toLowerCase() : isPart ? `${buffer}|uri ${value}` : buffer,
+    };
     this.selections.set(this.sticky.buffer, this.sticky);
     this.lastMatch = undefined;
   }
