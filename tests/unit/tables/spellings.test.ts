@@ -76,11 +76,19 @@ test.each<[string, unknown[], string?]>([
   ...['Bytes Received (KB)', 'Received (KB)', 'KBytes Received', 'received_kb', 'Bytes In [kB]', 'KB In'].map(
     (header): [string, unknown[], string] => ['Bytes Received', [34.6], header],
   ),
-  ...['tcp/443', '443/tcp', '443 (https)', 'https (443)', 'TCP:443', 'https', 'https/tcp', '443.0'].map(
-    (cell): [string, unknown[]] => ['Destination Port', [cell]],
-  ),
+  ...[
+    'tcp/443',
+    '443/tcp',
+    '443 (https)',
+    'https (443)',
+    'TCP:443',
+    'https',
+    'https/tcp',
+    '443/tcp (https)',
+    '443.0',
+  ].map((cell): [string, unknown[]] => ['Destination Port', [cell]]),
   ['Destination Port', ['tcp/443'], 'Service'],
-  ...['TCP (6)', '6 (TCP)', '6/tcp', '0x06', 'IPPROTO_TCP', 'Transmission Control Protocol'].map(
+  ...['TCP (6)', '6 (TCP)', '6/tcp', '0x06', 'IPPROTO_TCP', 'tcp4', 'Transmission Control Protocol'].map(
     (cell): [string, unknown[]] => ['Protocol', [cell]],
   ),
   ...['pc.example (10.0.0.1)', '10.0.0.1 (pc)', '10.0.0.1/32', '::ffff:10.0.0.1', '10[.]0[.]0[.]1'].map(
@@ -89,10 +97,12 @@ test.each<[string, unknown[], string?]>([
   ['Bytes', [35800]],
   ['origin', ['10.9.9.9']],
   ['Flags', [411908]],
-  ...['Inbound Bytes', 'Response Bytes', 'BytesDestToSrc', 'Downloaded'].map(
+  ...['Inbound Bytes', 'Response Bytes', 'BytesDestToSrc', 'Downloaded', 'Data Received', 'Traffic In'].map(
     (header): [string, unknown[], string] => ['Bytes Received', [34600], header],
   ),
   ['Bytes Sent', [35800], 'Bytes'],
+  ['Bytes Sent', ['35.8 KB'], 'Traffic'],
+  ['Bytes Received', [34.6], 'Received Data (KB)'],
 ])('%s as %j (%s)', async (column, cells, header) => {
   const traffic = await readText(spelled(column, cells, header));
   expect(flowLines(traffic)).toEqual(Array(2).fill('tcp 10.0.0.1 > 192.0.2.1:443 1/1 1200/34600'));
@@ -122,6 +132,8 @@ test.each<[string, unknown[], string, RegExp]>([
   ['Destination Port', ['door'], 'Destination Port', /a port has a name/],
   ['Destination Port', [443], 'Port of call', /column "Port of call" was not used/],
   ['Bytes Received', [5], 'Bytes coming back', /column "Bytes coming back" was not used/],
+  ['Bytes Received', ['34.6 KB'], 'Back', /column "Back" was not used/],
+  ['Duration', [90], 'Time Taken', /column "Time Taken" was not used/],
   ['Time', days('202403DD'), 'Time', /no time of day/],
   ['Time', ['1.71007E+12'], 'Time', /a spreadsheet has rounded its times/],
   ['Time', ['noon'], 'When', /no column of time was recognised/],
@@ -150,12 +162,25 @@ test.each([
   ]);
 });
 
+test.each([
+  ['Protocol', 'tcp/443', ':443'],
+  ['Port/Protocol', '443/TCP', ':443'],
+  ['Protocol', 'TCP (6)', ''],
+])('with no column of ports, "%s" as %s gives "%s"', async (header, cell, port) =>
+  expect(
+    flowLines(
+      await readText(lines(`time,src,dst,${header},sent`, `1710065100,10.0.0.1,192.0.2.2,${cell},5`)),
+    ),
+  ).toEqual([`tcp 10.0.0.1 > 192.0.2.2${port} 1/0 5/0`]),
+);
+
 test('a column of zones applies to the times, and one of verdicts is known by its words', async () => {
   expect(startsOf(await readText(spelled('Time Zone', ['+02:00'])))).toEqual(
     days('2024-03-DDT08:05:00.000Z'),
   );
   const { flows } = await readText(spelled('Status', ['Allowed', 'Denied']));
   expect([...flows.blocked]).toEqual([0, 1]);
+  expect([...(await readText(spelled('Action', ['Allow', 'Reset both']))).flows.blocked]).toEqual([0, 1]);
 });
 
 test("a spreadsheet's days are read once the mapping says so", async () => {

@@ -48,6 +48,7 @@ export function parseProtocol(text: string): Protocol {
   const parts = text
     .replace(/^transmission control protocol$/i, 'tcp')
     .replace(/^user datagram protocol$/i, 'udp')
+    .replace(/^(tcp|udp)[46]$/i, '$1')
     .split(/[^a-z\d]+/i)
     .filter(Boolean);
   const named =
@@ -90,7 +91,9 @@ const PORT_BESIDE_NAME =
 
 /** A port with its protocol or service beside it: "tcp/443", "443/tcp", "443 (https)". Else null. */
 export function parsePort(text: string): { port: number; proto: number } | null {
-  const [, before, digits, after] = (text.length < 64 && PORT_BESIDE_NAME.exec(text)) || [];
+  // Of "443/tcp (https)", the name adds nothing.
+  const bare = text.length < 64 ? text.replace(/(?<=\/\w+) \([\w -]+\)$/, '') : '';
+  const [, before, digits, after] = PORT_BESIDE_NAME.exec(bare) ?? [];
   const proto = TRANSPORTS.get((before ?? after ?? '').toLowerCase()) ?? ABSENT;
   // Names of services may end in a number: "ms-sql-2".
   const isPartOfName = proto === ABSENT && /^[\w.-]+$/.test(text) && !/^\d+$/.test(text);
@@ -98,7 +101,7 @@ export function parsePort(text: string): { port: number; proto: number } | null 
 }
 
 export const BLOCKING =
-  /^(den(y|ied)|drop|block|reject|refuse|discard|prevent|reset-)|[ _-](den(y|ied)|drop(ped)?|block(ed)?)$/i;
+  /^(den(y|ied)|drop|block|reject|refuse|discard|prevent|reset[ _-](both|client|server))|[ _-](den(y|ied)|drop(ped)?|block(ed)?)$/i;
 
 /** Whether a firewall's word for what it did means that the traffic did not pass. */
 export function isBlocking(action: string): boolean {

@@ -18,6 +18,9 @@ const sent = (what: string): string =>
   `(total)?(${SOURCE}|in|sent|tx|upload(ed)?|request|(client)?outbound)${what}|${what}(${SOURCE}|out|sent|tx|up|uploaded|toserver|fromclient|srctode?st)`;
 const received = (what: string): string =>
   `(total)?(${DESTINATION}|out|rcvd|recv|received|rx|download(ed)?|response|reply|(client)?inbound)${what}|${what}(${DESTINATION}|in|rcvd|recv|received|rx|down|downloaded|returned|toclient|fromserver|de?sttosrc)`;
+/** These words mean bytes only beside a plain word for the direction: "rdata" is no response's size. */
+const amount = (before: string, after: string): string =>
+  `(${before})(data|traffic|volume)(bytes)?|(data|traffic|volume)(${before}|${after})(bytes)?`;
 const TIME_SUFFIX = '(date)?(time|timestamp|ts)?(utc|gmt|epoch|ms|(milli|micro|nano)?seconds)?';
 
 /** Per field, patterns of column names, best first. A total comes before its parts: "bytes" is not "byte" and "s". */
@@ -30,6 +33,7 @@ export const NAMES: Record<Exclude<MappedField, 'label'>, string[]> = {
   proto: [
     '(network)?transport',
     '(ip|l4|network|connectioninfo)?(proto|protocol|pr|prot|transport)(identifier|id|num|number|name|type)?',
+    'proto(col)?port|portproto(col)?',
   ],
   start: [
     `(flow|session|event)?(start|begin|first(seen|switched)?)${TIME_SUFFIX}|(date|time)(start|first|firstseen|flowstart)|stime|firstpacketsecond`,
@@ -46,9 +50,13 @@ export const NAMES: Record<Exclude<MappedField, 'label'>, string[]> = {
   packets: [`(total|tot|num|n|network|traffic)?${PACKETS}`],
   srcPackets: [sent(PACKETS)],
   dstPackets: [received(PACKETS)],
-  bytes: [`(total|tot|num|n|network|traffic)?${BYTES}`, '(packet|pkt|frame|ip)?(length|len|size)'],
-  srcBytes: [sent(BYTES), 'sent|uploaded'],
-  dstBytes: [received(BYTES), 'rcvd|received|downloaded'],
+  bytes: [
+    `(total|tot|num|n|network|traffic)?${BYTES}`,
+    '(packet|pkt|frame|ip)?(length|len|size)',
+    '(total)?(traffic|volume)(bytes)?',
+  ],
+  srcBytes: [sent(BYTES), 'sent|uploaded', amount('sent|upload(ed)?', 'out|up')],
+  dstBytes: [received(BYTES), 'rcvd|received|downloaded', amount('received|download(ed)?', 'in|down')],
   state: ['(conn|connection)?state'],
   flags: ['(tcp)?(flags|flg|controlbits)'],
   action: ['(event|fw|firewall|device|(accesscontrol)?rule)?(action|act|verdict|disposition|decision)'],

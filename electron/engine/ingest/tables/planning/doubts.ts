@@ -66,7 +66,7 @@ const LIKENESSES: [what: string, RegExp, settledBy: Field[][]][] = [
     ],
   ],
   ['packets', /packet|pkt/, [['packets'], ['srcPackets']]],
-  ['duration', /duration|elapsed/, [['duration'], ['end']]],
+  ['duration', /duration|elapsed|timetaken|sessionlength/, [['duration'], ['end']]],
   ['time', /time|date/, [['start']]],
 ];
 /** Names of what is worked out from a field. */
@@ -86,7 +86,11 @@ export function droppedColumns(plan: Plan, sample: ColumnSample, mapping: TableM
     const isOfFlows = what === 'packets' || what === 'duration';
     if (isOneSided || (isOfFlows && rows === 'packet') || settledBy.some((fields) => fields.every(has)))
       continue;
-    const column = unused.find((at) => likeness.test(sample.keys[at]) && !isStatistic(sample.names[at]));
+    const column = unused.find(
+      (at) =>
+        (likeness.test(sample.keys[at]) || (what === 'bytes' && sample.holdsSizes(at))) &&
+        !isStatistic(sample.names[at]),
+    );
     if (column === undefined) continue;
     asked.add(what);
     if (!lines.has(column))

@@ -10,6 +10,12 @@ import { NAMES, readName } from './column-names';
 
 const DEEPEST_ENVELOPE = 2;
 
+/** "tcp/443" does, but "TCP (6)" does not. */
+function namesPort(cell: string): boolean {
+  const beside = parsePort(cell);
+  return beside !== null && beside.proto !== ABSENT && beside.port !== beside.proto;
+}
+
 /** Tells, from the first rows of a table, what its columns hold. */
 export class ColumnSample {
   /** The names as they are matched. */
@@ -45,6 +51,11 @@ export class ColumnSample {
 
   holdsNumbers(column: number): boolean {
     return this.mostly(column, (cell) => !Number.isNaN(parseNumber(cell, this.decimalComma)));
+  }
+
+  /** Such as "34.6 KB". */
+  holdsSizes(column: number): boolean {
+    return this.mostly(column, (cell) => /\d( b| ?[kmgt]i?b| ?bytes)$/i.test(cell));
   }
 
   holdsPorts(column: number): boolean {
@@ -107,6 +118,8 @@ export class ColumnSample {
     const [service = -1] = found.service ?? [];
     if (found.dport?.length === 0 && this.mostly(service, (cell) => parsePort(cell) !== null))
       [found.dport, found.service] = [[service], []];
+    if (found.dport?.length === 0)
+      found.dport = found.proto?.filter((column) => this.mostly(column, namesPort));
     // Many firewalls call it "status", a name that says nothing.
     if (!found.action?.some((column) => this.values(column).some(isVerdict)))
       found.action = [
