@@ -57,6 +57,12 @@ describe('clouds', () => {
     }
   });
 
+  test('Azure: what the groups of a subnet and of its interface both log counts once', async () => {
+    const record = nsg('A', tuples([0, 'T,O,A,B,,,,'], [1, 'T,O,A,E,3,300,2,900']));
+    const records = ['SUBNET', 'NIC'].map((name) => ({ ...record, resourceId: `/GROUPS/${name}` }));
+    await expectFlows(JSON.stringify({ records }), [`${FLOW} 3/2 300/900`]);
+  });
+
   test('Azure: virtual networks, and version 1 without counts', async () => {
     const own = vnet(tuples([0, '6,O,B,NX,0,0,0,0'], [1, '6,O,E,NX,3,300,2,900']));
     await expectFlows(JSON.stringify({ records: [own] }), [`${FLOW} 3/2 300/900`]);
@@ -85,6 +91,7 @@ describe('clouds', () => {
       lines: jsonLines(...entries),
       'an array on one line': JSON.stringify(entries),
       'an array in a code block': `\`\`\`json\n${JSON.stringify(entries)}\n\`\`\`\n`,
+      'a list beside a time and an address': JSON.stringify({ ts: 1, sensor: '10.9.9.9', entries }),
       'an indented array': JSON.stringify(entries, null, 2),
       'an indented array in UTF-16': Buffer.from(`\ufeff${JSON.stringify(entries, null, 2)}`, 'utf16le'),
       'indented records in a row': entries.map((entry) => JSON.stringify(entry, null, 2)).join('\n'),

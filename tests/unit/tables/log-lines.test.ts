@@ -3,6 +3,7 @@ import { flowLines, jsonLines, lines, readText } from '../../support/tables';
 
 const START = 1710065100;
 const FLOW = 'tcp 10.0.0.1:40000 > 192.0.2.2:443';
+const EVE_ENDS = { src_ip: '10.0.0.1', src_port: 40000, dest_ip: '192.0.2.2', dest_port: 443, proto: 'TCP' };
 const in2024 = { mappings: [{ header: [], columns: {}, year: 2024 }] };
 
 async function expectFlows(content, flows, options = {}) {
@@ -112,6 +113,7 @@ test.each(
     LEEF: `LEEF:2.0|Maker|Wall|1|x|^|devTime=${START}000^src=10.0.0.1^dst=192.0.2.2^srcPort=40000^dstPort=443^proto=tcp^srcBytes=60^action=deny`,
     Cisco:
       '2024-03-10T10:05:00Z fw %FTD-6-430002: AccessControlRuleAction: Block, SrcIP: 10.0.0.1, DstIP: 192.0.2.2, SrcPort: 40000, DstPort: 443, Protocol: tcp, InitiatorBytes: 60',
+    "FortiGate's security profile": `eventtime=${START} srcip=10.0.0.1 srcport=40000 dstip=192.0.2.2 dstport=443 proto=6 action="accept" utmaction="block" sentbyte=60`,
     OPNsense:
       '2024-03-10T10:05:00Z filterlog:8,,,02f4bab0-31b5-7d1e-3055-3ce08e0ec131,em0,match,block,in,4,0x0,,64,0,0,DF,6,tcp,60,10.0.0.1,192.0.2.2,40000,443,0,S',
   }),
@@ -142,6 +144,16 @@ describe('logs that went through another service', () => {
         { events: aws.map((message) => ({ timestamp: 1, message })) },
         null,
         1,
+      ),
+      "Firehose's batches": aws
+        .map((message) => JSON.stringify({ logEvents: [{ id: '1', message }] }))
+        .join(''),
+      'directions in place of interfaces': twice(
+        'srcaddr dstaddr srcport dstport protocol packets bytes start action flow-direction',
+        (id) => `10.0.0.1 192.0.2.2 40000 443 6 5 300 ${START} ACCEPT ${id === 'a' ? 'egress' : 'ingress'}`,
+      ),
+      "a shipper's JSON with its own addresses": jsonLines(
+        ...aws.map((message) => ({ host: { ip: '10.9.9.9' }, agent: { ip: '10.9.9.8' }, message })),
       ),
       'a longer custom format': lines(...aws.map((line) => `${line} vpc-1 subnet-1`)),
       Athena: twice(
@@ -181,9 +193,41 @@ describe('logs that went through another service', () => {
     return expectFlows(lines('_time,_raw', `2024-03-10T10:09:00Z,"${line}"`), [DROPPED]);
   });
 
+  test("Palo Alto's logging service has names of its own, and a duration under any name is kept", async () => {
+    const session = {
+      SourceAddress: '10.0.0.1',
+      SourcePort: 40000,
+      DestinationAddress: '192.0.2.2',
+      DestinationPort: 443,
+      Protocol: 'tcp',
+      BytesSent: 300,
+      BytesReceived: 9000,
+      SessionEndReason: 'tcp-fin',
+      TimeGenerated: '2024-03-10T10:05:03Z',
+      SessionStartTime: '2024-03-10T10:05:00Z',
+    };
+    for (const name of ['SessionDuration', 'flow_duration']) {
+      const { flows } = await expectFlows(jsonLines({ ...session, [name]: 2 }), [`${FLOW} SF 1/1 300/9000`]);
+      expect(flows.duration[0]).toBe(2);
+    }
+  });
+
+  test("CloudWatch's export of Network Firewall has a time and an envelope, and the verdict counts", async () => {
+    const event = {
+      timestamp: '2024-03-10T10:05:00+0000',
+      event_type: 'alert',
+      ...EVE_ENDS,
+      alert: { action: 'allowed' },
+      verdict: { action: 'drop' },
+    };
+    const traffic = await readText(
+      lines(`2024-03-10T10:09:00.000Z ${JSON.stringify({ firewall_name: 'a', event })}`),
+    );
+    expect([flowLines(traffic), traffic.flows.start[0]]).toEqual([[`${FLOW} S0 blocked 1/0 ?`], START]);
+  });
+
   test("Suricata's record of a drop, by syslog", async () => {
-    const ends = { src_ip: '10.0.0.1', src_port: 40000, dest_ip: '192.0.2.2', dest_port: 443, proto: 'TCP' };
-    const record = JSON.stringify({ timestamp: '2024-03-10T10:05:00+0000', event_type: 'drop', ...ends });
+    const record = JSON.stringify({ timestamp: '2024-03-10T10:05:00+0000', event_type: 'drop', ...EVE_ENDS });
     const traffic = await readText(lines(`Mar 10 10:05:02 ids suricata[1]: ${record}`));
     expect([flowLines(traffic), traffic.flows.start[0], traffic.alerts]).toEqual([
       [`${FLOW} S0 blocked 1/0 ?`],

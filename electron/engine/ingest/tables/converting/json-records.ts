@@ -3,6 +3,7 @@ import { parseJsonLine } from '../cells/json';
 const [QUOTE, BACKSLASH, LF, CR, SPACE, BRACKET, BRACKET_END, BRACE, BRACE_END] = Buffer.from('"\\\n\r []{}');
 /** A comment or the fence of a code block may come first. */
 const OPENING = /^\s*((\/\/|#|```)[^\n"[{]*\n\s*)*(\[\s*[{\]]|\{\s*")/;
+const ADDRESS = /"(\d+\.\d+\.\d+\.\d+|[\da-f]{0,4}:[\da-f]{0,4}:[\da-f:]+)"/gi;
 
 /** Finds the records in JSON that arrives in chunks. It only follows the nesting; each record is parsed later. */
 export class JsonRecords {
@@ -63,7 +64,8 @@ export function jsonShape(head: Buffer): 'series' | 'wrapped' | undefined {
   const outermost: Buffer[] = [];
   new JsonRecords(false, (record) => outermost.push(record)).read(Buffer.from(head));
   const isArray = head.indexOf(BRACKET) >= 0 && head.indexOf(BRACKET) < head.indexOf(BRACE);
-  if (isArray || head.includes('"flowTuples"')) return 'wrapped';
+  // Azure's records and the batches that CloudWatch sends through Firehose stand side by side, each with its list.
+  if (isArray || head.includes('"flowTuples"') || head.includes('"logEvents"')) return 'wrapped';
   const lines = head
     .toString('utf8')
     .split('\n', 4)
@@ -73,11 +75,8 @@ export function jsonShape(head: Buffer): 'series' | 'wrapped' | undefined {
   );
   if (wholeLines.length > 1) return undefined;
   if (outermost.length > 1) return 'series';
-  // A lone object is a record if it names an address itself, and else what holds the records.
-  const isRecord =
-    outermost.length === 1 &&
-    /^[^[]*"(\d+\.\d+\.\d+\.\d+|[\da-f]*:[\da-f]*:[\da-f:]+)"|^[^[]*$|"(ts|event_type)"/i.test(
-      head.toString('utf8').replace(/\[\s*\{[^]*/, '['),
-    );
+  // A lone object with a list of objects holds the records, unless it names both ends itself.
+  const [own, ...listed] = head.toString('utf8').split(/\[\s*\{/, 2);
+  const isRecord = outermost.length === 1 && (listed.length === 0 || (own.match(ADDRESS)?.length ?? 0) >= 2);
   return !isRecord ? 'wrapped' : wholeLines.length === 1 ? undefined : 'series';
 }

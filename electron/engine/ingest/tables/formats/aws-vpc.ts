@@ -5,7 +5,17 @@ import type { TableFormat } from '../rows/format';
 export const awsVpc: TableFormat = {
   name: 'AWS VPC flow log',
   rows: 'one-way',
-  telltales: ['log-status', 'interface-id', 'account-id', 'vpc-id', 'instance-id'],
+  telltales: [
+    'log-status',
+    'interface-id',
+    'account-id',
+    'vpc-id',
+    'instance-id',
+    'subnet-id',
+    'pkt-srcaddr',
+  ],
+  // NetFlow collectors have a flow's direction too, but no action.
+  claims: (keys) => ['srcaddr', 'flowdirection', 'action'].every((key) => keys.has(key)),
   columns: {
     recordType: ['log-status'],
     observer: ['interface-id', 'instance-id', 'tgw-attachment-id', 'flow-direction'],

@@ -10,17 +10,30 @@ import { ROLE } from '../rows/roles';
 export const TUPLE_HEADER =
   'Interface,Time,Source IP,Destination IP,Source port,Destination port,Protocol,Direction,Decision or state,State or encryption,Packets sent,Bytes sent,Packets received,Bytes received';
 
+/** Of a resource's path, only its name. */
+const wordOf = (value: unknown): string =>
+  typeof value === 'string' ? value.slice(value.lastIndexOf('/') + 1).replace(/\W/g, '') : '';
+
 /** The lines of a table under TUPLE_HEADER, from the tuples at any depth of a record. */
-export function flowTuples(record: unknown, lines: string[] = [], mac = '', depth = 0): string[] {
+export function flowTuples(
+  record: unknown,
+  lines: string[] = [],
+  outer = { mac: '-', group: '' },
+  depth = 0,
+): string[] {
   if (depth > 20 || typeof record !== 'object' || record === null) return lines;
-  const own = isObject(record) ? (record.mac ?? record.macAddress) : undefined;
-  const where = typeof own === 'string' ? own.replace(/\W/g, '') : mac;
+  const own = isObject(record) ? record : {};
+  // The security groups of a subnet and of an interface in it both log that interface's flows.
+  const where = {
+    mac: wordOf(own.mac ?? own.macAddress) || outer.mac,
+    group: wordOf(own.resourceId) || outer.group,
+  };
   for (const [key, value] of Object.entries(record)) {
     if (key !== 'flowTuples' || !Array.isArray(value)) flowTuples(value, lines, where, depth + 1);
     else
       for (const tuple of value) {
         const line = String(tuple).replace(/[\n"]/g, '');
-        lines.push(`${where || '-'},${line}${line.split(',').length === 8 ? ',,,,,' : ''}`);
+        lines.push(`${where.mac}${where.group},${line}${line.split(',').length === 8 ? ',,,,,' : ''}`);
       }
   }
   return lines;

@@ -36,8 +36,16 @@ export const paloAlto: TableFormat = {
     recordType: ['Type'],
     stage: ['Threat/Content Type', 'Subtype'],
     connection: ['Session ID'],
-    start: ['Start Time', 'start', 'Generate Time', 'Generated Time', 'time_generated', 'Receive Time'],
-    duration: ['Elapsed Time (sec)', 'Elapsed Time', 'elapsed'],
+    start: [
+      'Start Time',
+      'start',
+      'Session Start Time',
+      'Generate Time',
+      'Generated Time',
+      'time_generated',
+      'Receive Time',
+    ],
+    duration: ['Elapsed Time (sec)', 'Elapsed Time', 'elapsed', 'Session Duration'],
     proto: ['IP Protocol', 'Protocol', 'proto'],
     src: ['Source address', 'src'],
     sport: ['Source Port', 'sport'],
@@ -90,6 +98,8 @@ export const fortiGate: TableFormat = {
   complete(row) {
     readSessionSoFar(row);
     readEnding(row, row.word(row.columns.action));
+    // The policy let the session begin, and a security profile stopped it.
+    row.blocked ||= row.record.text('utmaction') === 'block';
   },
 };
 

@@ -12,7 +12,8 @@ function readAlert(row: RowReader, isDrop: boolean): void {
   const { record, columns } = row;
   const direction = record.text('direction');
   if (!isDrop) row.signature = row.word(columns.signature) || 'Unnamed alert';
-  row.blocked = isDrop || record.text('alert.action') === 'blocked';
+  row.blocked =
+    isDrop || record.text('alert.action') === 'blocked' || record.text('verdict.action') === 'drop';
   row.role = record.has('flow.pkts_toserver') ? ROLE.snapshot : ROLE.unsure;
   row.unsized = row.role === ROLE.unsure;
   row.duration = Math.max(0, row.time(columns.logged) - row.start) || 0;

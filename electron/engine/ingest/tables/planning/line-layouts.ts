@@ -3,6 +3,8 @@ import { isObject, parseJsonLine, type JsonObject } from '../cells/json';
 import { LINE_READERS, type LineSyntax } from '../cells/lines';
 import { isJson, type Dialect } from '../cells/records';
 import { formatWith } from '../formats/registry';
+import { suricata } from '../formats/suricata';
+import { zeek } from '../formats/zeek';
 import { type TableFormat } from '../rows/format';
 
 export const MOST_COLUMNS = 4096;
@@ -29,25 +31,31 @@ function fieldsOf(records: JsonObject[], separator: LineSyntax | 'json', root?: 
   const wanted = Object.values(format.columns).flat();
   const labels = seen.filter((name) => /^[^.]*(label|class|attack)/i.test(name));
   // A firewall's other keys may hold what the format knows by another name. Sensors have hundreds, and keep their names.
-  const others = isJson(separator) ? labels : seen;
+  const others =
+    format === zeek || format === suricata
+      ? labels
+      : seen.filter((name) => !isJson(separator) || !name.includes('.'));
   const names = [...new Set([...wanted.map((name) => spellings.get(nameKey(name)) ?? name), ...others])];
   return { dialect: { separator, names, root }, format };
+}
+
+/** Services that pass a log on, such as AWS Network Firewall or Elasticsearch, put each record in an envelope. */
+function fieldsWithin(records: JsonObject[], separator: LineSyntax | 'json'): Fields {
+  const plain = fieldsOf(records, separator);
+  const roots = plain.format
+    ? []
+    : new Set(records.flatMap((record) => Object.keys(record).filter((key) => isObject(record[key]))));
+  for (const root of [...roots].slice(0, 20)) {
+    const inner = fieldsOf(records.map((record) => record[root]).filter(isObject), separator, root);
+    if (inner.format) return inner;
+  }
+  return plain;
 }
 
 export function jsonFields(lines: Buffer[]): Fields | null {
   const objectOn = (line: Buffer): JsonObject => parseJsonLine(line, 0, line.length) ?? {};
   if (!lines.slice(0, 3).some((line) => Object.keys(objectOn(line)).length > 0)) return null;
-  const records = lines.map(objectOn);
-  const plain = fieldsOf(records, 'json');
-  // Services that pass a log on, such as AWS Network Firewall or Elasticsearch, put each record in an envelope.
-  const roots = plain.format
-    ? []
-    : new Set(records.flatMap((record) => Object.keys(record).filter((key) => isObject(record[key]))));
-  for (const root of [...roots].slice(0, 20)) {
-    const inner = fieldsOf(records.map((record) => record[root]).filter(isObject), 'json', root);
-    if (inner.format) return inner;
-  }
-  return plain;
+  return fieldsWithin(lines.map(objectOn), 'json');
 }
 
 /** Syslog files hold other messages too, so a few lines of a known format are enough. */
@@ -55,7 +63,7 @@ export function lineFields(lines: Buffer[]): Fields | null {
   const texts = lines.map((line) => line.toString().trim());
   for (const syntax of Object.keys(LINE_READERS) as LineSyntax[]) {
     const records = texts.map(LINE_READERS[syntax]).filter(isObject);
-    const fields = records.length > 0 ? fieldsOf(records, syntax) : null;
+    const fields = records.length > 0 ? fieldsWithin(records, syntax) : null;
     const isTable =
       records.length > lines.length / 2 &&
       fields?.dialect.names.some((name) => /^(src|source|client|orig)/i.test(name));

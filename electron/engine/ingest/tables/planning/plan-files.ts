@@ -18,7 +18,8 @@ export async function planFile(given: InputFile, options: PlanOptions): Promise<
   let { file, relined } = lined;
   const { warnings } = lined;
   let planned = planLines(file, options);
-  const unwrap = planned.plan.features && unwrapping(planned);
+  // Addresses beside a wrapped line may be those of the agents that passed it on.
+  const unwrap = (planned.plan.features || planned.plan.doubt?.field === 'src') && unwrapping(planned);
   if (unwrap) {
     const { copy, fault } = await converted(file, planned.plan.size, unwrap, options.scratchFolder);
     if (fault) warnings.push(`${file.name}: ${fault}`);

@@ -175,7 +175,10 @@ const KINDRED: Field[][] = [
 function guessMissing(columns: Columns, sample: ColumnSample): number[] {
   const unused = new Set(sample.unused(columns));
   const missing = KINDRED.filter((fields) => !fields.some((field) => sample.fills(columns[field]))).flat();
-  const guess = unused.size > 0 && missing.length > 0 ? sample.guess() : {};
+  if (unused.size === 0 || missing.length === 0) return [];
+  // A log without a header has an empty column for each name that its format knows.
+  const names = sample.names.map((name, column) => (sample.fills([column]) ? name : ''));
+  const guess = new ColumnSample(names, sample.rows, sample.decimalComma).guess();
   return missing.flatMap((field) => {
     const found = guess[field]?.filter((column) => unused.has(column)) ?? [];
     columns[field].push(...found);
