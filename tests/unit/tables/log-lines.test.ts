@@ -185,6 +185,13 @@ describe('logs that went through another service', () => {
     ]);
   });
 
+  test("so is a known format's protocol that cannot be read", async () => {
+    const { health } = await readText(
+      lines('interface-id,srcaddr,dstaddr,protocol,start', `a,10.0.0.1,192.0.2.2,stream,${START}`),
+    );
+    expect(health.warnings).toEqual([expect.stringContaining('are no protocols')]);
+  });
+
   test("journald's JSON gives its time to the line", () =>
     expectFlows(jsonLines({ __REALTIME_TIMESTAMP: `${START}000000`, MESSAGE: `DROP ${PACKET}` }), [DROPPED]));
 

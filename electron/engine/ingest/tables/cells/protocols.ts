@@ -41,13 +41,13 @@ const SKIPPED = new Map([
   ...['llc', 'lldp', 'stp', 'cdp', 'ipx/spx', 'eapol'].map((name) => [name, NOT_IP] as const),
 ]);
 
-/** Also "TCP (6)", "6 (TCP)" and "tcp/https", whose parts are tried in turn. */
+/** Also Azure's "T", and "TCP (6)", "6 (TCP)" and "tcp/https", whose parts are tried in turn. */
 export function parseProtocol(text: string): Protocol {
   const whole = protocolNamed(text);
   if (whole.proto !== ABSENT || whole.skip) return whole;
   const parts = text
-    .replace(/^transmission control protocol$/i, 'tcp')
-    .replace(/^user datagram protocol$/i, 'udp')
+    .replace(/^(t|transmission control protocol)$/i, 'tcp')
+    .replace(/^(u|user datagram protocol)$/i, 'udp')
     .replace(/^(tcp|udp)[46]$/i, '$1')
     .split(/[^a-z\d]+/i)
     .filter(Boolean);

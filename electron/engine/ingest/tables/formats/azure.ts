@@ -1,4 +1,3 @@
-import { TCP, UDP } from '@shared/network/protocols';
 import { isObject } from '../cells/json';
 import type { TableFormat } from '../rows/format';
 import { ROLE } from '../rows/roles';
@@ -61,11 +60,7 @@ export const azure: TableFormat = {
     dstBytes: ['Bytes received'],
   },
   complete(row) {
-    const { columns } = row;
-    const [letter, first, second] = [columns.proto, columns.recordType, columns.stage].map((field) =>
-      row.word(field),
-    );
-    if (letter === 'T' || letter === 'U') row.proto = letter === 'T' ? TCP : UDP;
+    const [first, second] = [row.word(row.columns.recordType), row.word(row.columns.stage)];
     row.blocked = first === 'D';
     if (/^[CE]$/.test(first === 'A' ? second : first)) row.role = ROLE.part;
   },

@@ -99,6 +99,21 @@ export function droppedColumns(plan: Plan, sample: ColumnSample, mapping: TableM
   const [time = ''] = sample.values(columns.start[0] ?? -1);
   if (ROUNDED.test(time) && sample.values(columns.start[0]).every((cell) => ROUNDED.test(cell)))
     lines.set('rounded', `a spreadsheet has rounded its times, as in ${time}; open the original if you can`);
+  const readers: [MappedField, string, (cell: string) => boolean][] = [
+    ['proto', 'protocols', (cell) => parseProtocol(cell).proto !== ABSENT || !!parseProtocol(cell).skip],
+    ['state', 'connection states of Zeek', (cell) => cell.toUpperCase() in STATE],
+  ];
+  // Known formats have states of their own, and a list of packets may name any protocol.
+  for (const [field, what, knows] of readers) {
+    if (format && (field === 'state' || rows === 'packet')) continue;
+    const values = sample.values(columns[field][0] ?? -1);
+    const strange = values.filter((cell) => !knows(cell));
+    if (strange.length > values.length / 2)
+      lines.set(
+        columns[field][0],
+        `values such as ${JSON.stringify(strange[0].slice(0, 40))} in column "${sample.names[columns[field][0]]}" are no ${what}, and were not used`,
+      );
+  }
   if (format) return [...lines.values()];
 
   const numbers = unused
@@ -120,18 +135,5 @@ export function droppedColumns(plan: Plan, sample: ColumnSample, mapping: TableM
       'in',
       `column "${sent}" was read as what the source sent, as in NetFlow; if it is the other way, map it`,
     );
-  const readers: [MappedField, string, (cell: string) => boolean][] = [
-    ['proto', 'protocols', (cell) => parseProtocol(cell).proto !== ABSENT || !!parseProtocol(cell).skip],
-    ['state', 'connection states of Zeek', (cell) => cell.toUpperCase() in STATE],
-  ];
-  for (const [field, what, knows] of readers) {
-    const values = sample.values(columns[field][0] ?? -1);
-    const strange = values.filter((cell) => !knows(cell));
-    if (strange.length > values.length / 2)
-      lines.set(
-        columns[field][0],
-        `values such as ${JSON.stringify(strange[0].slice(0, 40))} in column "${sample.names[columns[field][0]]}" are no ${what}, and were not used`,
-      );
-  }
   return [...lines.values()];
 }
