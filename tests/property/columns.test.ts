@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { orderOf } from '@engine/base/columns/order';
+import { summing } from '@engine/base/columns/tally';
 import { KeyIndex } from '@engine/base/columns/key-index';
 import { sortNumbers } from '@engine/base/columns/sort';
 import { seededRandom } from '@shared/base/random';
@@ -36,4 +38,33 @@ test('keys are numbered as a map would, while the index grows', () => {
     if (index.add(a, b, c, d) !== numbers.get(key)) wrong++;
   }
   expect([wrong, index.size]).toEqual([0, numbers.size]);
+});
+
+test('a tally by difference equals one made afresh, selection after selection', () => {
+  const selections = fc.array(fc.array(fc.boolean(), { minLength: 9, maxLength: 9 }), { minLength: 1 });
+  fc.assert(
+    fc.property(selections, (all) => {
+      const sumOf = summing({
+        rows: 9,
+        empty: () => ({ bits: 0 }),
+        copy: (sums) => ({ ...sums }),
+        add: (sums, rows, sign) => rows.forEach((row) => (sums.bits += sign * 2 ** row)),
+      });
+      for (const marks of all) {
+        const rows = Uint32Array.from(marks.flatMap((mark, row) => (mark ? row : [])));
+        expect(sumOf(rows).bits).toBe(rows.reduce((bits, row) => bits | (1 << row), 0));
+      }
+    }),
+    { seed: 3 },
+  );
+});
+
+test('rows are ordered as a stable sort orders them', () => {
+  fc.assert(
+    fc.property(fc.array(fc.nat(12), { maxLength: 200, size: 'max' }), (keys) => {
+      const expected = [...keys.keys()].sort((a, b) => keys[a] - keys[b]);
+      expect([...(orderOf(Float64Array.from(keys)) ?? keys.keys())]).toEqual(expected);
+    }),
+    { seed: 6 },
+  );
 });

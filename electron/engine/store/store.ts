@@ -29,6 +29,9 @@ const MAX_PRELOADED_FLOWS = 4_000_000;
 
 const everyRow = derived(({ count }: { count: number }) => allRows(count));
 
+/** The same field each time, so that its counts are kept. */
+const ofEvents = derived(throughFlows);
+
 /** Answers every question about the rows that a filter matches: flows, or the events of one kind. It never changes: a new analysis has a new store. */
 export class Store {
   constructor(
@@ -55,14 +58,13 @@ export class Store {
     if (!this.kind) return ofFlows;
     return (
       named(eventFields(traffic)[this.kind], name) ??
-      (ofFlows && throughFlows(ofFlows, traffic.events[this.kind].flow))
+      (ofFlows && ofEvents(ofFlows, traffic.events[this.kind].flow))
     );
   }
 
   /** Ascending, in shared memory, and the same array while the result holds. The empty filter matches all. */
   async select(filter: string): Promise<Uint32Array> {
-    const { flows, events } = this.catalogue.traffic;
-    if (filter.trim() === '') return everyRow(this.kind ? events[this.kind] : flows);
+    if (filter.trim() === '') return everyRow(this.table);
     const { scope, where } = await this.compile(filter);
     return this.database.rows(scope.statement, `SELECT ${scope.row} FROM ${scope.from} WHERE ${where}`, true);
   }
@@ -108,7 +110,7 @@ export class Store {
     const rows = await this.select(filter);
     return names.flatMap((name) => {
       const field = this.field(name);
-      const counted = field && countValues(field, rows, counting);
+      const counted = field && countValues(field, rows, this.table.count, counting);
       return counted ? { field: name, ...counted } : [];
     });
   }
@@ -152,6 +154,11 @@ export class Store {
     // One at a time, so that the user's own filter waits for no more than one.
     // A query that needs these tables will try again if this fails, and has someone to tell.
     for (const filter of WARM_UPS) await this.select(filter).catch(() => {});
+  }
+
+  private get table(): { count: number } {
+    const { flows, events } = this.catalogue.traffic;
+    return this.kind ? events[this.kind] : flows;
   }
 
   private async compile(text: string): Promise<{ scope: Scope; where: string }> {

@@ -135,7 +135,7 @@ test('a long list of domains matches as each would', async () => {
 
 test('a search among the values finds the last of many', () => {
   const field = { at: (row) => row, labels: { count: 5000, text: (code) => `name${code}` } };
-  expect(countValues(field, allRows(5000), { limit: 5, search: 'E4999' })?.values).toEqual([
+  expect(countValues(field, allRows(5000), 5000, { limit: 5, search: 'E4999' })?.values).toEqual([
     { value: 'name4999', flows: 1 },
   ]);
 });

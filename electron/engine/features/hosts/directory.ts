@@ -127,7 +127,7 @@ export class Volumes {
 
   constructor(
     readonly size: number,
-    { srcBytes, dstBytes }: FlowTable,
+    { srcBytes, dstBytes }: Pick<FlowTable, 'srcBytes' | 'dstBytes'>,
     private readonly ranks: Uint16Array,
   ) {
     [this.srcBytes, this.dstBytes] = [srcBytes, dstBytes];
@@ -135,12 +135,18 @@ export class Volumes {
     [this.sent, this.received] = [new Float64Array(size), new Float64Array(size)];
   }
 
-  add(code: number, flow: number, asCaller: boolean): void {
+  add(code: number, flow: number, asCaller: boolean, sign = 1): void {
     const { srcBytes, dstBytes } = this;
-    this.flows[code]++;
-    if (this.ranks[flow] > 0) this.flagged[code]++;
-    this.sent[code] += asCaller ? srcBytes[flow] : dstBytes[flow];
-    this.received[code] += asCaller ? dstBytes[flow] : srcBytes[flow];
+    this.flows[code] += sign;
+    if (this.ranks[flow] > 0) this.flagged[code] += sign;
+    this.sent[code] += sign * (asCaller ? srcBytes[flow] : dstBytes[flow]);
+    this.received[code] += sign * (asCaller ? dstBytes[flow] : srcBytes[flow]);
+  }
+
+  copy(): Volumes {
+    const copy = new Volumes(this.size, { srcBytes: this.srcBytes, dstBytes: this.dstBytes }, this.ranks);
+    for (const name of ['flows', 'flagged', 'sent', 'received'] as const) copy[name].set(this[name]);
+    return copy;
   }
 
   get columns(): Record<keyof Volume, (code: number) => number> {

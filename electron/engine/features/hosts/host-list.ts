@@ -1,5 +1,6 @@
 import type { HostRow, HostScope } from '@shared/api/hosts';
 import { networkContains, parseNetwork } from '@shared/network/addresses';
+import { summing } from '../../base/columns/tally';
 import { derived } from '../../base/derived';
 import { addressText, addressWords, NO_ADDRESS } from '../../traffic/address-book';
 import type { Scene } from '../../traffic/behaviours/scene';
@@ -11,28 +12,45 @@ import { directoryOf, Volumes, type HostColumns } from './directory';
 /** Above any count of flows, so that hosts with flagged flows come first. */
 const FLAGGED_WEIGHT = 2 ** 32;
 
-const countHosts = derived((scene: Scene, ranks: Uint16Array, selected: Uint32Array) => {
+const hostCounter = derived((scene: Scene, ranks: Uint16Array) => {
   const { flows, addresses } = scene.traffic;
   const { pairOf, pairs } = directoryOf(scene);
   const conversationOf = scene.conversations.of;
   const { src: sources, dst: destinations } = flows;
-  const isSeen = new Uint8Array(pairs);
-  const [volumes, peers] = [new Volumes(addresses.count, flows, ranks), new Uint32Array(addresses.count)];
-  for (let at = 0; at < selected.length; at++) {
-    const flow = selected[at];
-    const src = sources[flow];
-    const dst = destinations[flow];
-    const pair = pairOf[conversationOf[flow]];
-    const isNew = 1 - isSeen[pair];
-    isSeen[pair] = 1;
-    volumes.add(src, flow, true);
-    peers[src] += isNew;
-    if (dst === src) continue;
-    volumes.add(dst, flow, false);
-    peers[dst] += isNew;
-  }
-  return { volumes, peers };
+  return summing({
+    rows: flows.count,
+    empty: () => ({
+      volumes: new Volumes(addresses.count, flows, ranks),
+      peers: new Uint32Array(addresses.count),
+      ofPair: new Uint32Array(pairs),
+    }),
+    copy: ({ volumes, peers, ofPair }) => ({
+      volumes: volumes.copy(),
+      peers: peers.slice(),
+      ofPair: ofPair.slice(),
+    }),
+    add({ volumes, peers, ofPair }, selected, sign) {
+      for (let at = 0; at < selected.length; at++) {
+        const flow = selected[at];
+        const src = sources[flow];
+        const dst = destinations[flow];
+        const pair = pairOf[conversationOf[flow]];
+        const before = ofPair[pair];
+        ofPair[pair] += sign;
+        const gained = before === 0 || ofPair[pair] === 0 ? sign : 0;
+        volumes.add(src, flow, true, sign);
+        peers[src] += gained;
+        if (dst === src) continue;
+        volumes.add(dst, flow, false, sign);
+        peers[dst] += gained;
+      }
+    },
+  });
 });
+
+const countHosts = derived((scene: Scene, ranks: Uint16Array, selected: Uint32Array) =>
+  hostCounter(scene, ranks)(selected),
+);
 
 /** A group is no host, so it is listed only in its own scope, or when it is searched for. */
 function matcher(

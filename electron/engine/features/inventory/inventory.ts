@@ -1,7 +1,8 @@
 import { POLICY_KINDS, type Inventory, type PolicyKind, type PolicyUse } from '@shared/api/inventory';
 import { allOf, oneOf, quote } from '@shared/filter/write';
 import { TUNNEL_NAMES } from '@shared/network/protocols';
-import { splitRows, sum, tallyValues, type Rows } from '../../base/columns/rows';
+import { selectRows, splitRows, sum, tallyValues, type Rows } from '../../base/columns/rows';
+import { derived } from '../../base/derived';
 import { isKnock } from '../../detect/detectors/scan/probes';
 import { address, behavioursOf, lifetime, endsOf } from '../../detect/kit/words';
 import { domainOf } from '../../network/domains';
@@ -59,6 +60,12 @@ function signReader({ traffic, census, behaviours }: Scene): [Sign[], (flow: num
   return [signs, signOf];
 }
 
+/** Per flow, 1 + its place among the signs, or 0. */
+const signsOf = derived((scene: Scene): [Sign[], Uint16Array] => {
+  const [signs, signOf] = signReader(scene);
+  return [signs, new Uint16Array(scene.traffic.flows.count).map((_, flow) => 1 + signOf(flow))];
+});
+
 /** With the flows of each use. */
 export interface TakenInventory extends Inventory {
   members: Map<PolicyUse, Rows>;
@@ -67,18 +74,14 @@ export interface TakenInventory extends Inventory {
 /** Lists what a site may have rules about, per inside host. Unlike a finding, it need not be unusual. */
 export function takeInventory(scene: Scene, selected: Rows): TakenInventory {
   const { src, dst, start, srcBytes, dstBytes } = scene.traffic.flows;
-  const [signs, signOf] = signReader(scene);
+  const [signs, signOf] = signsOf(scene);
+  const signed = selectRows(selected.length, (at) => signOf[selected[at]]).map((at) => selected[at]);
   const offers = (flow: number): boolean => scene.inside[dst[flow]] === 1;
   const kinds = Object.keys(POLICY_KINDS);
-  const groups = splitRows(
-    selected.filter((flow) => signOf(flow) >= 0),
-    1,
-    signOf,
-    (flow) => (offers(flow) ? -dst[flow] : src[flow]),
-  )
+  const groups = splitRows(signed, 1, signOf, (flow) => (offers(flow) ? -dst[flow] : src[flow]))
     .map((flows) => ({
       flows,
-      sign: signs[signOf(flows[0])],
+      sign: signs[signOf[flows[0]] - 1],
       bytes: sum(flows, srcBytes) + sum(flows, dstBytes),
     }))
     .sort((a, b) => b.bytes - a.bytes);

@@ -5,7 +5,7 @@ import { distanceCost, nodesAround, stackCost } from '@shared/methods/simplicity
 import { DESTINATION, KEY_SIZE, PROTOCOL, SOURCE } from '../../detect/detectors/simplicity/channels';
 import type { SimplicityDetail } from '../../detect/detectors/simplicity/detail';
 import { openEvents } from '../../detect/detectors/simplicity/event-reader';
-import { flowOfEvent, timeOfEvent } from '../../detect/detectors/simplicity/events';
+import { flowOfEvent, timesOfEvents } from '../../detect/detectors/simplicity/events';
 import { valueLabel } from '../../detect/detectors/simplicity/labels';
 import { contextOfEvent, measureOf, recall, workOut } from '../../detect/detectors/simplicity/work-out';
 import { fileOfPacket, frameNumber } from '../../traffic/packet-index';
@@ -35,7 +35,7 @@ function remember(
     const value = valueLabel(detail, field, keyOf(detail, event, field));
     return { value, cost: value === term.value ? stackCost(back) : null };
   });
-  return { back, event, time: timeOfEvent(traffic, event), values };
+  return { back, event, time: timesOfEvents(traffic)[event], values };
 }
 
 function placeOf(traffic: Traffic, event: number): Pick<WorkedEvent, 'record' | 'file'> {
@@ -76,7 +76,7 @@ export function describeEvent(traffic: Traffic, detail: SimplicityDetail, event:
     event,
     flow: flowOfEvent(traffic, event),
     ...placeOf(traffic, event),
-    time: timeOfEvent(traffic, event),
+    time: timesOfEvents(traffic)[event],
     source: valueLabel(detail, SOURCE, keyOf(detail, event, SOURCE)),
     destination: valueLabel(detail, DESTINATION, keyOf(detail, event, DESTINATION)),
     info: infoOf(traffic, detail, event),

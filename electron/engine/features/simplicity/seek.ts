@@ -3,7 +3,7 @@ import { FIELDS, MEASURES, type Field, type Measure } from '@shared/methods/simp
 import { intervalOfNode } from '@shared/methods/simplicity-codes';
 import { KEY_SIZE } from '../../detect/detectors/simplicity/channels';
 import type { SimplicityDetail } from '../../detect/detectors/simplicity/detail';
-import { flowOfEvent, timeOfEvent } from '../../detect/detectors/simplicity/events';
+import { flowOfEvent, flowsOfEvents, timesOfEvents } from '../../detect/detectors/simplicity/events';
 import { contextOfEvent, measureOf, scaleOf } from '../../detect/detectors/simplicity/work-out';
 import type { Traffic } from '../../traffic/traffic';
 
@@ -42,10 +42,11 @@ export function countGrid(selection: Selection, slices: number): UnexpectednessG
   const examples = new Uint32Array(counts.length);
   const { bits } = detail;
   const perSecond = slices / (end - start);
+  const [flowOf, times] = [flowsOfEvents(traffic), timesOfEvents(traffic)];
   for (let event = 0; event < bits.length; event++) {
-    const flow = flowOfEvent(traffic, event);
+    const flow = flowOf[event];
     if (flow < 0 || counted[flow] === 0) continue;
-    const slice = ((timeOfEvent(traffic, event) - start) * perSecond) | 0;
+    const slice = ((times[event] - start) * perSecond) | 0;
     const cell = bits[event] * slices + (slice < 0 ? 0 : slice < slices ? slice : slices - 1);
     if (counts[cell]++ === 0) examples[cell] = event;
   }
@@ -69,9 +70,20 @@ function liesOn(
   return (event) => inContext(event) && intervalOf(measureOf(traffic, detail, measure, event)) === interval;
 }
 
+function strongestPeak({ detail: { peaks, peakEvents }, selected }: Selection): number | null {
+  let best = -1;
+  for (let flow = 0; flow < peaks.length; flow++) {
+    if (selected[flow] === 0 || Number.isNaN(peaks[flow])) continue;
+    const lead = best < 0 ? 1 : peaks[flow] - peaks[best] || peakEvents[best] - peakEvents[flow];
+    if (lead > 0) best = flow;
+  }
+  return best < 0 ? null : peakEvents[best];
+}
+
 export function findStrongest(selection: Selection, branch?: Branch): number | null {
+  if (!branch) return strongestPeak(selection);
   const { bits } = selection.detail;
-  const fits = branch ? liesOn(selection, branch) : () => true;
+  const fits = liesOn(selection, branch);
   let [strongest, most] = [-1, -1];
   for (let event = 0; event < bits.length; event++) {
     if (bits[event] > most && isSelected(selection, event) && fits(event)) {

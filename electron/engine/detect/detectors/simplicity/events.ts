@@ -1,5 +1,6 @@
 import { sharedColumn } from '@shared/base/memory';
 import type { EventKind } from '@shared/methods/simplicity';
+import { allRows } from '../../../base/columns/rows';
 import type { Scene } from '../../../traffic/behaviours/scene';
 import type { Traffic } from '../../../traffic/traffic';
 import { ChannelFinder } from './channel-finder';
@@ -32,8 +33,13 @@ export function flowOfEvent({ packets }: Traffic, event: number): number {
   return packets.count > 0 ? packets.flow[event] : event;
 }
 
-export function timeOfEvent({ packets, flows }: Traffic, event: number): number {
-  return packets.count > 0 ? packets.time[event] : flows.start[event];
+/** `flowOfEvent` as a column, for loops over all events. */
+export function flowsOfEvents({ packets, flows }: Traffic): Int32Array {
+  return packets.count > 0 ? packets.flow : new Int32Array(allRows(flows.count).buffer);
+}
+
+export function timesOfEvents({ packets, flows }: Traffic): Float64Array {
+  return packets.count > 0 ? packets.time : flows.start;
 }
 
 export function lengthOfEvent({ packets, flows }: Traffic, event: number): number {
