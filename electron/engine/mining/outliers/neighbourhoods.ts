@@ -36,8 +36,12 @@ export function baggingRounds(dimensions: number, rounds: number): Uint32Array[]
 export class NeighbourhoodFinder {
   private readonly leftOut: Uint32Array[];
   private readonly search: NeighbourSearch;
-  /** Per point of the shortlist, what each axis adds to its distance. */
+  /** Axis after axis, what it adds to the distance of each point of the shortlist. */
   private readonly terms: Float64Array;
+  /** Per axis, 1 if it adds anything. Near points agree on most. */
+  private readonly differs: Uint8Array;
+  /** The shortlist's distances in one round. */
+  private readonly reduced: Float64Array;
 
   constructor(
     private readonly sample: Points,
@@ -48,6 +52,8 @@ export class NeighbourhoodFinder {
     this.leftOut = baggingRounds(sample.dimensions, rounds);
     this.search = new NeighbourSearch(index, this.leftOut.length > 1 ? k + SPARE : k);
     this.terms = new Float64Array((k + SPARE) * sample.dimensions);
+    this.differs = new Uint8Array(sample.dimensions);
+    this.reduced = new Float64Array(k + SPARE);
   }
 
   /** With `spent`, the neighbourhoods of at least as many points, it reuses their memory. */
@@ -74,25 +80,32 @@ export class NeighbourhoodFinder {
 
   private shortlist(coordinates: Float64Array, point: number): void {
     const { dimensions, categories, coordinates: others } = this.sample;
-    const { search, terms } = this;
+    const { search, terms, differs } = this;
     search.near(coordinates, point);
-    for (let at = 0; at < search.found; at++) {
-      const other = search.points[at] * dimensions;
-      for (let axis = 0; axis < dimensions; axis++)
-        terms[at * dimensions + axis] = distanceTerm(
-          coordinates[point * dimensions + axis],
-          others[other + axis],
+    const { found, points } = search;
+    for (let axis = 0; axis < dimensions; axis++) {
+      const own = coordinates[point * dimensions + axis];
+      let total = 0;
+      for (let at = 0; at < found; at++)
+        total += terms[axis * found + at] = distanceTerm(
+          own,
+          others[points[at] * dimensions + axis],
           axis < categories,
         );
+      differs[axis] = total > 0 ? 1 : 0;
     }
   }
 
   private keepNearest(leftOut: Uint32Array, { members, distances }: Neighbourhoods, first: number): void {
-    const { search, terms, k } = this;
-    const { dimensions } = this.sample;
-    for (let at = 0; at < search.found; at++) {
-      let distance = search.distances[at];
-      for (let axis = 0; axis < leftOut.length; axis++) distance -= terms[at * dimensions + leftOut[axis]];
+    const { terms, differs, reduced, k } = this;
+    const { found, points, distances: whole } = this.search;
+    for (let at = 0; at < found; at++) reduced[at] = whole[at];
+    for (let next = 0; next < leftOut.length; next++) {
+      if (differs[leftOut[next]] === 0) continue;
+      for (let at = 0, base = leftOut[next] * found; at < found; at++) reduced[at] -= terms[base + at];
+    }
+    for (let at = 0; at < found; at++) {
+      const distance = reduced[at];
       let place = first + Math.min(at, k - 1);
       if (at >= k && distance >= distances[place]) continue;
       for (; place > first && distances[place - 1] > distance; place--) {
@@ -100,7 +113,7 @@ export class NeighbourhoodFinder {
         members[place] = members[place - 1];
       }
       distances[place] = distance;
-      members[place] = search.points[at];
+      members[place] = points[at];
     }
   }
 }
