@@ -6,6 +6,7 @@ import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { chromium, type Page } from 'playwright-core';
+import { THRIFTY_ENVIRONMENT } from '../../electron/headless/thrifty-process';
 
 export const ODDFLOW = fileURLToPath(new URL('../../dist/node/oddflow.cjs', import.meta.url));
 
@@ -20,9 +21,14 @@ export const NO_BROWSER = BROWSER ? '' : 'no Chromium on PATH or in CHROMIUM_PAT
 
 export const newFolder = () => mkdtempSync(join(tmpdir(), 'oddflow-test-'));
 
-export async function startServer(args: string[]): Promise<{ address: string; server: ChildProcess }> {
+/** With the default `env` the server is one process, which a test can kill or measure. */
+export async function startServer(
+  args: string[],
+  env: NodeJS.ProcessEnv = { ...process.env, ...THRIFTY_ENVIRONMENT },
+): Promise<{ address: string; server: ChildProcess }> {
   const server = spawn(process.execPath, [ODDFLOW, 'serve', '--port', '0', ...args], {
     stdio: ['ignore', 'pipe', 'inherit'],
+    env,
   });
   const { value: address } = await createInterface(server.stdout!)[Symbol.asyncIterator]().next();
   if (!address) throw new Error('oddflow serve did not start');

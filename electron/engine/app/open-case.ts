@@ -4,7 +4,7 @@ import type { Casework } from '@shared/case/casework';
 import { applyEdit } from '@shared/case/merge';
 import { derived, sameInputs } from '../base/derived';
 import { NeedsAnswer } from '../base/needs-answer';
-import { collectGarbage } from '../base/pool/collect-garbage';
+import { collectGarbageSoon } from '../base/pool/collect-garbage';
 import { Cancelled } from '../base/pool/faults';
 import { WorkerPool } from '../base/pool/pool';
 import { DISK_IS_FULL } from '../base/stored/autosave';
@@ -315,7 +315,7 @@ export class OpenCase {
     if (!scene) this.run.suppressing = NOT_SUPPRESSING;
     const results = [scene, this.run.findings, this.run.suppressing, scene && this.analysis.findings];
     if (!sameInputs(this.shown, results)) {
-      if (this.shown[0] && this.shown[0] !== scene) setImmediate(collectGarbage);
+      if (this.shown[0] && this.shown[0] !== scene) collectGarbageSoon();
       this.shown = results;
       this.revision++;
       if (scene) void this.analysis.store.preload();

@@ -6,7 +6,7 @@ import type { EngineEvents } from '@shared/api/cases';
 import { messageOf, UserError } from '@shared/base/errors';
 import type { Download } from '@shared/base/handles';
 import { DEFAULT_SETTINGS, NO_CASEWORK, type Settings } from '@shared/case/casework';
-import { collectGarbage } from '../base/pool/collect-garbage';
+import { collectGarbageSoon } from '../base/pool/collect-garbage';
 import { WorkerPool } from '../base/pool/pool';
 import { removeFolder } from '../base/stored/leftovers';
 import { pour, type Content } from '../base/stored/replace-file';
@@ -223,7 +223,7 @@ export class Workspace {
     if (closing) {
       this.events.statusChanged(null);
       await closing.close();
-      setImmediate(collectGarbage);
+      collectGarbageSoon();
     }
     this.current = next;
     if (closing) await this.uploads.sweep();

@@ -6,6 +6,7 @@ import { listFiles } from '@engine/ingest/files/files';
 import { timeZone, wholeNumber } from '../options';
 import { serve } from '../server';
 import { ENDING_SIGNALS } from '../temporary-folder';
+import { keepsFreedMemory, runThriftily } from '../thrifty-process';
 
 interface Flags {
   port: number;
@@ -14,17 +15,26 @@ interface Flags {
   threads?: number;
 }
 
+/** Ctrl-C arrives more than once, from the terminal and from each parent, and must not cut the saving short. */
+function stopWhenAsked(engine: Engine): void {
+  let stopping: Promise<void> | undefined;
+  const stop = (): void => void (stopping ??= engine.stop().finally(() => process.exit()));
+  for (const ending of [...ENDING_SIGNALS, 'disconnect']) process.on(ending, stop);
+  if (process.connected === false) stop();
+  // The parent's channel alone must not keep a server alive that has failed to start.
+  process.channel?.unref();
+}
+
 async function run(files: string[], flags: Flags): Promise<void> {
   if (files.length > 0) listFiles(files);
+  if (keepsFreedMemory()) return runThriftily();
   const engine = new Engine({
     dataFolder: resolve(flags.dataDir),
     threads: flags.threads,
     timeZone: flags.timeZone,
   });
+  stopWhenAsked(engine);
   const address = await serve(engine, flags.port);
-  for (const signal of ENDING_SIGNALS) {
-    process.once(signal, () => void engine.stop().finally(() => process.exit()));
-  }
   if (files.length > 0) await engine.control.openPaths(files.map((file) => resolve(file)));
   console.log(address);
 }

@@ -55,12 +55,28 @@ describe('oddflow serve', () => {
     expect(readFileSync(join(data, 'uploads', upload, 'out.csv'), 'utf8')).toBe('a,b');
   });
 
-  test('leaves a whole case when it is killed while saving', async () => {
-    const socket = socketAt(running.address);
+  async function connectTo(address) {
+    const socket = socketAt(address);
     await once(socket, 'open');
-    const { api, settled } = clientOn(
+    const client = clientOn(
       (receive) => (socket.on('message', (text) => receive(String(text))), (text) => socket.send(text)),
     );
+    return { socket, ...client };
+  }
+
+  const endings = process.platform === 'linux' ? (['SIGTERM', 'SIGKILL'] as const) : [];
+  test.each(endings)('saves and leaves no process behind when its starter gets %s', async (signal) => {
+    const kept = join(folder, signal);
+    const { address, server } = await startServer(['--data-dir', kept, writeFlowLog(folder)], {});
+    const { api, settled, socket } = await connectTo(address);
+    const { id } = await settled();
+    await api.changeCasework({ title: 'Last words' });
+    await Promise.all([once(socket, 'close'), stopServer(server, signal)]);
+    expect((await new CaseStore(kept).load(id)).work.title).toBe('Last words');
+  });
+
+  test('leaves a whole case when it is killed while saving', async () => {
+    const { api, settled } = await connectTo(running.address);
     const { id } = await settled();
     const store = new CaseStore(data);
     await api.changeCasework({ title: 'Safe' });

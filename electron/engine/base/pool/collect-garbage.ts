@@ -6,3 +6,14 @@ export function collectGarbage(): void {
   setFlagsFromString('--expose-gc');
   (runInNewContext('gc') as () => void)();
 }
+
+/** By then, the calls that were under way have returned and let go of their arguments. */
+const SETTLED_MS = 1000;
+
+/** For what has just been replaced. Columns are freed in the background, and the second collection waits for that. */
+export function collectGarbageSoon(): void {
+  setTimeout(() => {
+    collectGarbage();
+    collectGarbage();
+  }, SETTLED_MS).unref();
+}
