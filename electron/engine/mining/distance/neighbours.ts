@@ -196,21 +196,13 @@ export class NeighbourSearch {
     this.examined += to - from;
     for (let at = from; at < to; at++) {
       const base = at * dimensions;
-      const farthest = distances[k - 1];
       let distance = 0;
-      let axis = 0;
-      for (; axis < categories; axis++) distance += distanceTerm(query[axis], coordinates[base + axis], true);
-      // Most points are too far well before their last axis.
-      for (; axis + 4 <= dimensions && distance < farthest; axis += 4) {
+      for (let axis = 0; axis < categories; axis++)
+        distance += distanceTerm(query[axis], coordinates[base + axis], true);
+      if (distance >= distances[k - 1]) continue;
+      for (let axis = categories; axis < dimensions; axis++)
         distance += distanceTerm(query[axis], coordinates[base + axis], false);
-        distance += distanceTerm(query[axis + 1], coordinates[base + axis + 1], false);
-        distance += distanceTerm(query[axis + 2], coordinates[base + axis + 2], false);
-        distance += distanceTerm(query[axis + 3], coordinates[base + axis + 3], false);
-      }
-      if (distance >= farthest) continue;
-      for (; axis < dimensions; axis++)
-        distance += distanceTerm(query[axis], coordinates[base + axis], false);
-      if (distance >= farthest) continue;
+      if (distance >= distances[k - 1]) continue;
       if (distance === 0) {
         this.twin = order[at];
         continue;
