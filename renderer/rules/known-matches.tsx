@@ -1,5 +1,5 @@
 import { BookMarked } from 'lucide-react';
-import { useEffect, useMemo, type ReactElement } from 'react';
+import { useEffect, useLayoutEffect, useMemo, type ReactElement } from 'react';
 import type { KnownSummary } from '@shared/api/rules';
 import { formatCount, plural } from '@shared/base/units';
 import type { RankedFinding } from '@shared/findings/ranking';
@@ -28,7 +28,8 @@ export function useKnownOnly(all: RankedFinding[]): RankedFinding[] {
 export function KnownMatches({ findings }: { findings: RankedFinding[] }): ReactElement | null {
   const { data: known, error } = useEngine(() => api.knownSummary(), []);
   const isOnly = useKnownFindings((state) => state.isOnly);
-  useEffect(() => useKnownFindings.setState({ findings: known?.findings }), [known]);
+  // Before the paint, so that the rows' badges never disagree with the count.
+  useLayoutEffect(() => useKnownFindings.setState({ findings: known?.findings }), [known]);
   useEffect(() => () => useKnownFindings.setState({ isOnly: false }), []);
   if (!error && !known?.rules) return null;
   const covered = findings.filter(({ finding }) => known?.findings[finding.key]).length;
