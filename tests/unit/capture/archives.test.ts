@@ -81,6 +81,12 @@ describe.each([
   });
 });
 
+const WITH_SHA256 = spawnSync('xz', ['--check=sha256'], { input: FILE }).stdout;
+
+test.skipIf(!WITH_SHA256)('does not call sound xz data damaged for an option that is not read', async () => {
+  await expect(readCapture(WITH_SHA256)).rejects.toThrow(/SHA-256 check.*unpack it with xz/);
+});
+
 describe('archives', () => {
   const MEMBERS = {
     'day/README': 'Taken on the second floor.\n',

@@ -4,6 +4,9 @@ export type Decompress = (packed: Iterable<Buffer>, write: (plain: Uint8Array) =
 /** Thrown by a codec that can tell a missing end from damage. */
 export class CutShort extends Error {}
 
+/** Thrown for sound data that the library does not read. The message follows "the data is". */
+export class BeyondCodec extends Error {}
+
 interface Codec {
   name: string;
   /** Of the first bytes, in hex. */
