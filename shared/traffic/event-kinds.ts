@@ -67,6 +67,7 @@ export const EVENT_KINDS = {
       not_before: time('Start of its validity'),
       not_after: time('End of its validity'),
       self_signed: flag('It signed itself'),
+      sha1: text('Its SHA-1 fingerprint, as lists of bad certificates give it'),
     },
   },
   login: {

@@ -21,6 +21,7 @@ function describe(der: Buffer): Facts {
       not_before: Date.parse(validFrom) / 1000,
       not_after: Date.parse(validTo) / 1000,
       self_signed: subject === issuer && certificate.verify(certificate.publicKey),
+      sha1: hash('sha1', der),
     };
   } catch {
     // What is no certificate tells nothing.

@@ -128,6 +128,7 @@ export const EVE_LOGS = new Map(
           ja3: log.text('tls.ja3.hash'),
           ja4: log.text('tls.ja4'),
           ...certificate(log.text('tls.subject'), log.text('tls.issuerdn')),
+          sha1: log.text('tls.fingerprint').replaceAll(':', ''),
           names: log.list('tls.subjectaltname').join(' '),
           not_before: log.time('tls.notbefore'),
           not_after: log.time('tls.notafter'),

@@ -65,6 +65,7 @@ export const BUFFERS: Readonly<Record<string, BufferKind>> = {
   'ja4.hash': { subjects: ['hello'] },
   'tls.cert_subject': { subjects: ['certificate'] },
   'tls.cert_issuer': { subjects: ['certificate'] },
+  'tls.cert_fingerprint': { subjects: ['certificate'] },
 };
 
 /** The buffer that each keyword chooses. */

@@ -30,6 +30,7 @@ const CONTENT_KEYWORDS = new Map([
   ['filename', 'file.name'],
   ['tls.subject', 'tls.cert_subject'],
   ['tls.issuerdn', 'tls.cert_issuer'],
+  ['tls.fingerprint', 'tls.cert_fingerprint'],
 ]);
 
 /** Sorts the options that look into buffers by their buffer, which each language says in its own way. */

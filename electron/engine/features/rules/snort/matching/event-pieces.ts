@@ -30,7 +30,7 @@ export const EVENT_SUBJECTS: Partial<Record<Subject, EventSubject>> = {
   certificate: {
     kind: 'tls',
     side: 1,
-    fields: { 'tls.cert_subject': 'subject', 'tls.cert_issuer': 'issuer' },
+    fields: { 'tls.cert_subject': 'subject', 'tls.cert_issuer': 'issuer', 'tls.cert_fingerprint': 'sha1' },
   },
   request: { kind: 'http', side: 0, fields: REQUEST_FIELDS, onlyOfLogs: true },
   response: {
@@ -44,6 +44,14 @@ export const EVENT_SUBJECTS: Partial<Record<Subject, EventSubject>> = {
 /** Events write a distinguished name as RFC 4514 does, and Suricata the other way round. */
 const inCertificateOrder = (name: string): string =>
   (name.match(/(?:\\.|[^,\\])+/g) ?? []).reverse().join(', ').replace(/\\(.)/g, '$1');
+
+/** From an event's text to a rule's buffer, where they differ. */
+const REWRITES: Partial<Record<string, (text: string) => string>> = {
+  'http.uri': normalisedUri,
+  'tls.cert_subject': inCertificateOrder,
+  'tls.cert_issuer': inCertificateOrder,
+  'tls.cert_fingerprint': (digits) => digits.replace(/..(?=.)/g, '$&:'),
+};
 
 /** Hands on the events of the wanted subjects in the order of time, in step with the packets. */
 export class EventPieces {
@@ -87,11 +95,7 @@ export class EventPieces {
       if (!column?.[row]) return undefined;
       if (column instanceof Float64Array) return `${column[row]}`;
       const text = Buffer.from(textAt(events.texts, column[row])).toString('latin1');
-      return buffer === 'http.uri'
-        ? normalisedUri(text)
-        : subject === 'certificate'
-          ? inCertificateOrder(text)
-          : text;
+      return REWRITES[buffer]?.(text) ?? text;
     };
     this.visit(
       new Piece(subject, { flow, side, time: table.time[row], row: -1, record: table.record[row] }, read),
