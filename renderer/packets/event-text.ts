@@ -32,6 +32,7 @@ const TITLES: Partial<Record<string, string>> = {
   mac: 'MAC',
   frame_mac: 'Frame’s MAC',
   mime: 'Media type',
+  sha1: 'SHA-1',
   sha256: 'SHA-256',
   rcode: 'Response',
   interface: 'UUID',
