@@ -1,6 +1,6 @@
 import { closeSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
 import { UserError } from '@shared/base/errors';
-import { BeyondCodec, CutShort, type Decompress } from './packing/codecs';
+import { DataFault, type Decompress } from './packing/codecs';
 
 /** Even floods and logs of repeated rows shrink less than this; deflate's own bound is 1,032 to 1. */
 const MAX_RATIO = 250;
@@ -67,8 +67,7 @@ export async function decompressFile(
     return '';
   } catch (error) {
     if (isOwnFault(error)) throw error;
-    if (error instanceof BeyondCodec) return error.message;
-    return error instanceof CutShort ? 'cut short' : 'damaged';
+    return error instanceof DataFault ? error.message : 'damaged';
   } finally {
     isOpen = false;
     closeSync(descriptor);

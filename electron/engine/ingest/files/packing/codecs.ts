@@ -1,11 +1,12 @@
 /** Hands on the plain bytes as they come, which are `write`'s only until it returns. Throws where the data breaks off. */
 export type Decompress = (packed: Iterable<Buffer>, write: (plain: Uint8Array) => void) => Promise<void>;
 
-/** Thrown by a codec that can tell a missing end from damage. */
-export class CutShort extends Error {}
+/** Thrown by a codec that can say more than "damaged". The message follows "the data is". */
+export class DataFault extends Error {}
 
-/** Thrown for sound data that the library does not read. The message follows "the data is". */
-export class BeyondCodec extends Error {}
+export class CutShort extends DataFault {
+  override message = 'cut short';
+}
 
 interface Codec {
   name: string;

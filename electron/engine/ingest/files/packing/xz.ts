@@ -1,6 +1,6 @@
 import { ReadableStream } from 'node:stream/web';
 import { XzReadableStream } from 'xz-decompress';
-import { BeyondCodec, type Decompress } from './codecs';
+import { DataFault, type Decompress } from './codecs';
 
 /** XZ Embedded's XZ_OPTIONS_ERROR. */
 const UNSUPPORTED_OPTION = /error code 6$/;
@@ -10,7 +10,7 @@ export const decompress: Decompress = (packed, write) =>
     .pipeTo(new WritableStream({ write }))
     .catch((error: Error) => {
       if (!UNSUPPORTED_OPTION.test(error.message)) throw error;
-      throw new BeyondCodec(
+      throw new DataFault(
         'written with a SHA-256 check or a filter, which is not read; unpack it with xz first',
       );
     });
