@@ -27,10 +27,9 @@ const LANGUAGES = ['de', 'fr', 'es', 'pt', 'it', 'nl'];
 let foreignMonths: Map<string, string> | undefined;
 
 /** No two of these languages use one word for different months. */
-function inEnglish(word: string): string {
-  if (MONTH.test(word) || WEEKDAY.test(`${word} `)) return word;
+function listForeignMonths(): Map<string, string> {
   const english = Info.months('short', { locale: 'en-US' });
-  foreignMonths ??= new Map(
+  return new Map(
     LANGUAGES.flatMap((locale) =>
       (['short', 'long'] as const).flatMap((length) =>
         Info.months(length, { locale }).map((name, month): [string, string] => [
@@ -40,14 +39,18 @@ function inEnglish(word: string): string {
       ),
     ),
   );
-  return foreignMonths.get(word) ?? word;
+}
+
+function englishMonth(word: string): string {
+  if (MONTH.test(word) || WEEKDAY.test(`${word} `)) return word;
+  return (foreignMonths ??= listForeignMonths()).get(word) ?? word;
 }
 
 function partsOf(text: string): string[] {
   return text
     .toLowerCase()
     .replace(/ de /g, ' ')
-    .replace(/[a-zà-ü]{3,}/g, inEnglish)
+    .replace(/[a-zà-ü]{3,}/g, englishMonth)
     .replace(/(?<=\d)(st|nd|rd|th)\b/, '')
     .replace(/[\s,./年月日-]+|(?<=\d)(?=[a-z])|(?<=[a-z])(?=\d)/g, ' ')
     .trim()
