@@ -19,7 +19,7 @@ const rowsLeftOut = derived((rows: Rows, count: number): Rows => {
   return others;
 });
 
-/** Sums any selection. For most of the rows, as a filter that only leaves some out gives, it takes those from the whole. */
+/** Sums any ascending selection. Where that is most of the rows, it takes the others from the whole. */
 export function summing<Sums>({ rows: count, empty, copy, add }: Tally<Sums>): (rows: Rows) => Sums {
   let whole: Sums | undefined;
   const afresh = (rows: Rows): Sums => {
